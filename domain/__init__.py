@@ -1,0 +1,1 @@
+"""The rules and the money. No I/O, clock, randomness or logging."""

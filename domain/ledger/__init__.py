@@ -1,0 +1,1 @@
+"""Accounts, postings, fees, shares and transfers: what holds for any game."""

@@ -1,0 +1,29 @@
+"""The two ways in which the ledger says no."""
+
+
+class Refusal(Exception):
+    """A request that is not carried out. `detail` names the cause and the cure."""
+
+    def __init__(
+        self,
+        code: str,
+        detail: str,
+        *,
+        field: str | None = None,
+        seq: int | None = None,
+        next_seq: int | None = None,
+    ) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.field = field
+        self.seq = seq
+        self.next_seq = next_seq
+
+
+class Malformed(ValueError):
+    """A field that makes no sense at any table. Raised while decoding, which adds the path."""
+
+    def __init__(self, field: str, detail: str) -> None:
+        super().__init__(detail)
+        self.field = field

@@ -1,0 +1,1 @@
+"""The use cases: writing, reading, and who may do which."""
