@@ -1,0 +1,1 @@
+"""Capsa Susun: cards, hands, scoring and corrections."""

@@ -1,0 +1,75 @@
+"""One version of a round: its score, and the money that it moves."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.capsa.calculator import score_hands
+from domain.capsa.events import HandsEvent
+from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable, CapsaWorking
+from domain.ledger.postings import Posting, net_of
+from domain.ledger.shares import share
+from domain.table.settle import capped, conclude, pay
+
+
+class Version(Struct, gc=False):
+    """`result.kicked` and `working.stacks` are left for `enact`: they depend on the day."""
+
+    postings: list[Posting]
+    result: CapsaResult
+    working: CapsaWorking
+
+
+def scored(
+    table: CapsaTable, number: int, event: HandsEvent, players: list[str], stacks: dict[str, int]
+) -> Version:
+    """`players` come by rising seat number, and `stacks` is what each can pay."""
+    score = score_hands({player: event.hands[player] for player in players}, table.rules)
+    due = {player: points * table.stake for player, points in score.points.items()}
+    # Points are netted first, and the winners share what the losers can pay in proportion.
+    lost = {p: -capped(table, -owed, stacks.get(p, 0)) for p, owed in due.items() if owed < 0}
+    winners = {player: amount for player, amount in due.items() if amount > 0}
+    collected = -sum(lost.values())
+    payments = pay(table, lost | share(collected, winners))
+    result = CapsaResult(
+        round=number,
+        outcome="scored",
+        points=score.points,
+        pairs=score.pairs,
+        fouls=score.fouls,
+        specials=score.specials,
+        net=net_of(payments.postings, players),
+        fee=payments.fee,
+        shortfall=sum(winners.values()) - collected,
+        kicked=[],
+    )
+    working = CapsaWorking(due=due, stacks={}, hands_seq=event.seq, rows=score.rows)
+    return Version(payments.postings, result, working)
+
+
+def deleted(old: CapsaResult) -> Version:
+    zeros = dict.fromkeys(old.points, 0)
+    result = CapsaResult(
+        round=old.round,
+        outcome="deleted",
+        points=zeros,
+        pairs=[],
+        fouls=[],
+        specials={},
+        net=zeros,
+        fee=0,
+        shortfall=0,
+        kicked=[],
+    )
+    return Version([], result, CapsaWorking(due=zeros, stacks={}, hands_seq=None, rows={}))
+
+
+def enact(table: CapsaTable, version: Version, taken_back: list[Posting]) -> CapsaRuling:
+    """The postings that take back an older version come first, and the kick's last."""
+    ending = conclude(table, taken_back + version.postings)
+    return CapsaRuling(
+        postings=ending.postings,
+        gone=ending.gone,
+        result=replace(version.result, kicked=ending.kicked),
+        working=replace(version.working, stacks=ending.stacks),
+        earlier_change=table.last_change,
+    )
