@@ -50,6 +50,10 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return self.rules.kick_multiple * self.stake
 
     @property
+    def round_in_progress(self) -> int | None:
+        return self.rounds + 1 if self.dealt else None
+
+    @property
     def phase(self) -> str | None:
         """How far the round in progress has come. Anyone may see it."""
         return "dealt" if self.dealt else None

@@ -1,0 +1,96 @@
+"""Balances, now or at any time past."""
+
+from datetime import datetime
+from functools import partial
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from domain.ledger.postings import Account
+from domain.text import Id
+from service.app.ledger import Ledger
+from service.app.paging import Key, Moment, Page, PageQuery, Query, not_found, page
+from service.store import balances, journal
+from service.store.connections import Connection, Record
+from service.store.streams import END
+
+
+class BalanceQuery(Query, kw_only=True):
+    currency: Currency = DEFAULT_CURRENCY
+    as_of: Moment | None = None
+
+
+class BalancesQuery(PageQuery, kw_only=True):
+    currency: Currency = DEFAULT_CURRENCY
+    as_of: Moment | None = None
+    player: Annotated[
+        list[Id], Meta(max_length=1_000, description="Only these. Unknown ones are left out.")
+    ] = []
+    prefix: Annotated[Id, Meta(description="Only ids that start with this.")] | None = None
+
+
+class Balance(Struct, gc=False):
+    player: str
+    currency: str
+    wallet: int
+    in_play: int
+    total: int
+    entry: Annotated[int, Meta(description="The journal's position: follow the feed from here.")]
+
+    @classmethod
+    def of(cls, row: Record) -> "Balance":
+        player, currency, entry, wallet, in_play, known = row
+        if not known:
+            raise not_found(f"player {player}", "a player exists from their first transfer")
+        wallet, in_play = wallet or 0, in_play or 0
+        return cls(player, currency, wallet, in_play, wallet + in_play, entry)
+
+
+class TrialBalance(Struct):
+    currency: str
+    accounts: dict[Account, int]
+    total: int
+    entry: int
+
+
+async def balance(ledger: Ledger, player: str, query: BalanceQuery) -> Balance:
+    through = END
+    if query.as_of is not None:
+        through = await ledger.database.read(partial(entry_at, as_of=query.as_of))
+    return Balance.of(await ledger.balances.submit((player, query.currency, through)))
+
+
+async def many_balances(ledger: Ledger, query: BalancesQuery) -> Page[Balance]:
+    after, prefix = query.position(Key) or "", query.prefix or ""
+
+    async def read(connection: Connection) -> list[Record]:
+        through = await entry_at(connection, query.as_of)
+        players = sorted(p for p in set(query.player) if p > after and p.startswith(prefix))
+        if not query.player:
+            players = await balances.players(
+                connection, query.currency, after, query.limit + 1, prefix
+            )
+        return await balances.balances(connection, [(p, query.currency, through) for p in players])
+
+    found = [Balance.of(row) for row in await ledger.database.read(read) if row["known"]]
+    return page(found, query.limit, lambda row: row.player)
+
+
+async def trial_balance(ledger: Ledger, query: BalanceQuery) -> TrialBalance:
+    async def read(connection: Connection) -> TrialBalance:
+        through = await entry_at(connection, query.as_of)
+        accounts = await journal.totals(connection, query.currency, through)
+        return TrialBalance(query.currency, accounts, sum(accounts.values()), through)
+
+    return await ledger.database.read(read)
+
+
+async def currencies(ledger: Ledger) -> list[str]:
+    return await ledger.database.read(journal.currencies)
+
+
+async def entry_at(connection: Connection, as_of: datetime | None) -> int:
+    if as_of is None:
+        return (await journal.head(connection)).entry
+    return await journal.entry_before(connection, as_of, inclusive=True)

@@ -1,0 +1,43 @@
+"""Strict decoding, with a refusal that names the field."""
+
+import re
+from typing import TypeVar
+
+import msgspec
+
+from domain.refusal import Malformed, Refusal
+from domain.text import read_id
+
+T = TypeVar("T")
+
+_AT_PATH = re.compile(r"(?s)(.*?)(?: - at (?:`key` in )?`\$([^`]*)`)?")
+_NAMED_FIELD = re.compile(r"(?s)Object (?:contains unknown|missing required) field `(.*)`")
+_LONGEST_ECHO = 300
+
+
+def decode(decoder: msgspec.json.Decoder[T], data: bytes | msgspec.Raw) -> T:
+    try:
+        return decoder.decode(data)
+    except msgspec.ValidationError as error:
+        raise _invalid(error) from None
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        cause = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
+        raise Refusal("invalid_json", f"the body is not JSON in UTF-8: {cause}") from None
+
+
+def checked_id(text: str, field: str) -> str:
+    try:
+        return read_id(text, field)
+    except Malformed as error:
+        raise Refusal("invalid_request", str(error), field=field) from None
+
+
+def _invalid(error: msgspec.ValidationError) -> Refusal:
+    cause, path = _AT_PATH.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
+    cure = "; /docs describes every field"
+    if isinstance(error.__cause__, Malformed):
+        path, cure = f"{path}.{error.__cause__.field}", ""
+    elif named := _NAMED_FIELD.fullmatch(cause):
+        path = f"{path}.{named[1]}"
+    field = path.lstrip(".")[:_LONGEST_ECHO]
+    return Refusal("invalid_request", cause[:_LONGEST_ECHO] + cure, field=field or None)

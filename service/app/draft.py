@@ -1,0 +1,176 @@
+"""A request's events, folded into their table but not yet stored."""
+
+import asyncio
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from msgspec import Struct
+
+from domain.ledger.entries import Entry
+from domain.refusal import Refusal
+from domain.table.events import Event, Join, TopUp
+from domain.table.facts import Facts, Wanted
+from domain.table.ruling import Result, Ruling
+from service.app.post import gap
+from service.fold.records import Append, codec, encode
+from service.fold.stream import Stream
+from service.store import streams
+from service.store.connections import Connection
+from service.store.rows import PlayRows
+from service.store.streams import Stored
+
+# An append holds no more, and a long request lets other work run after each such stretch.
+STRETCH = 500
+
+
+class TableReply(Struct, gc=False):
+    """The table as it stands after the request's last event."""
+
+    table: str
+    next_seq: int
+    duplicates: int
+    pot: int
+    stacks: dict[str, int]
+    bao: list[str]
+    rounds: list[Result]
+
+
+class Draft:
+    """Folding changes the stream in place, so a draft that is not stored is thrown away whole."""
+
+    __slots__ = (
+        "_append",
+        "_done",
+        "_results",
+        "_sealed",
+        "duplicates",
+        "entries",
+        "events",
+        "facts",
+        "generation",
+        "posted_by",
+        "rows",
+        "stream",
+    )
+
+    def __init__(self, stream: Stream, events: list[Event], posted_by: str, generation: int) -> None:
+        self.stream = stream
+        self.events = events
+        self.posted_by = posted_by
+        self.generation = generation
+        self.duplicates = 0
+        self.facts = Facts()
+        self.rows = PlayRows()
+        self.entries: list[Entry] = []
+        self._done = 0
+        self._sealed = 0
+        self._append: Append[Event, Ruling] | None = None
+        self._results: dict[int, Result] = {}
+
+    @property
+    def is_folded(self) -> bool:
+        return self._done == len(self.events)
+
+    @property
+    def is_untouched(self) -> bool:
+        return self._done == 0
+
+    def catch_up(self, stored: Stored) -> None:
+        """Replay what is stored, as far as the request goes. What they share must agree."""
+        first_seq = self.events[0].seq
+        for event, ruling in self.stream.replay(stored):
+            if event.seq < first_seq:
+                continue
+            sent = self.events[self._done]
+            if sent.seq != event.seq:
+                raise gap(sent.seq, event.seq)
+            if sent != event:
+                raise Refusal(
+                    "seq_conflict",
+                    f"seq {event.seq} is already stored with other content; read the table's "
+                    "events, and carry on from next_seq",
+                    seq=event.seq,
+                )
+            if ruling is not None and ruling.result is not None:
+                self._results[ruling.result.round] = ruling.result
+            self._done = self.duplicates = self._done + 1
+            if self.is_folded:
+                return
+
+    async def fold(self) -> Wanted | None:
+        """Fold the new events, to the end or until one of them wants a fact."""
+        try:
+            self._fold_stretch()
+            while not self.is_folded:
+                await asyncio.sleep(0)
+                self._fold_stretch()
+        except Wanted as wanted:
+            return wanted
+        return None
+
+    async def recall(self, connection: Connection, wanted: Wanted) -> None:
+        """Look up a fact from the table's past."""
+        table_id, key, facts = self.stream.id, wanted.key, self.facts
+        if isinstance(key, str):
+            facts.visits[key] = await streams.has_visited(connection, table_id, key)
+        elif wanted.kind == "round":
+            facts.rounds[key] = await streams.latest_version(connection, table_id, key)
+        else:
+            [record] = await streams.records(connection, table_id, key, key)
+            facts.rulings[key] = codec(self.stream.game).ruling(record, key)
+
+    def buyers(self) -> Iterator[str]:
+        """Those whose wallets the events still to fold may want."""
+        return (e.player for e in self.events[self._done :] if isinstance(e, Join | TopUp))
+
+    def reply(self) -> TableReply:
+        table = self.stream.table
+        return TableReply(
+            self.stream.id,
+            table.next_seq,
+            self.duplicates,
+            sum(table.pot.values()),
+            table.stacks,
+            table.bao,
+            list(self._results.values()),
+        )
+
+    def _fold_stretch(self) -> None:
+        stream, facts = self.stream, self.facts
+        table, decide, evolve = stream.table, stream.game.decide, stream.game.evolve
+        for event in self.events[self._done : self._done + STRETCH]:
+            if event.seq != table.next_seq:
+                raise gap(event.seq, table.next_seq)
+            try:
+                ruling = decide(table, event, facts)
+            except Refusal as refusal:
+                refusal.seq = event.seq
+                raise
+            append = self._append
+            if append is None:
+                append = self._append = Append(stream.id, datetime.now(UTC), self.posted_by, [])
+            append.events.append(event)
+            self._done += 1
+            if ruling is None:
+                evolve(table, event, None)
+            else:
+                self._take(append, event, ruling)
+        self._seal()
+
+    def _take(self, append: Append[Event, Ruling], event: Event, ruling: Ruling) -> None:
+        append.rulings[event.seq] = ruling
+        if not self.is_folded:
+            self.facts.note(event.seq, ruling)
+        if entry := self.stream.follow(append, event, ruling, self.rows):
+            self.entries.append(entry)
+        if ruling.result is not None:
+            self._results[ruling.result.round] = ruling.result
+            self._seal()
+
+    def _seal(self) -> None:
+        if self._append is not None:
+            self.stream.seal(self._append, encode(self._append), self.rows)
+            self._append = None
+            for entry in self.entries[self._sealed :]:
+                entry.append = self.stream.hash.hex()
+            self._sealed = len(self.entries)

@@ -1,0 +1,69 @@
+"""Group commit: take every job that waits, run them as one batch, and repeat. No timer."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from time import perf_counter
+from typing import Generic, TypeVar
+
+from service.app import metrics
+from service.store.connections import Unavailable
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+MAX_BATCH = 512
+
+
+class Lane(Generic[J, R]):
+    """`work` returns each job's outcome, in order. The API's admission bounds the queue."""
+
+    def __init__(
+        self, name: str, work: Callable[[list[J]], Awaitable[Sequence[R | Exception]]]
+    ) -> None:
+        self._work = work
+        self._waiting: list[tuple[J, asyncio.Future[R]]] = []
+        self._task: asyncio.Task[None] | None = None
+        self._seconds = metrics.BATCH_SECONDS.labels(name)
+        self._jobs = metrics.BATCHED.labels(name)
+
+    def submit(self, job: J) -> asyncio.Future[R]:
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[R] = loop.create_future()
+        self._waiting.append((job, future))
+        if self._task is None:
+            self._task = loop.create_task(self._drain())
+        return future
+
+    async def _drain(self) -> None:
+        try:
+            while self._waiting:
+                batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+                started = perf_counter()
+                await self._run(batch)
+                self._seconds.observe(perf_counter() - started)
+                self._jobs.inc(len(batch))
+        finally:
+            self._task = None
+
+    async def _run(self, batch: list[tuple[J, asyncio.Future[R]]]) -> None:
+        outcomes: Sequence[R | Exception]
+        try:
+            outcomes = await self._work([job for job, _ in batch])
+        except Unavailable:
+            # Those behind would only wait as long again for the same answer.
+            batch, self._waiting = batch + self._waiting, []
+            outcomes = [Unavailable() for _ in batch]
+        except Exception as error:
+            if len(batch) > 1:
+                # Halve it until the culprit stands alone, so that it fails nobody else.
+                await self._run(batch[: len(batch) // 2])
+                await self._run(batch[len(batch) // 2 :])
+                return
+            outcomes = [error]
+        for (_, future), outcome in zip(batch, outcomes, strict=True):
+            if future.cancelled():
+                continue
+            if isinstance(outcome, Exception):
+                future.set_exception(outcome)
+            else:
+                future.set_result(outcome)

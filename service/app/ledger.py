@@ -1,0 +1,61 @@
+"""The one place where a running ledger is wired together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from zoneinfo import ZoneInfo
+
+from service.app import metrics
+from service.app.keys import Keyring
+from service.app.lane import Lane
+from service.app.teller import Teller
+from service.app.writer import Writer
+from service.settings import Settings
+from service.store import balances
+from service.store.connections import Record, Unavailable
+from service.store.database import Database
+
+CHECK_EVERY_S = 1
+
+
+class Ledger:
+    def __init__(self, url: str, settings: Settings) -> None:
+        self.settings = settings
+        self.zone = ZoneInfo(settings.zone)
+        self.database = Database(url)
+        self.keyring = Keyring(self.database)
+        self.teller = Teller(self.database)
+        self.writer = Writer(self.database, self.teller, settings.cached_tables)
+        # Dashboards ask for many balances at once, and one query answers all who wait.
+        self.balances = Lane("balances", self._read_balances)
+        self._balances_line = self.database.line()
+        self._checks: Lane[None, bool] = Lane("checks", self._check)
+
+    async def is_ready(self) -> bool:
+        return await self._checks.submit(None)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        watch = asyncio.create_task(self._watch())
+        try:
+            yield
+        finally:
+            watch.cancel()
+            self.database.close()
+
+    async def _watch(self) -> None:
+        while True:
+            await self.is_ready()
+            await asyncio.sleep(CHECK_EVERY_S)
+
+    async def _check(self, askers: list[None]) -> list[bool]:
+        try:
+            await self.database.check()
+            is_up = True
+        except Unavailable:
+            is_up = False
+        metrics.DATABASE_UP.set(is_up)
+        return [is_up] * len(askers)
+
+    async def _read_balances(self, wanted: list[tuple[str, str, int]]) -> list[Record]:
+        return await self._balances_line.run(lambda c: balances.balances(c, wanted))

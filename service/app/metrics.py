@@ -1,0 +1,45 @@
+"""Prometheus metrics. Labels never hold an id, so the number of series is fixed."""
+
+import os
+
+from prometheus_client import (
+    REGISTRY,
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+    multiprocess,
+)
+
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
+
+REQUESTS = Histogram(
+    "chan_ledger_request_seconds",
+    "Time to answer a request.",
+    ["method", "route", "status"],
+    buckets=_SECONDS,
+)
+PROBLEMS = Counter("chan_ledger_problems", "Refusals and errors, by code.", ["code"])
+EVENTS = Counter("chan_ledger_events", "Table events stored.")
+ENTRIES = Counter("chan_ledger_entries", "Journal entries stored.")
+FLAGS = Counter("chan_ledger_exceptions", "Entries that finance should look at.", ["kind"])
+BATCH_SECONDS = Histogram(
+    "chan_ledger_batch_seconds", "Time to run one batch.", ["lane"], buckets=_SECONDS
+)
+BATCHED = Counter("chan_ledger_batched_jobs", "Jobs run in batches.", ["lane"])
+CONFLICTS = Counter("chan_ledger_conflicts", "Writes folded again because another came first.")
+DATABASE_UP = Gauge(
+    "chan_ledger_database_up",
+    "Whether the latest check found a writable database.",
+    multiprocess_mode="mostrecent",
+)
+
+
+def exposition() -> bytes:
+    """Summed over every worker, whichever one is asked."""
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return generate_latest(REGISTRY)
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)

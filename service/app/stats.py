@@ -1,0 +1,69 @@
+"""Players' stats and the leaderboard, at funded tables, net of corrections and reversals."""
+
+from datetime import date
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from service.app.balances import BalanceQuery, balance
+from service.app.ledger import Ledger
+from service.app.paging import Limit, Page, Query
+from service.app.tables import GameName
+from service.store import stats
+from service.store.connections import Connection, Record
+from service.store.database import one_snapshot
+from service.store.stats import Measure, Period
+
+
+class StatsQuery(Query, kw_only=True):
+    currency: Currency = DEFAULT_CURRENCY
+    game: GameName | None = None
+    from_: Annotated[date, Meta(description="The first day.")] | None = None
+    to: Annotated[date, Meta(description="The day after the last.")] | None = None
+
+    @property
+    def period(self) -> Period:
+        return Period(self.currency, self.game, self.from_, self.to)
+
+
+class LeaderboardQuery(StatsQuery, kw_only=True):
+    by: Measure = "net"
+    limit: Limit = 100
+
+
+class Standing(Struct):
+    player: str
+    rounds: int
+    wins: int
+    points: Annotated[int, Meta(description="Points won less points lost, before any cap.")]
+    net: int
+
+
+class Stats(Standing):
+    currency: str
+    cuoc: Annotated[dict[str, int], Meta(description="Cước won with, or special hands held.")]
+    faults: dict[str, int]
+
+
+async def player_stats(ledger: Ledger, player: str, query: StatsQuery) -> Stats:
+    await balance(ledger, player, BalanceQuery())  # an unknown player is not found
+
+    async def read(connection: Connection) -> tuple[Record, list[Record]]:
+        async with one_snapshot(connection):
+            return await stats.of_player(connection, player, query.period)
+
+    sums, counts = await ledger.database.read(read)
+    cuoc, faults = (
+        {name: int(count) for of_kind, name, count in counts if of_kind == kind}
+        for kind in ("cuoc", "faults")
+    )
+    rounds, wins, points, net = map(int, sums)
+    return Stats(player, rounds, wins, points, net, query.currency, cuoc, faults)
+
+
+async def leaderboard(ledger: Ledger, query: LeaderboardQuery) -> Page[Standing]:
+    rows = await ledger.database.read(
+        lambda connection: stats.leaders(connection, query.period, query.by, query.limit)
+    )
+    return Page([Standing(player, *map(int, sums)) for player, *sums in rows], None)

@@ -1,0 +1,72 @@
+"""Booking what a table's events moved."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from domain.ledger.entries import Entry
+from domain.ledger.reversals import check_correctable, tallies_taken_back
+from domain.refusal import Refusal
+from service.app.batch import Batch, accounts_of
+from service.app.draft import Draft
+from service.store.connections import Conflict
+
+
+class TableMoney:
+    transfer_id: str | None = None
+
+    def __init__(self, draft: Draft, alone: bool) -> None:
+        self.alone = alone
+        self._draft = draft
+        self._has_read_wallets = False
+
+    def accounts(self) -> Iterable[tuple[str | None, str]]:
+        draft = self._draft
+        wanted = accounts_of(draft.entries)
+        if not draft.is_folded:
+            table = draft.stream.table
+            wanted.update((player, table.currency) for player in (*table.seats, *draft.buyers()))
+        return wanted
+
+    async def book(self, batch: Batch) -> None:
+        draft = self._draft
+        # The wallets that an earlier, rolled-back batch showed it may have changed since.
+        if self._has_read_wallets or draft.generation != batch.generation:
+            raise Conflict
+        if not draft.is_folded:
+            await self._finish_fold(batch)
+        corrections = [entry for entry in draft.entries if "correction" in entry.flags]
+        if corrections:
+            await self._check_corrections(batch, corrections)
+        for entry in draft.entries:
+            batch.enter(await self._undoing(batch, entry) if "correction" in entry.flags else entry)
+        batch.play.add(draft.rows)
+
+    async def _finish_fold(self, batch: Batch) -> None:
+        draft, currency = self._draft, self._draft.stream.table.currency
+        self._has_read_wallets = True
+        for player in draft.buyers():
+            draft.facts.wallets[player] = batch.books.holdings[player, currency].wallet
+        while wanted := await draft.fold():
+            await draft.recall(batch.connection, wanted)
+        await batch.load(accounts_of(draft.entries))
+
+    async def _check_corrections(self, batch: Batch, corrections: list[Entry]) -> None:
+        """Before any is booked, because a request is all or nothing."""
+        just_settled = {e.round for e in self._draft.entries if "correction" not in e.flags}
+        for entry in corrections:
+            if entry.round not in just_settled:
+                try:
+                    check_correctable(await self._latest_version(batch, entry))
+                except Refusal as refusal:
+                    refusal.seq = entry.seq
+                    raise
+
+    async def _undoing(self, batch: Batch, correction: Entry) -> Entry:
+        """A copy, so that the draft is unchanged if the batch has to run again."""
+        latest = await self._latest_version(batch, correction)
+        tallies = tallies_taken_back(latest) + correction.tallies
+        return replace(correction, undoes=latest.entry, tallies=tallies)
+
+    async def _latest_version(self, batch: Batch, correction: Entry) -> Entry:
+        return await batch.last_of_round(self._draft.stream.id, correction.round or 0)

@@ -1,0 +1,154 @@
+"""The way from a table's events to their commit.
+
+A request is folded on the cached table, and then waits in one of two lanes. Most events move no
+money and take the play lane, which shares no lock. The rest go to the teller.
+"""
+
+import asyncio
+from functools import partial
+
+from domain.refusal import Refusal
+from service.app import metrics
+from service.app.draft import Draft, TableReply
+from service.app.lane import Lane
+from service.app.post import Post, check_count
+from service.app.table_cache import TableCache
+from service.app.table_money import TableMoney
+from service.app.teller import Teller
+from service.fold.stream import Stream
+from service.store import streams
+from service.store.connections import Conflict, Connection
+from service.store.database import Database
+from service.store.rows import PlayRows
+from service.store.streams import Span, Stored
+from service.store.writes import write_play
+
+ATTEMPTS = 8
+
+
+class Writer:
+    def __init__(self, database: Database, teller: Teller, cached_tables: int) -> None:
+        self._database = database
+        self._teller = teller
+        self._cache = TableCache(database, cached_tables)
+        self._line = database.line()
+        self._play = Lane("play", self._commit_play)
+        # For each busy table, the end of the last request in line for it.
+        self._turns: dict[str, asyncio.Future[None]] = {}
+
+    async def post(self, post: Post) -> TableReply:
+        check_count(len(post.seqs))
+        post.caller.require_table(post.table_id)
+        ahead = self._turns.get(post.table_id)
+        turn = self._turns[post.table_id] = asyncio.get_running_loop().create_future()
+        try:
+            if ahead is not None:
+                await asyncio.shield(ahead)
+            for attempt in range(ATTEMPTS):
+                try:
+                    return await self._attempt(post, alone=attempt > 1)
+                except Conflict:
+                    metrics.CONFLICTS.inc()
+            raise Conflict
+        finally:
+            turn.set_result(None)
+            if self._turns.get(post.table_id) is turn:
+                del self._turns[post.table_id]
+
+    async def post_many(self, posts: list[Post]) -> list[TableReply | Refusal]:
+        """Each stands or falls alone. They are queued in order, and share commits."""
+        check_count(sum(len(post.seqs) for post in posts))
+        loop, queued = asyncio.get_running_loop(), None
+        for post in posts:
+            post.after = queued
+            post.queued = queued = loop.create_future()
+        return await asyncio.gather(*map(self._post_in_order, posts))
+
+    async def _post_in_order(self, post: Post) -> TableReply | Refusal:
+        try:
+            return await self.post(post)
+        except Refusal as refusal:
+            return refusal
+        finally:
+            if post.after is not None:
+                await post.after
+            post.let_next_go()
+
+    async def _attempt(self, post: Post, alone: bool) -> TableReply:
+        draft, stored = await self._begin(post)
+        if post.after is not None:
+            await post.after
+        try:
+            if stored is not None:
+                draft.catch_up(stored)
+        except Refusal as refusal:
+            refusal.next_seq = await self._next_seq(post)
+            raise
+        if draft.is_folded:
+            return draft.reply()
+        folded_on = draft.stream.table.next_seq
+        try:
+            await self._fold_and_commit(draft, post, alone)
+        except Refusal as refusal:
+            if refusal.seq is None:
+                raise
+            # Only an insert proves that the table was up to date, so a refusal has to ask.
+            refusal.next_seq = await self._next_seq(post)
+            if refusal.next_seq != folded_on:
+                raise Conflict from None
+            if draft.is_untouched and folded_on > 1 and not post.dry_run:
+                self._cache.put(draft.stream, draft.generation)
+            raise
+        if not post.dry_run:
+            self._cache.put(draft.stream, draft.generation)
+        return draft.reply()
+
+    async def _begin(self, post: Post) -> tuple[Draft, Stored | None]:
+        """A draft on the table, and whatever is stored that it has yet to replay."""
+        caller, table_id, first = post.caller, post.table_id, post.seqs[0]
+        generation = self._database.generation
+        stream = None if post.dry_run else self._cache.take(table_id, first)
+        stored = None
+        if stream is None or stream.table.next_seq != first:
+            known = stream.table.next_seq if stream else 1
+            stored = await self._cache.load(Span(table_id, known, first, first + len(post.seqs) - 1))
+            if stored is None:
+                stream = None
+            elif stream is None or stored.snapshot is not None:
+                stream = Stream.at_start_of(table_id, stored)
+        if stream is None:
+            opened, events = post.opening()
+            stream = Stream.opening(table_id, caller.name, opened)
+        else:
+            events = post.events(stream.game)
+        caller.require_table(table_id, score_only=stream.table.score_only)
+        caller.require_posting(stream.opened_by, events)
+        return Draft(stream, events, caller.name, generation), stored
+
+    async def _fold_and_commit(self, draft: Draft, post: Post, alone: bool) -> None:
+        # A wallet is only known under the teller's lock, so the teller finishes such a fold.
+        while (wanted := await draft.fold()) and wanted.kind != "wallet":
+            await self._database.read(partial(draft.recall, wanted=wanted))
+        post.let_next_go()
+        if draft.entries or not draft.is_folded:
+            await self._teller.book(TableMoney(draft, alone), dry_run=post.dry_run)
+        elif not post.dry_run:
+            await self._play.submit(draft)
+
+    async def _next_seq(self, post: Post) -> int:
+        return await self._database.read(partial(streams.next_seq, table_id=post.table_id))
+
+    async def _commit_play(self, drafts: list[Draft]) -> list[Exception | None]:
+        async def commit(connection: Connection) -> list[Exception | None]:
+            rows = PlayRows()
+            outcomes: list[Exception | None] = []
+            for draft in drafts:
+                is_current = draft.generation == self._line.generation
+                outcomes.append(None if is_current else Conflict())
+                if is_current:
+                    rows.add(draft.rows)
+            await write_play(connection, rows)
+            metrics.EVENTS.inc(rows.event_count)
+            return outcomes
+
+        return await self._line.run(commit)

@@ -1,0 +1,107 @@
+"""Cutting a log into requests that give the same result as its lines would, one by one."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+from msgspec import Raw, Struct
+
+from service.cli.lines import BadLine
+
+# Half of what the service takes in one request.
+BATCH_EVENTS = 5_000
+BATCH_BYTES = 2 * 2**20
+
+_READS_A_WALLET = ("join", "top_up")
+
+
+class TransferLine(Struct, gc=False):
+    number: int
+    body: bytes
+
+
+class EventLine(Struct, gc=False):
+    number: int
+    body: bytes
+    table: str
+    seq: int
+    reads_a_wallet: bool
+
+
+class _Heading(Struct, gc=False):
+    table: str
+    seq: int
+    type: str
+
+
+# Values stay as they were written, for the service to judge.
+_fields = msgspec.json.Decoder(dict[str, Raw])
+_heading = msgspec.json.Decoder(_Heading)
+
+
+class _Batch:
+    def __init__(self) -> None:
+        self.events: list[EventLine] = []
+        self._next_seqs: dict[str, int] = {}
+        self._bytes = 0
+        self._reads_a_wallet = False
+
+    def takes(self, event: EventLine) -> bool:
+        """The service carries on past a table that fails, so nothing after it may depend on it.
+
+        Later events of the same table fail with it, as long as they are numbered on from it. Other
+        tables can only feel it through a wallet, so a batch that reads one keeps to one table.
+        """
+        is_one_table = len(self._next_seqs) == 1 and event.table in self._next_seqs
+        return (
+            len(self.events) < BATCH_EVENTS
+            and self._bytes + len(event.body) <= BATCH_BYTES
+            and self._next_seqs.get(event.table, event.seq) == event.seq
+            and (is_one_table or not (self._reads_a_wallet or event.reads_a_wallet))
+        )
+
+    def add(self, event: EventLine) -> None:
+        self.events.append(event)
+        self._next_seqs[event.table] = event.seq + 1
+        self._bytes += len(event.body) + len(event.table.encode())
+        self._reads_a_wallet |= event.reads_a_wallet
+
+
+def batches(lines: Iterable[tuple[int, str]]) -> Iterator[TransferLine | list[EventLine]]:
+    """A bad line is raised only after all that comes before it has been yielded.
+
+    Transfers go singly, even between different players: their order numbers the journal's
+    entries, and a reversal names an entry by its number.
+    """
+    batch, bad = _Batch(), None
+    try:
+        for number, text in lines:
+            line = _parse(number, text)
+            if batch.events and not (isinstance(line, EventLine) and batch.takes(line)):
+                yield batch.events
+                batch = _Batch()
+            if isinstance(line, EventLine):
+                batch.add(line)
+            else:
+                yield line
+    except BadLine as error:
+        bad = error
+    if batch.events:
+        yield batch.events
+    if bad:
+        raise bad
+
+
+def _parse(number: int, text: str) -> TransferLine | EventLine:
+    try:
+        fields = _fields.decode(text)
+        if "table" not in fields and "seq" not in fields:
+            return TransferLine(number, text.encode())
+        heading = _heading.decode(text)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise BadLine(
+            number,
+            f"{error}; write one JSON object a line: a transfer, or an event with its table",
+        ) from None
+    del fields["table"]
+    body = msgspec.json.encode(fields)
+    return EventLine(number, body, heading.table, heading.seq, heading.type in _READS_A_WALLET)

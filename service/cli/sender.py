@@ -1,0 +1,160 @@
+"""Sending a log's lines to the service, and keeping count of what it has stored."""
+
+import time
+from itertools import groupby
+from operator import attrgetter
+from typing import TypeVar
+
+import httpx
+import msgspec
+from msgspec import Raw, Struct
+
+from service.cli.batches import EventLine, TransferLine
+from service.cli.lines import BadLine
+
+T = TypeVar("T")
+
+ATTEMPTS = 8
+FIRST_PAUSE_S = 0.25
+LONGEST_PAUSE_S = 10
+
+_TRY_AGAIN = (502, 503, 504)
+
+
+class Unsent(Exception):
+    """The service cannot be used, through no fault of the line's."""
+
+
+class _Problem(Struct):
+    code: str
+    detail: str
+    status: int = 0
+    field: str | None = None
+
+    def of(self, line: TransferLine | EventLine) -> BadLine:
+        at_fault = f"{self.code}, {self.field}" if self.field else self.code
+        return BadLine(line.number, f"{self.detail} ({at_fault})")
+
+
+class _TransferReply(Struct):
+    duplicate: bool
+
+
+class _TableReply(Struct):
+    duplicates: int = 0
+    error: _Problem | None = None
+
+
+class _EventsReply(Struct):
+    tables: list[_TableReply]
+
+
+class Sender:
+    def __init__(self, client: httpx.Client) -> None:
+        self._client = client
+        self._has_answered = False
+        self.transfers = 0
+        self.events = 0
+        self.duplicates = 0
+        # The lines of the latest request, by whether the service is known to hold them.
+        self.stored: list[int] = []
+        self.unconfirmed: set[int] = set()
+
+    def send(self, batch: TransferLine | list[EventLine]) -> None:
+        self.stored = []
+        if isinstance(batch, TransferLine):
+            self.unconfirmed = {batch.number}
+            self._send_transfer(batch)
+        else:
+            self.unconfirmed = {event.number for event in batch}
+            self._send_events(batch)
+
+    def _send_transfer(self, transfer: TransferLine) -> None:
+        reply = self._request("v1/transfers", transfer.body, _TransferReply)
+        if isinstance(reply, _Problem):
+            raise reply.of(transfer)
+        self.duplicates += reply.duplicate
+        self.transfers += not reply.duplicate
+        self.unconfirmed.clear()
+
+    def _send_events(self, events: list[EventLine]) -> None:
+        attempt = 0
+        while failed := self._offer(events):
+            part, problem = failed[0]
+            if problem.status in _TRY_AGAIN:
+                _pause(attempt := attempt + 1, problem.detail)
+            elif len(part) == 1:
+                raise problem.of(part[0])
+            else:
+                # A part is all or nothing. Halving it stores all that comes before the culprit.
+                self._send_events(part[: len(part) // 2])
+                self._send_events(part[len(part) // 2 :])
+                del failed[0]
+            events = [event for part, _ in failed for event in part]
+
+    def _offer(self, events: list[EventLine]) -> list[tuple[list[EventLine], _Problem]]:
+        """Post each run of one table's events as a part, and return the parts that failed."""
+        if not events:
+            return []
+        parts = [list(run) for _, run in groupby(events, attrgetter("table"))]
+        tables = [{"table": p[0].table, "events": [Raw(e.body) for e in p]} for p in parts]
+        reply = self._request("v1/events", msgspec.json.encode({"tables": tables}), _EventsReply)
+        if isinstance(reply, _Problem):
+            return [(events, reply)]
+        failed = []
+        for part, answer in zip(parts, reply.tables, strict=True):
+            if answer.error:
+                failed.append((part, answer.error))
+                continue
+            numbers = [event.number for event in part]
+            self.stored += numbers
+            self.unconfirmed.difference_update(numbers)
+            self.duplicates += answer.duplicates
+            self.events += len(part) - answer.duplicates
+        return failed
+
+    def _request(self, path: str, body: bytes, shape: type[T]) -> T | _Problem:
+        response = self._post(path, body)
+        try:
+            if response.is_success:
+                return msgspec.json.decode(response.content, type=shape)
+            problem = msgspec.json.decode(response.content, type=_Problem)
+        except (msgspec.DecodeError, UnicodeDecodeError):
+            raise Unsent(
+                f"the answer ({response.status_code}) is not a ledger's; check --url"
+            ) from None
+        if response.status_code == 401:
+            raise Unsent(f"the service refuses CHAN_LEDGER_KEY: {problem.detail}")
+        if response.status_code in (404, 405):
+            raise Unsent(f"there is no /{path} at this address; check --url")
+        if response.is_server_error:
+            raise Unsent(f"the service failed: {problem.detail}")
+        return problem
+
+    def _post(self, path: str, body: bytes) -> httpx.Response:
+        """Sending again is safe, since a transfer's id and an event's seq take effect once."""
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                response = self._client.post(path, content=body)
+            except httpx.RequestError as error:
+                if isinstance(error, httpx.ConnectError) and not self._has_answered:
+                    raise Unsent(
+                        f"cannot connect ({error}); start `chan-ledger serve`, or check --url"
+                    ) from None
+                _pause(attempt, str(error) or "no answer")
+                continue
+            self._has_answered = True
+            if response.status_code not in _TRY_AGAIN:
+                return response
+            asked = response.headers.get("Retry-After", "")
+            _pause(
+                attempt, f"status {response.status_code}", int(asked) if asked.isdecimal() else 0
+            )
+
+
+def _pause(attempt: int, cause: str, asked_s: int = 0) -> None:
+    if attempt >= ATTEMPTS:
+        raise Unsent(f"the service is still unavailable after {ATTEMPTS} tries ({cause})")
+    time.sleep(min(max(asked_s, FIRST_PAUSE_S * 2 ** (attempt - 1)), LONGEST_PAUSE_S))

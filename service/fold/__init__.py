@@ -1,0 +1,1 @@
+"""From events and entries to stored rows. Writing, verifying and rebuilding all go this way."""

@@ -1,0 +1,145 @@
+"""One table's stream: its state, its hash chain, and the rows that follow from each ruling."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from msgspec import Struct
+
+from domain.games import GAMES
+from domain.ledger.entries import Entry
+from domain.ledger.postings import Reason
+from domain.table.entries import entry_for
+from domain.table.events import Event, Join, Open
+from domain.table.game import Game
+from domain.table.ruling import Ruling
+from domain.table.standings import banked
+from domain.table.state import Table
+from service.fold.chain import GENESIS, HASH_BYTES, link
+from service.fold.records import Append, Snapshot, codec, encode
+from service.store.rows import PlayRows
+from service.store.streams import Stored
+
+# A table is saved after each round, and after this many events if it goes on without one.
+SNAPSHOT_EVERY = 200
+
+
+class PotMove(Struct, gc=False):
+    """Money into (+) or out of (-) the pot, and whose it was."""
+
+    seq: int
+    round: int | None
+    reason: Reason
+    cause: str | None
+    players: dict[str, int]
+    balance: int
+
+
+class Stream:
+    __slots__ = ("game", "hash", "id", "opened_by", "saved_seq", "table")
+
+    def __init__(
+        self, table_id: str, game: Game, opened_by: str, table: Table, chain: bytes = GENESIS
+    ) -> None:
+        self.id = table_id
+        self.game = game
+        self.opened_by = opened_by
+        self.table = table
+        self.hash = chain
+        self.saved_seq = table.next_seq
+
+    @classmethod
+    def opening(cls, table_id: str, opened_by: str, event: Open) -> "Stream":
+        """A stream with nothing in it yet, not even its `open`."""
+        game = GAMES[event.game]
+        return cls(table_id, game, opened_by, game.new_table(event))
+
+    @classmethod
+    def at_start_of(cls, table_id: str, stored: Stored) -> "Stream":
+        """Ready to replay the stored appends."""
+        game = GAMES[stored.game]
+        if stored.snapshot is not None:
+            saved = codec(game).snapshot.decode(stored.snapshot)
+            return cls(table_id, game, stored.opened_by, saved.table, saved.hash)
+        opened = codec(game).append.decode(stored.appends[0][HASH_BYTES:]).events[0]
+        if not isinstance(opened, Open):
+            raise ValueError(f"table {table_id} does not start with its open")
+        return cls.opening(table_id, stored.opened_by, opened)
+
+    def replay(self, stored: Stored) -> Iterator[tuple[Event, Ruling | None]]:
+        """Fold stored events by their stored rulings, yielding each once it is folded."""
+        decode = codec(self.game).append.decode
+        for linked in stored.appends:
+            append = decode(linked[HASH_BYTES:])
+            self.hash = linked[:HASH_BYTES]
+            for event in append.events:
+                ruling = append.rulings.get(event.seq)
+                self.game.evolve(self.table, event, ruling)
+                yield event, ruling
+
+    def follow(
+        self, append: Append[Event, Ruling], event: Event, ruling: Ruling, rows: PlayRows
+    ) -> Entry | None:
+        """Fold an event that has a ruling, project it, and return the entry that it calls for."""
+        table = self.table
+        if isinstance(event, Join):
+            rows.table_players.setdefault((self.id, event.player), None)
+        if ruling.gone or ruling.replaces:
+            for player, net in banked(table, ruling).items():
+                key = (self.id, player)
+                rows.table_players[key] = (rows.table_players.get(key) or 0) + net
+        if ruling.result is not None:
+            span = (event.seq, table.dealt_seq or event.seq, append.events[0].seq)
+            rows.rounds.append((self.id, ruling.result.round, *span))
+        self.game.evolve(table, event, ruling)
+        self._project_pot(event, ruling, rows)
+        entry = entry_for(table, event, ruling, append.recorded_at, append.posted_by)
+        if entry is not None:
+            entry.table, entry.game = self.id, self.game.name
+        return entry
+
+    def seal(self, append: Append[Event, Ruling], record: bytes, rows: PlayRows) -> None:
+        """Link an append, all of whose events have been folded, into the chain."""
+        table = self.table
+        seq = append.events[0].seq
+        self.hash = link(self.hash, record)
+        rows.appends.append((self.id, seq, table.next_seq, append.recorded_at, self.hash, record))
+        if table.dealt and seq > 1:
+            return
+        if seq == 1 or table.closed:
+            self._project_table(append.recorded_at, rows)
+        last = append.rulings.get(table.next_seq - 1)
+        ended_round = last is not None and last.result is not None
+        overdue = table.next_seq - self.saved_seq >= SNAPSHOT_EVERY
+        if (ended_round or overdue) and not table.dealt:
+            self._save(rows)
+
+    def _save(self, rows: PlayRows) -> None:
+        table = self.table
+        lowest_stack = pot = None
+        if not table.score_only:
+            lowest_stack = min([seat.stack for seat in table.seats.values()], default=0)
+            pot = sum(table.pot.values())
+        state = encode(Snapshot(self.hash, table))
+        rows.snapshots.append((self.id, table.next_seq, lowest_stack, pot, state))
+        self.saved_seq = table.next_seq
+
+    def _project_table(self, now: datetime, rows: PlayRows) -> None:
+        table = self.table
+        terms = (self.game.name, table.stake, table.currency, table.score_only, self.opened_by)
+        opened = rows.tables.get(self.id, (self.id, *terms, now, False))
+        rows.tables[self.id] = (*opened[:-1], table.closed)
+
+    def _project_pot(self, event: Event, ruling: Ruling, rows: PlayRows) -> None:
+        for pot in ruling.postings:
+            if pot.account == "pot":
+                table = self.table
+                players = {
+                    posting.player: -posting.amount
+                    for posting in ruling.postings
+                    if posting.reason == pot.reason and posting.player is not None
+                }
+                number = ruling.result.round if ruling.result else table.round_in_progress
+                balance = sum(table.pot.values())
+                move = PotMove(event.seq, number, pot.reason, pot.cause, players, balance)
+                rows.pot_moves.append((self.id, event.seq, encode(move)))
+                return

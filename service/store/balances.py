@@ -1,0 +1,54 @@
+"""Reading players' balances. Any balance, past or present, is one step down an index."""
+
+from collections.abc import Collection
+
+from service.store.connections import Connection, Record
+
+_OF = """
+    select w.player, w.currency, least(h.entry, w.through) as entry, b.wallet, b.in_play,
+           b.wallet is not null or exists (select from players where player = w.player) as known
+    from unnest($1::text[], $2::text[], $3::bigint[])
+        with ordinality as w(player, currency, through, n)
+    cross join journal_head h
+    left join lateral (
+        select wallet, in_play from balances
+        where player = w.player and currency = w.currency and entry <= w.through
+        order by entry desc limit 1
+    ) b on true
+    order by w.n
+"""
+
+
+async def balances(connection: Connection, wanted: Collection[tuple[str, str, int]]) -> list[Record]:
+    """For each (player, currency, entry), in order. `wallet` is null before their first entry."""
+    return await connection.fetch(_OF, *zip(*wanted, strict=True)) if wanted else []
+
+
+async def players(
+    connection: Connection, currency: str, after: str, limit: int, prefix: str = ""
+) -> list[str]:
+    sql = """
+        select player from players
+        where currency = $1 and player > $2 and player >= $3 and player ^@ $3
+        order by player limit $4
+    """
+    return [player for (player,) in await connection.fetch(sql, currency, after, prefix, limit)]
+
+
+async def history(
+    connection: Connection,
+    player: str,
+    currency: str,
+    after: int,
+    through: int,
+    limit: int,
+    newest_first: bool = False,
+) -> list[Record]:
+    """The `record` of each entry that touched a player, with their balances after it."""
+    sql = f"""
+        select b.wallet, b.in_play, (select record from entries where entry = b.entry)
+        from balances b
+        where player = $1 and currency = $2 and entry > $3 and entry <= $4
+        order by entry {"desc" if newest_first else ""} limit $5
+    """
+    return await connection.fetch(sql, player, currency, after, through, limit)

@@ -1,0 +1,159 @@
+"""A service's connections, and how they come back when the database does."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from datetime import datetime
+from typing import TypeVar
+
+import asyncpg
+import structlog
+
+from service.settings import SetupError
+from service.store.connections import BUSY, LOST, Conflict, Connection, Unavailable, connect
+
+T = TypeVar("T")
+
+READERS = 6
+DEADLINE_S = 12
+
+# A worker that freezes while it holds the journal's head is cut off before the others give up.
+# Every query here follows an index, and must go on doing so as tables outgrow their statistics.
+_SETTINGS = """
+    select pg_postmaster_start_time(),
+           set_config('idle_in_transaction_session_timeout', '5s', false),
+           set_config('lock_timeout', '8s', false),
+           set_config('enable_seqscan', 'off', false),
+           set_config('plan_cache_mode', $1, false)
+"""
+_STATUS = "select current_setting('transaction_read_only')::boolean, rebuilds from journal_head"
+
+log = structlog.get_logger()
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = url
+        # Goes up whenever the server may have changed under us. Connections, and whatever was
+        # cached through them, are good for one generation only.
+        self.generation = 0
+        self._started_at: datetime | None = None
+        self._rebuilds: int | None = None
+        self._lines: list[Line] = []
+        self._status = self.line()
+        self._readers: asyncio.LifoQueue[Line] = asyncio.LifoQueue()
+        for _ in range(READERS):
+            self._readers.put_nowait(self.line(plans="auto"))
+
+    def line(self, plans: str = "force_generic_plan") -> "Line":
+        self._lines.append(Line(self, plans))
+        return self._lines[-1]
+
+    async def read(self, work: Callable[[Connection], Awaitable[T]]) -> T:
+        """Run on a connection that no write ever waits for."""
+        try:
+            async with asyncio.timeout(DEADLINE_S):
+                line = await self._readers.get()
+        except TimeoutError:
+            raise Unavailable from None
+        try:
+            return await line.run(work)
+        finally:
+            self._readers.put_nowait(line)
+
+    async def check(self) -> None:
+        """Notice a demoted primary or a rebuild, which drop no connection."""
+        [(read_only, rebuilds)] = await self._status.run(lambda c: c.fetch(_STATUS), deadline_s=3)
+        if read_only or self._rebuilds not in (None, rebuilds):
+            self.generation += 1
+        self._rebuilds = rebuilds
+        if read_only:
+            raise Unavailable
+
+    def reached(self, started_at: datetime) -> None:
+        if self._started_at not in (None, started_at):
+            self.generation += 1
+        self._started_at = started_at
+
+    def close(self) -> None:
+        for line in self._lines:
+            line.hang_up()
+
+
+class Line:
+    """One connection for one user at a time, made again whenever it has gone stale."""
+
+    def __init__(self, database: Database, plans: str) -> None:
+        self.generation = -1
+        self._database = database
+        self._plans = plans
+        self._connection: Connection | None = None
+        self._warned = False
+
+    async def run(
+        self, work: Callable[[Connection], Awaitable[T]], deadline_s: float = DEADLINE_S
+    ) -> T:
+        connection = self._connection
+        if connection is not None and connection.is_closed():
+            self._lose()
+        if connection is None or self.generation != self._database.generation:
+            connection = await self._dial()
+        # Hang up rather than cancel: a cancelled wait for the standby would commit unreplicated.
+        deadline = asyncio.get_running_loop().call_later(deadline_s, connection.terminate)
+        self._warned = False
+        try:
+            outcome = await work(connection)
+        except (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError) as error:
+            raise Conflict from error
+        except Exception as error:
+            if isinstance(error, LOST) or connection.is_closed():
+                self._lose()
+            elif not isinstance(error, BUSY):
+                raise
+            log.warning("database unavailable", cause=repr(error))
+            raise Unavailable from error
+        except asyncio.CancelledError:
+            self.hang_up()
+            raise
+        finally:
+            deadline.cancel()
+        if self._warned:
+            raise Unavailable
+        return outcome
+
+    def hang_up(self) -> None:
+        if self._connection is not None:
+            self._connection.terminate()
+            self._connection = None
+
+    def _lose(self) -> None:
+        self.hang_up()
+        if self.generation == self._database.generation:
+            self._database.generation += 1
+
+    async def _dial(self) -> Connection:
+        self.hang_up()
+        try:
+            self._connection = connection = await connect(self._database.url)
+            started_at = await connection.fetchval(_SETTINGS, self._plans, timeout=DEADLINE_S)
+        except (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError, SetupError) as error:
+            self.hang_up()
+            log.warning("database unavailable", cause=repr(error))
+            raise Unavailable from error
+        connection.add_log_listener(self._hear)
+        self._database.reached(started_at)
+        self.generation = self._database.generation
+        return connection
+
+    def _hear(self, connection: object, message: asyncpg.PostgresLogMessage) -> None:
+        """A commit that warns, of a standby or of a Citus worker, has an unknown fate."""
+        if message.severity_en == "WARNING":
+            log.warning("database warning", cause=message.message)
+            self._warned = True
+
+
+@asynccontextmanager
+async def one_snapshot(connection: Connection) -> AsyncIterator[None]:
+    """For a read of several statements that must agree with each other."""
+    async with connection.transaction(isolation="repeatable_read", readonly=True):
+        yield

@@ -1,0 +1,120 @@
+"""Reading the journal."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import get_args
+
+from msgspec import Struct
+
+from domain.ledger.postings import Account
+from service.store.connections import Connection, Record
+from service.store.filters import Filters
+from service.store.rows import Head
+
+ACCOUNTS: tuple[Account, ...] = get_args(Account)
+
+_HEAD = "select entry, refusals, hash, recorded_at, zone, rebuilds from journal_head"
+
+
+class EntryFilter(Struct, kw_only=True):
+    after: int | None = None
+    through: int | None = None
+    currency: str | None = None
+    table: str | None = None
+    first_round: int | None = None
+    last_round: int | None = None
+    transfer: str | None = None
+
+
+async def head(connection: Connection) -> Head:
+    [row] = await connection.fetch(_HEAD)
+    return Head(*row)
+
+
+async def lock_head(connection: Connection) -> tuple[Head, datetime]:
+    """Also returns the database's time, read once the lock is held."""
+    [(*row, now)] = await connection.fetch(f"select *, clock_timestamp() from ({_HEAD} for update) h")
+    return Head(*row), now
+
+
+async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:
+    """The number of the last entry before a time, or 0."""
+    sql = f"""
+        select entry from entries where recorded_at {"<=" if inclusive else "<"} $1
+        order by recorded_at desc limit 1
+    """
+    return await connection.fetchval(sql, moment) or 0
+
+
+async def totals(connection: Connection, currency: str, through: int) -> dict[Account, int]:
+    sql = f"""
+        select {", ".join(ACCOUNTS)} from entries
+        where currency = $1 and (currency, entry) <= ($1, $2) order by currency desc, entry desc
+        limit 1
+    """
+    row = await connection.fetchrow(sql, currency, through)
+    return {account: row[account] if row else 0 for account in ACCOUNTS}
+
+
+async def currencies(connection: Connection) -> list[str]:
+    sql = """
+        with recursive found as (
+            select min(currency) as currency from entries
+            union all
+            select (select min(currency) from entries where currency > found.currency)
+            from found where currency is not null
+        )
+        select currency from found where currency is not null
+    """
+    return [currency for (currency,) in await connection.fetch(sql)]
+
+
+async def entries(
+    connection: Connection, wanted: EntryFilter, limit: int | None, newest_first: bool = False
+) -> list[Record]:
+    where = Filters()
+    where.add("entry > {}", wanted.after)
+    where.add("entry <= {}", wanted.through)
+    where.add("currency = {}", wanted.currency)
+    where.add("table_id = {}", wanted.table)
+    where.add("round >= {}", wanted.first_round)
+    where.add("round <= {}", wanted.last_round)
+    where.add("transfer_id = {}", wanted.transfer)
+    # A table's entries are found by its index and then sorted: `+ 0` keeps the planner from
+    # walking the whole journal in order, in the hope of meeting them.
+    order = ("entry + 0" if wanted.table else "entry") + (" desc" if newest_first else "")
+    sql = f"""
+        select entry, hash, record from entries
+        where {where} order by {order} limit {where.value(limit)}
+    """
+    return await connection.fetch(sql, *where.values)
+
+
+async def entry(connection: Connection, number: int) -> Record | None:
+    sql = "select entry, hash, record from entries where entry = $1"
+    return await connection.fetchrow(sql, number)
+
+
+async def undone_by(connection: Connection, number: int) -> int | None:
+    row = await connection.fetchrow("select entry from entries where undoes = $1", number)
+    return row["entry"] if row else None
+
+
+async def last_of_round(connection: Connection, table_id: str, number: int) -> bytes:
+    """The record of the entry that last settled, corrected or reversed a funded round."""
+    sql = """
+        select record from entries where table_id = $1 and (table_id, round) <= ($1, $2)
+        order by table_id desc, round desc, entry desc limit 1
+    """
+    [(record,)] = await connection.fetch(sql, table_id, number)
+    return bytes(record)
+
+
+async def transfers(connection: Connection, ids: Collection[str]) -> list[Record]:
+    """What became of these transfers: each `record`, and whether it was `refused`."""
+    sql = """
+        select record, false as refused from entries where transfer_id = any($1)
+        union all
+        select record, true from refusals where transfer_id = any($1)
+    """
+    return await connection.fetch(sql, list(ids))

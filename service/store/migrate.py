@@ -1,0 +1,46 @@
+"""Bringing a database up to this version's schema."""
+
+import logging
+from pathlib import Path
+
+from pogo_core.error import BadMigrationError
+from pogo_core.util import migrate as pogo
+from pogo_core.util import sql as pogo_sql
+
+from service.settings import SetupError
+from service.store.connections import Connection
+
+MIGRATIONS = Path(__file__).parents[2] / "migrations"
+
+_LOCK = int.from_bytes(b"chanledg")
+_QUIET = logging.Logger("pogo", logging.ERROR)
+
+
+async def migrate(connection: Connection) -> list[str]:
+    """Apply what is missing, and return its names. Instances that start together take turns."""
+    known = {path.stem for path in MIGRATIONS.glob("*.sql")}
+    async with connection.transaction():
+        await connection.execute("select pg_advisory_xact_lock($1)", _LOCK)
+        await pogo_sql.ensure_pogo_sync(connection)
+        applied = await pogo_sql.get_applied_migrations(connection, schema_name="public")
+        if newer := applied - known:
+            raise SetupError(
+                f"a later chan-ledger has migrated this database ({max(newer)}); upgrade this one"
+            )
+        if missing := sorted(known - applied):
+            try:
+                await pogo.apply(connection, MIGRATIONS, schema_name="public", logger=_QUIET)
+            except BadMigrationError as error:
+                raise SetupError(f"{error}: {error.__cause__}; nothing was changed") from error
+    return missing
+
+
+async def adopt_zone(connection: Connection, zone: str) -> None:
+    """An empty ledger takes any zone. After that, its days are cut in the one that it has."""
+    await connection.execute("update journal_head set zone = $1 where entry = 0", zone)
+    stored = await connection.fetchval("select zone from journal_head")
+    if stored != zone:
+        raise SetupError(
+            f"this ledger's days are cut in {stored}, not {zone}; set CHAN_LEDGER_ZONE={stored}, "
+            "or run `chan-ledger rebuild` to cut them again"
+        )

@@ -1,0 +1,52 @@
+"""Reading players' stats from the rollups by day."""
+
+from datetime import date
+from typing import Literal
+
+from msgspec import Struct
+
+from service.store.connections import Connection, Record
+from service.store.filters import Filters
+
+Measure = Literal["net", "points", "wins", "rounds"]
+
+_SUMS = ", ".join(f"coalesce(sum({m}), 0) as {m}" for m in ("rounds", "wins", "points", "net"))
+
+
+class Period(Struct):
+    currency: str
+    game: str | None
+    first: date | None
+    until: date | None
+
+    def filters(self) -> Filters:
+        where = Filters()
+        where.add("currency = {}", self.currency)
+        where.add("game = {}", self.game)
+        where.add("day >= {}", self.first)
+        where.add("day < {}", self.until)
+        return where
+
+
+async def of_player(
+    connection: Connection, player: str, period: Period
+) -> tuple[Record, list[Record]]:
+    """The sums, and each `kind`, `name` and `count` of cước and faults."""
+    where = period.filters()
+    where.add("player = {}", player)
+    [sums] = await connection.fetch(f"select {_SUMS} from player_days where {where}", *where.values)
+    counts = f"""
+        select kind, name, sum(count) as count from player_counts where {where}
+        group by kind, name having sum(count) <> 0 order by count desc, name
+    """
+    return sums, await connection.fetch(counts, *where.values)
+
+
+async def leaders(connection: Connection, period: Period, by: Measure, limit: int) -> list[Record]:
+    where = period.filters()
+    sql = f"""
+        select player, {_SUMS} from player_days where {where} and player <> ''
+        group by player having sum(rounds) <> 0 or sum(net) <> 0
+        order by {by} desc, player limit {where.value(limit)}
+    """
+    return await connection.fetch(sql, *where.values)

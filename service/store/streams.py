@@ -1,0 +1,113 @@
+"""Reading one table's play."""
+
+from typing import NamedTuple
+
+from service.store.connections import Connection, Record
+
+END = 2**62  # past every `seq`
+
+
+class Span(NamedTuple):
+    """Events `first` to `last` of a table, for a reader that has all those before `known`."""
+
+    table_id: str
+    known: int
+    first: int
+    last: int
+
+
+class Stored(NamedTuple):
+    """The latest useful snapshot, if any, and the appends from there to the end of the span."""
+
+    game: str
+    opened_by: str
+    snapshot: bytes | None
+    # Each is a hash, then the record.
+    appends: list[bytes]
+
+
+_SPANS = """
+    select w.n, t.game, t.opened_by, s.state, a.appends
+    from tables t
+    join unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
+        with ordinality as w(table_id, known, first, last, n) on w.table_id = t.table_id
+    left join lateral (
+        select next_seq, state from snapshots
+        where table_id = t.table_id and next_seq > w.known and next_seq <= w.first
+        order by next_seq desc limit 1
+    ) s on true
+    left join lateral (
+        select array_agg(hash || record order by seq) as appends from appends
+        where table_id = t.table_id and seq >= coalesce(s.next_seq, w.known) and seq <= w.last
+    ) a on true
+    where t.table_id = any($1)
+"""
+
+# The append that holds `seq` $2 starts at or before it.
+_START = "select seq from appends where table_id = $1 and seq <= $2 order by seq desc limit 1"
+
+
+async def spans(connection: Connection, wanted: list[Span]) -> list[Stored | None]:
+    """In the order asked, with None for a table that does not exist."""
+    found: list[Stored | None] = [None] * len(wanted)
+    for n, game, opened_by, state, appends in await connection.fetch(
+        _SPANS, *zip(*wanted, strict=True)
+    ):
+        found[n - 1] = Stored(game, opened_by, state, appends or [])
+    return found
+
+
+async def next_seq(connection: Connection, table_id: str) -> int:
+    sql = "select next_seq from appends where table_id = $1 order by seq desc limit 1"
+    return await connection.fetchval(sql, table_id) or 1
+
+
+async def records(connection: Connection, table_id: str, first: int, last: int) -> list[bytes]:
+    """The appends that hold events `first` to `last`."""
+    sql = f"""
+        select record from appends
+        where table_id = $1 and seq >= ({_START}) and seq <= $3 order by seq
+    """
+    return [record for (record,) in await connection.fetch(sql, table_id, first, last)]
+
+
+async def has_visited(connection: Connection, table_id: str, player: str) -> bool:
+    sql = "select from table_players where table_id = $1 and player = $2"
+    return bool(await connection.fetch(sql, table_id, player))
+
+
+async def banked(connection: Connection, table_id: str) -> dict[str, int]:
+    sql = "select player, banked from table_players where table_id = $1 and banked is not null"
+    return {player: int(net) for player, net in await connection.fetch(sql, table_id)}
+
+
+async def last_round(connection: Connection, table_id: str) -> int:
+    sql = "select max(round) from rounds where table_id = $1"
+    return await connection.fetchval(sql, table_id) or 0
+
+
+async def latest_version(connection: Connection, table_id: str, number: int) -> int:
+    sql = "select max(seq) from rounds where table_id = $1 and round = $2"
+    return int(await connection.fetchval(sql, table_id, number))
+
+
+async def versions(connection: Connection, table_id: str, first: int, last: int) -> list[Record]:
+    """Every version of rounds `first` to `last`, in order, with its append's `record`."""
+    sql = """
+        select r.round, r.first_seq, r.seq, a.record
+        from rounds r,
+        lateral (select record from appends where table_id = $1 and seq = r.append_seq limit 1) a
+        where r.table_id = $1 and r.round between $2 and $3 order by r.round, r.seq
+    """
+    return await connection.fetch(sql, table_id, first, last)
+
+
+async def pot_moves(
+    connection: Connection, table_id: str, after: int | None, limit: int, newest_first: bool
+) -> list[bytes]:
+    beyond, order, start = ("<", "desc", END) if newest_first else (">", "", 0)
+    sql = f"""
+        select move from pot_moves where table_id = $1 and seq {beyond} $2
+        order by seq {order} limit $3
+    """
+    return [move for (move,) in await connection.fetch(sql, table_id, after or start, limit)]

@@ -1,0 +1,52 @@
+"""Finding tables."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from service.store.connections import Connection, Record
+from service.store.filters import Filters
+
+
+class TableFilter(Struct, kw_only=True):
+    after: str | None = None
+    prefix: str | None = None
+    game: str | None = None
+    currency: str | None = None
+    closed: bool | None = None
+    score_only: bool | None = None
+    player: str | None = None
+    # Funded, open, and with no event since this time.
+    silent_since: datetime | None = None
+    # Score-only, with an id that goes on from this.
+    kept_by: str | None = None
+
+
+async def table(connection: Connection, table_id: str) -> Record | None:
+    return await connection.fetchrow("select * from tables where table_id = $1", table_id)
+
+
+async def tables(connection: Connection, wanted: TableFilter, limit: int) -> list[Record]:
+    """In order of id, each with its `next_seq` and the time of its `last_event_at`."""
+    where = Filters()
+    where.add("t.table_id > {}", wanted.after)
+    where.add("t.table_id ^@ {}", wanted.prefix)
+    where.add("t.score_only and t.table_id > {0} and t.table_id ^@ {0}", wanted.kept_by)
+    where.add("t.game = {}", wanted.game)
+    where.add("t.currency = {}", wanted.currency)
+    where.add("t.score_only = {}", wanted.score_only)
+    where.add(
+        "exists (select from table_players p where p.table_id = t.table_id and p.player = {})",
+        wanted.player,
+    )
+    where.add("not t.closed and not t.score_only and a.recorded_at <= {}", wanted.silent_since)
+    if wanted.closed is not None:
+        where.conditions.append("t.closed" if wanted.closed else "not t.closed")
+    sql = f"""
+        select t.*, a.next_seq, a.recorded_at as last_event_at
+        from tables t,
+        lateral (select next_seq, recorded_at from appends
+                 where table_id = t.table_id order by seq desc limit 1) a
+        where {where} order by t.table_id limit {where.value(limit)}
+    """
+    return await connection.fetch(sql, *where.values)
