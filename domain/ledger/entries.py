@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from domain.ledger.postings import Posting
-from domain.ledger.transfers import Transfer
+from domain.ledger.transfers import Adjustment, Deposit, Transfer, Withdrawal
 
 # Why finance should look at an entry.
 Flag = Literal[
@@ -69,3 +69,14 @@ class RefusedTransfer(Struct, gc=False):
     code: str
     detail: str
     field: str | None
+
+
+def transfer_entry(
+    transfer: Deposit | Withdrawal | Adjustment, recorded_at: datetime, posted_by: str
+) -> Entry:
+    """For the journal to number."""
+    entry = Entry(0, recorded_at, transfer.currency, transfer.type, posted_by, transfer.postings())
+    entry.transfer = transfer
+    if isinstance(transfer, Adjustment):
+        entry.flags = ["adjustment"]
+    return entry

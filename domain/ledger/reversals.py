@@ -1,8 +1,41 @@
 """Undoing an entry: by finance's reversal, or by a table's correction of a round."""
 
+from datetime import datetime
+
+from msgspec.structs import replace
+
 from domain.ledger.entries import Entry, Tally
 from domain.ledger.postings import Posting, mirror, net_of, standing
+from domain.ledger.transfers import Reversal
 from domain.refusal import Refusal
+
+
+def reversal_entry(
+    reversal: Reversal, original: Entry, undone_by: int | None, now: datetime, posted_by: str
+) -> Entry:
+    """For the journal to number."""
+    return Entry(
+        0,
+        now,
+        original.currency,
+        reversal.type,
+        posted_by,
+        reversal_postings(original, undone_by),
+        table=original.table,
+        transfer=reversal,
+        game=original.game,
+        round=original.round,
+        fee_bps=original.fee_bps,
+        tallies=tallies_taken_back(original),
+        undoes=original.entry,
+        flags=["reversal"],
+    )
+
+
+def correction_entry(correction: Entry, latest: Entry) -> Entry:
+    """A copy of a table's correction, which also takes its round's latest entry back."""
+    tallies = tallies_taken_back(latest) + correction.tallies
+    return replace(correction, undoes=latest.entry, tallies=tallies)
 
 
 def reversal_postings(entry: Entry, undone_by: int | None) -> list[Posting]:

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from domain.ledger.entries import Entry
-from domain.ledger.reversals import check_correctable, tallies_taken_back
+from domain.ledger.reversals import check_correctable, correction_entry
 from domain.refusal import Refusal
 from service.app.batch import Batch, accounts_of
 from service.app.draft import Draft
@@ -64,9 +62,7 @@ class TableMoney:
 
     async def _undoing(self, batch: Batch, correction: Entry) -> Entry:
         """A copy, so that the draft is unchanged if the batch has to run again."""
-        latest = await self._latest_version(batch, correction)
-        tallies = tallies_taken_back(latest) + correction.tallies
-        return replace(correction, undoes=latest.entry, tallies=tallies)
+        return correction_entry(correction, await self._latest_version(batch, correction))
 
     async def _latest_version(self, batch: Batch, correction: Entry) -> Entry:
         return await batch.last_of_round(self._draft.stream.id, correction.round or 0)

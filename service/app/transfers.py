@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from domain.ledger.bounds import check_totals, check_wallets
-from domain.ledger.entries import Entry, RefusedTransfer
-from domain.ledger.reversals import reversal_postings, tallies_taken_back
-from domain.ledger.transfers import Adjustment, Reversal, Transfer
+from domain.ledger.entries import Entry, RefusedTransfer, transfer_entry
+from domain.ledger.reversals import reversal_entry
+from domain.ledger.transfers import Reversal, Transfer
 from domain.refusal import Refusal
 from service.app.batch import Batch, accounts_of
 from service.app.journal import PostingView, posting_views
@@ -71,12 +71,7 @@ class _TransferJob:
         if isinstance(transfer, Reversal):
             entry = await self._reversal(batch, transfer)
         else:
-            entry = Entry(
-                0, batch.now, transfer.currency, transfer.type, self._posted_by, transfer.postings()
-            )
-            if isinstance(transfer, Adjustment):
-                entry.flags = ["adjustment"]
-        entry.transfer = transfer
+            entry = transfer_entry(transfer, batch.now, self._posted_by)
         books, currency = batch.books, entry.currency
         players = [posting.player for posting in entry.postings if posting.player is not None]
         check_wallets(entry.postings, {p: books.holdings[p, currency].wallet for p in players})
@@ -90,18 +85,4 @@ class _TransferJob:
             raise Refusal("unknown_entry", detail, field="entry")
         original, undone_by = found
         await batch.load(accounts_of([original]))
-        return Entry(
-            0,
-            batch.now,
-            original.currency,
-            reversal.type,
-            self._posted_by,
-            reversal_postings(original, undone_by),
-            table=original.table,
-            game=original.game,
-            round=original.round,
-            fee_bps=original.fee_bps,
-            tallies=tallies_taken_back(original),
-            undoes=original.entry,
-            flags=["reversal"],
-        )
+        return reversal_entry(reversal, original, undone_by, batch.now, self._posted_by)
