@@ -75,6 +75,8 @@ class Stream:
                 ruling = append.rulings.get(event.seq)
                 self.game.evolve(self.table, event, ruling)
                 yield event, ruling
+            if self._is_due_a_snapshot(append):
+                self.saved_seq = self.table.next_seq
 
     def follow(
         self, append: Append[Event, Ruling], event: Event, ruling: Ruling, rows: PlayRows
@@ -107,11 +109,16 @@ class Stream:
             return
         if seq == 1 or table.closed:
             self._project_table(append.recorded_at, rows)
+        if self._is_due_a_snapshot(append):
+            self._save(rows)
+
+    def _is_due_a_snapshot(self, append: Append[Event, Ruling]) -> bool:
+        """It follows from the log alone, so that `verify` expects the very same snapshots."""
+        table = self.table
         last = append.rulings.get(table.next_seq - 1)
         ended_round = last is not None and last.result is not None
         overdue = table.next_seq - self.saved_seq >= SNAPSHOT_EVERY
-        if (ended_round or overdue) and not table.dealt:
-            self._save(rows)
+        return (ended_round or overdue) and not table.dealt
 
     def _save(self, rows: PlayRows) -> None:
         table = self.table
