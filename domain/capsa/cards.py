@@ -11,12 +11,12 @@ SUITS = "shdc"
 DECK = tuple(rank + suit for rank in RANKS for suit in SUITS)
 HAND_SIZE = 13
 
-Card = Annotated[
-    str, Meta(max_length=16, description="Rank and suit: `As`, `Td`, `2c`. Also `10d` and `A♠`.")
-]
+Card = Annotated[str, Meta(description="Rank and suit: `As`, `Td`, `2c`. Also `10d` and `A♠`.")]
 # Roomier than any row, so that a row of the wrong size is refused with its player's name.
 Cards = Annotated[list[Card], Meta(max_length=len(DECK))]
 
+_LONGEST_ECHO = 20
+_NORMAL = frozenset(DECK)
 _SIGNS = {"s": "s♠♤", "h": "h♥♡", "d": "d♦♢", "c": "c♣♧"}
 # Phone keyboards put an invisible variation selector after a suit's symbol.
 _SPELLINGS = {
@@ -30,11 +30,16 @@ _SPELLINGS = {
 
 
 def read_cards(cards: list[str], player: str, field: str) -> list[str]:
-    try:
-        return [_SPELLINGS[card.strip().lower()] for card in cards]
-    except KeyError as unknown:
+    if _NORMAL.issuperset(cards):
+        return cards
+    return [_read_card(text, player, field) for text in cards]
+
+
+def _read_card(text: str, player: str, field: str) -> str:
+    if (card := _SPELLINGS.get(text.strip().lower())) is None:
         raise Malformed(
             f"hands.{player}.{field}",
-            f"{player} has {unknown} in {field}, which is not a card; "
+            f"{player} has {text[:_LONGEST_ECHO]!r} in {field}, which is not a card; "
             "write a rank (2 to 9, T, J, Q, K, A) and a suit (s, h, d, c), as in As",
-        ) from None
+        )
+    return card

@@ -41,6 +41,11 @@ class CapsaHand(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False
     special: Term | None = None
     cards: Cards | None = None
 
+    @property
+    def held(self) -> list[str]:
+        """Every card given, in whichever form."""
+        return self.cards or [*(self.front or ()), *(self.middle or ()), *(self.back or ())]
+
 
 Hands = Annotated[dict[Id, CapsaHand], Meta(max_length=SEATS, description="By player.")]
 
@@ -71,9 +76,6 @@ def _read_player(text: str) -> str:
 
 
 def _read_hand(player: str, hand: CapsaHand) -> None:
-    for field in _CARD_FIELDS:
-        if (cards := getattr(hand, field)) is not None:
-            setattr(hand, field, read_cards(cards, player, field))
     if hand.special is not None:
         hand.special = read_term(hand.special, f"hands.{player}.special")
     if hand.bonus is not None:
@@ -85,6 +87,9 @@ def _read_hand(player: str, hand: CapsaHand) -> None:
             f"{player}'s hand has {' and '.join(form) or 'nothing'}; give front, middle and back, "
             "or places (with any bonus), or foul, or special (with any cards)",
         )
+    for field in form:
+        if field in _CARD_FIELDS:
+            setattr(hand, field, read_cards(getattr(hand, field), player, field))
 
 
 def _read_bonus(player: str, bonus: CapsaBonus) -> CapsaBonus | None:

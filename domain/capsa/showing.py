@@ -114,15 +114,15 @@ def _wrong_size(player: str, field: str, cards: list[str], size: int) -> Refusal
 
 
 def _check_no_card_twice(hands: Hands) -> None:
-    holders: dict[str, str] = {}
-    for player, hand in hands.items():
-        for cards in (hand.front, hand.middle, hand.back, hand.cards):
-            for card in cards or ():
-                if card in holders:
-                    raise Refusal(
-                        "impossible_hand",
-                        f"{card} appears twice: {holders[card]} has it, and {player} has it "
-                        "again; check the cards",
-                        field=f"hands.{player}",
-                    )
-                holders[card] = player
+    dealt: list[str] = []
+    for hand in hands.values():
+        dealt += hand.held
+    if len(set(dealt)) == len(dealt):
+        return
+    card = next(card for card in dealt if dealt.count(card) > 1)
+    holders = [player for player, hand in hands.items() if card in hand.held]
+    raise Refusal(
+        "impossible_hand",
+        f"{card} appears twice, in the cards of {' and '.join(holders)}; check them",
+        field=f"hands.{holders[-1]}",
+    )
