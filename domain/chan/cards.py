@@ -1,0 +1,88 @@
+"""The hundred cards: eight ranks in three suits, and chi chi, four of each."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+
+from domain.chan.terms import MAX_TERM_LENGTH, plain, squeezed
+from domain.refusal import Malformed, Refusal
+
+RANK_NAMES = dict(zip("23456789", "nhị tam tứ ngũ lục thất bát cửu".split(), strict=True))  # noqa: SIM905
+SUIT_NAMES = {"m": "vạn", "c": "văn", "s": "sách"}
+CHI_CHI = "chichi"
+CARD_NAMES = {
+    rank + suit: f"{RANK_NAMES[rank]} {SUIT_NAMES[suit]}"
+    for rank in RANK_NAMES
+    for suit in SUIT_NAMES
+} | {CHI_CHI: "chi chi"}
+RED = frozenset({CHI_CHI, "8m", "8s", "9m", "9s"})
+
+COPIES = 4
+DECK = tuple(CARD_NAMES) * COPIES
+HAND_SIZE = 19
+
+# A code starts with its rank, and chi chi is alone in its own.
+SAME_RANK = {card: tuple(c for c in CARD_NAMES if c[0] == card[0]) for card in CARD_NAMES}
+# The cards with which each makes a cạ.
+OTHER_SUITS = {card: tuple(c for c in rank if c != card) for card, rank in SAME_RANK.items()}
+
+Card = Annotated[
+    str,
+    Meta(
+        description="A rank from 2 to 9 and a suit (`m` vạn, `c` văn, `s` sách), or `chichi`. "
+        "Vietnamese names are read too: `nhị vạn`.",
+        examples=["2m"],
+        extra_json_schema={"maxLength": MAX_TERM_LENGTH},
+    ),
+]
+
+# Reading gives these very strings, so a live table holds no copies of them.
+_CODES = {card: card for card in CARD_NAMES}
+_SPELT = {plain(text): card for card, name in CARD_NAMES.items() for text in (card, name)}
+_VAN = squeezed(SUIT_NAMES["m"], "suit"), squeezed(SUIT_NAMES["c"], "suit")
+
+
+def read_card(text: str, field: str) -> str:
+    """
+    >>> read_card("Nhị Vạn", "card"), read_card("cuu sach", "card")
+    ('2m', '9s')
+    """
+    return _CODES.get(text) or _read_name(text, field)
+
+
+def read_cards(texts: list[str], field: str) -> list[str]:
+    return [_CODES.get(text) or _read_name(text, field) for text in texts]
+
+
+def _read_name(text: str, field: str) -> str:
+    bare = plain(text, field)
+    if (card := _SPELT.get(bare)) is None:
+        raise Malformed(
+            field, f"{text!r} is not a card; use a rank from 2 to 9 with m, c or s, or chichi"
+        )
+    if not bare.endswith("van"):
+        return card
+    myriads, cash, _ = SAME_RANK[card]
+    for suited, suit in zip((myriads, cash), _VAN, strict=True):
+        if squeezed(text, field).endswith(suit):
+            return suited
+    raise Malformed(
+        field,
+        f"{text!r} could be {CARD_NAMES[myriads]} or {CARD_NAMES[cash]}; "
+        f"add the accent, or use {myriads} or {cash}",
+    )
+
+
+def count_copies(cards: Iterable[str], field: str) -> Counter[str]:
+    """How many there are of each, which a deck must be able to supply."""
+    copies = Counter(cards)
+    if max(copies.values(), default=0) > COPIES:
+        [(card, count)] = copies.most_common(1)
+        raise Refusal(
+            "fifth_copy",
+            f"{card} appears {count} times, and a deck has {COPIES}; check the cards",
+            field=field,
+        )
+    return copies

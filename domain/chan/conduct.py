@@ -1,0 +1,143 @@
+"""The 17 faults of play, as the referee finds them. Each function is named for its fault.
+
+A rule answers with the `seq` of the earlier move that makes this one a fault, or with True if
+the cards in hand are enough. `taken` is the card from the table, and `own` the one laid with it.
+"""
+
+from collections.abc import Callable
+
+from domain.chan.cards import OTHER_SUITS, SAME_RANK
+from domain.chan.mat import Player
+
+Evidence = int | bool | None
+# A fault's code, and the earlier move if there is one.
+Found = tuple[str, int | None]
+
+
+def danh_roi_an_lai(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a card after throwing its twin."""
+    return player.thrown.get(taken)
+
+
+def bo_chan_an_chan(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a chắn after declining the same chắn."""
+    return taken == own and player.passed.get(own)
+
+
+def bo_chan_an_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ with a card for which a chắn was declined."""
+    return taken != own and player.passed.get(own)
+
+
+def danh_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ after throwing both cards of any cạ."""
+    if taken != own:
+        for card, seq in player.thrown.items():
+            if (first := _earliest(player.thrown, OTHER_SUITS[card])) and first < seq:
+                return seq
+    return None
+
+
+def bo_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ with a card for which a cạ was declined."""
+    return taken != own and _earliest(player.passed, OTHER_SUITS[own])
+
+
+def xe_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ after throwing a card of its rank."""
+    return taken != own and _earliest(player.thrown, SAME_RANK[own])
+
+
+def an_ca_an_cung_hang(player: Player, taken: str, own: str) -> Evidence:
+    """Eats or chíu in the rank of a cạ already eaten."""
+    return player.ca_ranks.get(taken)
+
+
+def co_chan_cau_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Breaks a chắn to eat a cạ."""
+    return taken != own and player.cards.concealed.count(own) in (2, 4)
+
+
+def an_treo_tranh(player: Player, taken: str, own: str) -> Evidence:
+    """Eats as a cạ a card that would have made a chắn."""
+    return taken != own and player.cards.concealed.count(taken) in (1, 2)
+
+
+def chiu_duoc_an_thuong(player: Player, taken: str, own: str) -> Evidence:
+    """Merely eats a card that could have been chíu."""
+    return player.cards.concealed.count(taken) == 3
+
+
+def an_chon_ca(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ with a card that was already in a cạ or a ba đầu."""
+    return taken != own and player.cards.in_ca_or_ba_dau(own)
+
+
+def an_ca_chuyen_cho(player: Player, taken: str, own: str) -> Evidence:
+    """Eats a cạ while waiting to ù."""
+    return taken != own and bool(player.cards.waiting_with())
+
+
+def bo_chan_danh_chan(player: Player, card: str) -> Evidence:
+    """Throws a card after declining its twin."""
+    return player.passed.get(card)
+
+
+def danh_doi_chan(player: Player, card: str) -> Evidence:
+    """Throws both cards of a chắn."""
+    return player.thrown.get(card)
+
+
+def an_roi_danh_lai(player: Player, card: str) -> Evidence:
+    """Throws a card after eating its twin."""
+    return player.eaten.get(card)
+
+
+def danh_ca_khi_an_ca(player: Player, card: str) -> Evidence:
+    """Throws the second card of a cạ, having eaten a cạ."""
+    return bool(player.ca_ranks) and _earliest(player.thrown, OTHER_SUITS[card])
+
+
+def an_ca_danh_cung_hang(player: Player, card: str) -> Evidence:
+    """Throws a card in the rank of a cạ already eaten."""
+    return player.ca_ranks.get(card)
+
+
+# A move commits one fault at most: the first of these that fits.
+WHEN_EATING = (
+    danh_roi_an_lai,
+    bo_chan_an_chan,
+    bo_chan_an_ca,
+    danh_ca_an_ca,
+    bo_ca_an_ca,
+    xe_ca_an_ca,
+    an_ca_an_cung_hang,
+    co_chan_cau_ca,
+    an_treo_tranh,
+    chiu_duoc_an_thuong,
+    an_chon_ca,
+    an_ca_chuyen_cho,
+)
+WHEN_CHIU = (an_ca_an_cung_hang,)
+WHEN_DISCARDING = (
+    bo_chan_danh_chan,
+    danh_doi_chan,
+    an_roi_danh_lai,
+    danh_ca_khi_an_ca,
+    an_ca_danh_cung_hang,
+)
+
+
+def first_fault(rules: tuple[Callable[..., Evidence], ...], *move: Player | str) -> Found | None:
+    for rule in rules:
+        if evidence := rule(*move):
+            return rule.__name__, None if evidence is True else evidence
+    return None
+
+
+def _earliest(moves: dict[str, int], cards: tuple[str, ...]) -> int | None:
+    """Moves are kept in the order in which they were made."""
+    for card in moves:
+        if card in cards:
+            return moves[card]
+    return None

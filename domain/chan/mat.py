@@ -1,0 +1,135 @@
+"""The mat (chiếu) of a refereed round: everyone's cards, the card on offer, and whose turn it is.
+
+Nothing here refuses or rules. It only follows moves that have been accepted.
+"""
+
+from collections import Counter
+from datetime import datetime
+from itertools import chain
+from typing import Self
+
+from msgspec import Struct
+
+from domain.chan.cards import COPIES, HAND_SIZE, SAME_RANK
+from domain.chan.hands import ChanHand, Source, may_win_from
+from domain.chan.waiting import Cards
+
+
+class Chance(Struct, gc=False):
+    """A card on which a player could ù, and the door at which it lay."""
+
+    seq: int
+    door: str
+    hand: ChanHand
+
+
+class Player(Struct, gc=False):
+    cards: Cards
+    # Who plays after this player.
+    below: str
+    # The cards declined, put down and eaten, each with the `seq` at which it first was.
+    passed: dict[str, int] = {}
+    thrown: dict[str, int] = {}
+    eaten: dict[str, int] = {}
+    # Every card in the rank of an exposed cạ, with the `seq` at which the cạ was eaten.
+    ca_ranks: dict[str, int] = {}
+    moved_seq: int = 0
+    winning_cards: tuple[str, ...] = ()
+    chances: tuple[Chance, ...] = ()
+
+
+class Mat(Struct, kw_only=True, gc=False):
+    # By rising seat number.
+    players: dict[str, Player]
+    seen: dict[str, int]
+    turn: str
+    # Who owes a discard. While anyone does, no card is on offer.
+    discarder: str | None
+    # The latest card shown, and where it came from. One returned for a drawn card is both `drawn`,
+    # which decides the turn, and `put_down_by` someone, which decides the pot and the ù.
+    card: str = ""
+    shown_seq: int
+    door: str
+    drawn: bool = False
+    put_down_by: str | None = None
+    nhai_run: int = 0
+    moved_at: datetime | None
+
+    @classmethod
+    def dealt(cls, hands: dict[str, list[str]], seq: int, at: datetime | None) -> Self:
+        """`hands` are by rising seat number."""
+        names = list(hands)
+        players = {}
+        for name, below in zip(names, names[1:] + names[:1], strict=True):
+            cards = Cards.of(hands[name], [])
+            player = players[name] = Player(cards, below)
+            if len(cards.concealed) == HAND_SIZE:
+                player.winning_cards = cards.winning_cards()
+                continue
+            dealer = name
+            if cards.is_thien_u():
+                player.chances = (
+                    Chance(seq, name, ChanHand(concealed=hands[name], source="dealt")),
+                )
+        return cls(
+            players=players,
+            seen=dict(Counter(chain.from_iterable(hands.values()))),
+            turn=dealer,
+            discarder=dealer,
+            shown_seq=seq,
+            door=dealer,
+            moved_at=at,
+        )
+
+    def draw(self, name: str, card: str, seq: int) -> None:
+        self.players[name].passed.setdefault(self.card, seq)
+        self.seen[card] = self.seen.get(card, 0) + 1
+        self.door, self.drawn, self.put_down_by = name, True, None
+        self._show(card, seq)
+
+    def pass_(self, name: str, seq: int) -> None:
+        player = self.players[name]
+        player.passed.setdefault(self.card, seq)
+        self.turn = player.below
+
+    def eat(self, name: str, own: str, seq: int) -> None:
+        player, taken = self.players[name], self.card
+        player.cards.expose(taken, [own])
+        player.eaten.setdefault(taken, seq)
+        if own != taken and taken not in player.ca_ranks:
+            player.ca_ranks |= dict.fromkeys(SAME_RANK[taken], seq)
+        self.discarder = name
+
+    def chiu(self, name: str) -> None:
+        self.players[name].cards.expose(self.card, [self.card] * (COPIES - 1))
+        self.discarder = name
+
+    def discard(self, name: str, card: str, seq: int) -> None:
+        player = self.players[name]
+        player.cards.give_up(card)
+        player.thrown.setdefault(card, seq)
+        player.winning_cards = player.cards.winning_cards()
+        # Out of turn it is a trả cửa: the card takes the place of the one that was chíu.
+        if name == self.turn:
+            self.door, self.drawn, self.turn = name, False, player.below
+        elif self.drawn:
+            self.turn = self.door
+        self.discarder, self.put_down_by = None, name
+        self._show(card, seq)
+
+    def _show(self, card: str, seq: int) -> None:
+        self.card, self.shown_seq = card, seq
+        for name, player in self.players.items():
+            if card in player.winning_cards and name != self.put_down_by:
+                self._offer_win(name, player)
+
+    def _offer_win(self, name: str, player: Player) -> None:
+        source: Source
+        if self.put_down_by is None:
+            source = "own_draw" if name == self.door else "other_draw"
+        else:
+            source = "returned_to_own_door" if name == self.door else "discard"
+        concealed, melds = player.cards.concealed, player.cards.melds
+        if may_win_from(source, concealed.count(self.card)):
+            hand = ChanHand(concealed=sorted(concealed), melds=melds, card=self.card, source=source)
+            player.chances += (Chance(self.shown_seq, self.door, hand),)

@@ -1,0 +1,59 @@
+"""The game's own words, read as people type them: in any case, with or without accents."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from difflib import get_close_matches
+from typing import TypeVar
+
+from domain.refusal import Malformed
+
+T = TypeVar("T")
+
+# Room for the longest name with every accent typed apart.
+MAX_TERM_LENGTH = 100
+
+_GAPS = re.compile(r"[\s_,-]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def squeezed(text: str, field: str) -> str:
+    """In lower case, with no gaps, and each accent apart from its letter."""
+    if len(text) > MAX_TERM_LENGTH:
+        raise Malformed(field, f"{field} has {len(text)} characters; use a code or a short name")
+    return _GAPS.sub("", unicodedata.normalize("NFKD", text).casefold())
+
+
+def plain(text: str, field: str = "name") -> str:
+    """
+    >>> plain("Bạch Định"), plain("bach_dinh")
+    ('bachdinh', 'bachdinh')
+    """
+    return _ACCENTS.sub("", squeezed(text, field)).replace("đ", "d")
+
+
+class Vocabulary:
+    """Some codes, and the other spellings that stand for them."""
+
+    def __init__(self, noun: str, *spellings: Iterable[tuple[str, str]]) -> None:
+        self._noun = noun
+        pairs = [pair for group in spellings for pair in group]
+        self._codes = {code: code for code, _ in pairs}
+        self._spelt = {plain(text): code for code, name in pairs for text in (code, name)}
+
+    def read(self, text: str, field: str) -> str:
+        if code := self._codes.get(text) or self._spelt.get(plain(text, field)):
+            return code
+        close = get_close_matches(plain(text), self._spelt, n=1)
+        cure = f"did you mean {self._spelt[close[0]]}?" if close else "/docs lists them all"
+        raise Malformed(field, f"{text!r} is not a {self._noun}; {cure}")
+
+
+def read_keys(given: dict[str, T], field: str, read: Callable[[str, str], str]) -> dict[str, T]:
+    """Two spellings of one key would otherwise leave the last to win, unseen."""
+    normal: dict[str, T] = {}
+    for text, value in given.items():
+        if (key := read(text, field)) in normal:
+            raise Malformed(field, f"{field} names {key} twice; keep one of them")
+        normal[key] = value
+    return normal

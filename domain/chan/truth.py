@@ -1,0 +1,109 @@
+"""The cước that a hand truly holds: worked out from its cards, or taken from a game server."""
+
+from collections import Counter
+from itertools import combinations, product
+
+from domain.chan.cards import CHI_CHI, COPIES, RED
+from domain.chan.cuoc import (
+    IN_EVERY_SPECIAL,
+    REPEATABLE,
+    SPECIALS_ON_2M,
+    SPECIALS_ON_8M,
+    has_special,
+)
+from domain.chan.hands import ChanHand, check_wins
+from domain.chan.waiting import CHAN_TO_WIN, Cards
+from domain.refusal import Refusal
+
+TOM = ("3m", "3s", "7c")
+LEO = ("9m", "8s", CHI_CHI)
+
+# Each of these uses all four copies of a card, and 20 cards hold five such sets.
+_FOURS = ("thien_khai", "chiu", "bon", "chiu_u", "u_bon")
+_MOST_FOURS = 5
+_NEVER_TOGETHER = frozenset(
+    frozenset(pair)
+    for pair in (
+        *combinations(("bach_dinh", "tam_do", "kinh_tu_chi"), 2),
+        *combinations(("bach_thu", "bach_thu_chi", "thap_thanh"), 2),
+        *product(("bach_dinh", "kinh_tu_chi"), ("leo", *SPECIALS_ON_8M)),
+        *product(SPECIALS_ON_2M, SPECIALS_ON_8M),
+        *product(("thien_u",), ("chi", "chiu", "bon", "chiu_u", "u_bon", "bach_thu_chi")),
+        ("bach_dinh", "bach_thu_chi"),
+        ("chiu_u", "u_bon"),
+    )
+)
+
+
+def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
+    """Every cước of a winning hand, once for each time that it is held."""
+    cards, card, melds = Cards.of(hand.concealed, hand.melds), hand.card, hand.melds
+    concealed, twenty = Counter(hand.concealed), hand.twenty()
+    red = len([c for c in twenty if c in RED])
+    eaten_chan = [meld[0] for meld in melds if meld == [meld[0], meld[0]]]
+    copies_of_card = concealed[card] if card else 0
+    chan = cards.chan() + copies_of_card % 2
+
+    chi = hand.source in ("own_draw", "returned_to_own_door")
+    bach_thu = cards.is_bach_thu() if card else chan == CHAN_TO_WIN
+    on_2m = chi and bach_thu and card == "2m"
+    on_8m = chi and bach_thu and card == "8m"
+    exposed_5m = any("5m" in meld for meld in melds)
+
+    times = {
+        "thong": thong,
+        "chi": chi,
+        "thien_u": card is None,
+        "thien_khai": list(concealed.values()).count(COPIES),
+        "chiu": [len(meld) for meld in melds].count(COPIES),
+        "bon": len(eaten_chan) - len(set(eaten_chan)),
+        "chiu_u": copies_of_card == 3,
+        "u_bon": card in eaten_chan and copies_of_card == 1,
+        "bach_thu": bach_thu and card != CHI_CHI,
+        "tom": min(map(twenty.count, TOM)),
+        "leo": min(map(twenty.count, LEO)),
+        "bach_thu_chi": bach_thu and card == CHI_CHI,
+        "bach_dinh": red == 0,
+        "tam_do": red == 8,
+        "thap_thanh": chan == 10,
+        "kinh_tu_chi": red == COPIES == twenty.count(CHI_CHI),
+        "hoa_roi_cua_phat": on_2m and exposed_5m,
+        "ca_loi_san_dinh": on_8m and exposed_5m,
+        "nha_lau_xe_hoi": on_2m and concealed["5m"] >= 2 and concealed["4m"] >= 2,
+        "ngu_ong_bat_ca": on_8m and concealed[CHI_CHI] >= 2 and concealed["5s"] >= 2,
+    }
+    return [cuoc for cuoc, held in times.items() if held for _ in range(held)] or ["xuong"]
+
+
+def reported_cuoc(hand: ChanHand | None, listed: list[str] | None, thong: bool) -> list[str]:
+    """From the hand if there is one. A list is believed, `thong` too, if some hand can hold it."""
+    if hand is not None:
+        check_wins(hand)
+        return cuoc_of(hand, thong)
+    held = list(listed or ["xuong"])
+    if has_special(held):
+        held += [cuoc for cuoc in IN_EVERY_SPECIAL if cuoc not in held]
+    if len(held) > 1 and (impossible := _what_no_hand_holds(held)):
+        raise Refusal(
+            "impossible_cuoc",
+            f"no hand holds {impossible}; list what the hand truly holds, or post the hand itself",
+            field="cuoc",
+        )
+    return held
+
+
+def _what_no_hand_holds(held: list[str]) -> str | None:
+    distinct = dict.fromkeys(held)
+    for cuoc in distinct:
+        if held.count(cuoc) > REPEATABLE.get(cuoc, 1):
+            return f"{cuoc} {held.count(cuoc)} times"
+    if "xuong" in distinct:
+        return "xuong with another cước"
+    if sum(map(held.count, _FOURS)) > _MOST_FOURS:
+        return f"more than {_MOST_FOURS} of {', '.join(_FOURS)} in all"
+    if "tam_do" in distinct and held.count("leo") > 2:
+        return "tam_do with more than two leo"
+    for pair in combinations(distinct, 2):
+        if frozenset(pair) in _NEVER_TOGETHER:
+            return " with ".join(pair)
+    return None
