@@ -1,19 +1,15 @@
 """`chan-ledger post`: send a log of transfers and table events to a running service."""
 
 import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import BinaryIO
 
 import click
 import httpx
-from rich.console import Console
-from rich.progress import Progress
 
 from service.cli.batches import batches
 from service.cli.lines import BadLine, read_lines
 from service.cli.sender import Sender, Unsent
+from service.cli.terminal import count, printable, watched
 
 TIMEOUT = httpx.Timeout(60, connect=5)
 
@@ -36,8 +32,8 @@ def post(file: BinaryIO, url: str) -> None:
     with _client(url) as client:
         sender = Sender(client)
         try:
-            with _progress(file) as watched:
-                for batch in batches(read_lines(watched)):
+            with watched(file, "Posting") as reading:
+                for batch in batches(read_lines(reading)):
                     sender.send(batch)
         except BadLine as bad:
             raise _stopped(str(bad), _stored_around(bad.number, sender)) from None
@@ -47,8 +43,8 @@ def post(file: BinaryIO, url: str) -> None:
             raise _stopped("interrupted", _stored_so_far(sender)) from None
         finally:
             click.echo(
-                f"Stored {_count(sender.transfers, 'transfer')} and "
-                f"{_count(sender.events, 'event')}; {sender.duplicates:,} already there."
+                f"Stored {count(sender.transfers, 'transfer')} and "
+                f"{count(sender.events, 'event')}; {sender.duplicates:,} already there."
             )
 
 
@@ -73,25 +69,12 @@ def _client(url: str) -> httpx.Client:
     )
 
 
-@contextmanager
-def _progress(file: BinaryIO) -> Iterator[BinaryIO]:
-    if not sys.stderr.isatty() or file.isatty():
-        yield file
-        return
-    with Progress(console=Console(stderr=True), transient=True) as progress:
-        if file.seekable():
-            yield progress.wrap_file(file, os.fstat(file.fileno()).st_size, description="Posting")
-        else:
-            progress.add_task("Posting", total=None)
-            yield file
-
-
 def _stored_around(number: int, sender: Sender) -> str:
     later = [stored for stored in sender.stored if stored > number]
     after = "Nothing from it on was stored."
     if later:
         after = (
-            f"It is not, but {_count(len(later), 'later line')} (up to line {max(later)}) "
+            f"It is not, but {count(len(later), 'later line')} (up to line {max(later)}) "
             "that did not depend on it went in with the same request."
         )
     return f"Every line before it is stored. {after} Put it right and run the same command again."
@@ -105,10 +88,4 @@ def _stored_so_far(sender: Sender) -> str:
 
 
 def _stopped(cause: str, stored: str) -> click.ClickException:
-    # The cause may quote the file, whose control characters must not drive the terminal.
-    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in cause)
-    return click.ClickException(f"{shown}\n{stored}")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    return click.ClickException(f"{printable(cause)}\n{stored}")
