@@ -1,0 +1,1 @@
+"""Proof: verifying, exporting, importing and rebuilding the log."""

@@ -1,0 +1,66 @@
+"""Naming the first row of a projection that is not what the log gives."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from msgspec import DecodeError
+from msgspec.json import decode
+
+from service.audit.differences import difference
+from service.audit.links import AuditError
+from service.store.connections import Record
+from service.store.projections import APPENDS, ENTRIES, REFUSALS, Projection
+from service.store.rows import Row
+
+_REBUILD = "`chan-ledger rebuild` makes it again from the log"
+# The log's own tables take no update, not even from a rebuild.
+_RESTORE = "export the ledger, and import it into an empty database"
+
+
+class Mismatch(AuditError):
+    pass
+
+
+def compare(projection: Projection, expected: Sequence[Row], stored: Sequence[Record]) -> None:
+    """Raises for the lowest key at which they differ."""
+    should_be, found = _by_key(projection, expected), _by_key(projection, map(tuple, stored))
+    if should_be == found:
+        return
+    key = min(k for k in should_be.keys() | found.keys() if should_be.get(k) != found.get(k))
+    if key not in found:
+        cause = "the row is missing"
+    elif key not in should_be:
+        cause = "nothing in the log accounts for the row"
+    else:
+        named = _named(projection, found[key]), _named(projection, should_be[key])
+        cause = difference(*named) or "the row is not written as the ledger writes it"
+    where = "".join(f", {name} {_shown(v)}" for name, v in zip(projection.key, key, strict=True))
+    cure = _RESTORE if projection in (APPENDS, ENTRIES, REFUSALS) else _REBUILD
+    raise Mismatch(f"{projection.name}{where}: {cause}; {cure}")
+
+
+def _by_key(projection: Projection, rows: Iterable[Row]) -> dict[Row, Row]:
+    width = len(projection.key)
+    return {row[:width]: row[width:] for row in rows}
+
+
+def _named(projection: Projection, values: Row) -> dict[str, Any]:
+    return {
+        name: value.hex() if name == "hash" else _readable(value)
+        for name, value in zip(projection.values, values, strict=True)
+    }
+
+
+def _readable(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return int(value) if value.is_finite() and value == int(value) else str(value)
+    if isinstance(value, bytes):
+        with suppress(DecodeError, UnicodeDecodeError, RecursionError):
+            return decode(value)
+    return value
+
+
+def _shown(value: Any) -> str:
+    return repr(value) if isinstance(value, str) else str(value)

@@ -1,0 +1,84 @@
+"""Reading a database's log up to a fixed entry, in short statements, while writes go on."""
+
+from msgspec import Raw
+
+from service.audit.links import PAGE, AppendLink, EntryLink, Link, RefusalLink
+from service.fold.records import decode_entry
+from service.store import journal, log
+from service.store.connections import Connection
+from service.store.journal import EntryFilter
+from service.store.log import Position
+from service.store.streams import END
+
+_BEFORE_EVERY_TABLE = ("", -END)
+_PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
+
+
+class Reader:
+    """All of the play comes first, table by table, and then the journal."""
+
+    def __init__(self, connection: Connection, end: Position) -> None:
+        self.end = end
+        # The table and `seq` at which the play that has been read stops.
+        self.reached = _BEFORE_EVERY_TABLE
+        # For each table that has moved money since `end`, the first `seq` that did.
+        self.moved_on: dict[str, int] = {}
+        self._connection = connection
+        self._last_append = _BEFORE_EVERY_TABLE
+        self._last_entry_seen = end.entry
+        self._position = Position(0, 0)
+
+    @property
+    def has_play(self) -> bool:
+        return self.reached != _PAST_EVERY_TABLE
+
+    async def play(self, *, past_end: bool = False) -> list[Link]:
+        """The next appends. Unless `past_end`, a table stops short of the entries after `end`."""
+        rows = await log.appends(self._connection, self._last_append, PAGE)
+        if len(rows) < PAGE:
+            self.reached = _PAST_EVERY_TABLE
+        else:
+            table_id, seq, next_seq, _, _ = rows[-1]
+            self._last_append, self.reached = (table_id, seq), (table_id, next_seq)
+        # An append commits with its entries, so reading these second misses none of them.
+        await self._note_later_entries()
+        return [
+            AppendLink(table_id, seq, hash=chain.hex(), record=Raw(record))
+            for table_id, seq, next_seq, chain, record in rows
+            if past_end or next_seq <= self.moved_on.get(table_id, next_seq)
+        ]
+
+    async def journal(self) -> list[Link]:
+        """The next entries and refused transfers: none, once `end` is reached."""
+        links: list[Link] = []
+        last_entry, last_refusal = self._position
+        for entry, refusal, chain, record in await log.journal(
+            self._connection, self._position, self.end, PAGE
+        ):
+            if refusal:
+                links.append(RefusalLink(refusal, hash=chain.hex(), record=Raw(record)))
+                last_refusal = refusal
+            else:
+                links.append(EntryLink(entry, hash=chain.hex(), record=Raw(record)))
+                last_entry = entry
+        self._position = Position(last_entry, last_refusal)
+        return links
+
+    async def page(self) -> list[Link]:
+        """The next links of either kind: none, once all have been read."""
+        while self.has_play:
+            if links := await self.play():
+                return links
+        return await self.journal()
+
+    async def _note_later_entries(self) -> None:
+        while True:
+            later = EntryFilter(after=self._last_entry_seen)
+            rows = await journal.entries(self._connection, later, PAGE)
+            for number, _, record in rows:
+                self._last_entry_seen = number
+                entry = decode_entry(record)
+                if entry.table is not None and entry.seq is not None:
+                    self.moved_on.setdefault(entry.table, entry.seq)
+            if len(rows) < PAGE:
+                return

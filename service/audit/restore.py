@@ -1,0 +1,51 @@
+"""Rebuilding and importing. Each is one transaction, so nothing half done can be served."""
+
+from collections.abc import Collection
+
+from service.audit.comparison import compare_journal
+from service.audit.exports import ExportFile, Lines
+from service.audit.links import AuditError, Checkpoint
+from service.audit.reader import Reader
+from service.audit.replay import Advance, Replay, Report
+from service.store import log
+from service.store.connections import Connection
+from service.store.restore import clear_projections, has_log, writers_shut_out
+from service.store.scratch import scratch_file
+from service.store.writes import write_money, write_play
+
+
+async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
+    """Reads rulings and never judges, so mending a rule cannot move old money."""
+    with scratch_file() as scratch:
+        replay = Replay(scratch, zone, judging=False)
+        async with writers_shut_out(connection):
+            await clear_projections(connection, zone)
+            reader = Reader(connection, await log.end(connection))
+            while links := await reader.page():
+                play, money = replay.follow(links)
+                await compare_journal(connection, money)
+                play.appends, money.entries, money.refusals = [], [], []
+                await write_play(connection, play)
+                await write_money(connection, money, replay.head)
+                advance(len(links))
+            return replay.finish()
+
+
+async def import_(
+    connection: Connection, lines: Lines, checkpoints: Collection[Checkpoint] = ()
+) -> Report:
+    """The days are cut in the export's own zone, so that reports read as they did."""
+    file = ExportFile(lines)
+    with scratch_file() as scratch:
+        replay = Replay(scratch, file.zone, judging=True, checkpoints=checkpoints)
+        async with writers_shut_out(connection):
+            if await has_log(connection):
+                raise AuditError(
+                    "this ledger is not empty; import into a new database, or set "
+                    "CHAN_LEDGER_DATA_DIR to a new folder"
+                )
+            await clear_projections(connection, file.zone)
+            for play, money in file.replay(replay):
+                await write_play(connection, play)
+                await write_money(connection, money, replay.head)
+            return replay.finish()

@@ -1,0 +1,40 @@
+"""Starting the projections afresh, for a rebuild or an import."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from service.store.connections import Connection
+from service.store.projections import REBUILT
+
+_RESET_HEAD = """
+    insert into journal_head (zone, rebuilds) values ($1, 1)
+    on conflict (only_row) do update
+    set entry = default, refusals = default, hash = default, recorded_at = default,
+        zone = $1, rebuilds = journal_head.rebuilds + 1
+"""
+
+_HAS_LOG = """
+    select exists (select from appends) or exists (select from entries)
+           or exists (select from refusals)
+"""
+
+
+@asynccontextmanager
+async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
+    """One transaction. Readers go on, and see the ledger as it was until the commit."""
+    async with connection.transaction():
+        # In the order that a money batch takes them.
+        await connection.execute("lock table journal_head in exclusive mode")
+        await connection.execute("lock table appends in exclusive mode")
+        yield
+
+
+async def has_log(connection: Connection) -> bool:
+    return bool(await connection.fetchval(_HAS_LOG))
+
+
+async def clear_projections(connection: Connection, zone: str) -> None:
+    for projection in REBUILT:
+        # Not TRUNCATE, which would stop readers, and then show empty tables to their snapshots.
+        await connection.execute(f"delete from {projection.name}")
+    await connection.execute(_RESET_HEAD, zone)
