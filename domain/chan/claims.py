@@ -14,6 +14,7 @@ from domain.refusal import Refusal
 from domain.table import seats
 from domain.table.events import Leave
 from domain.table.facts import Facts
+from domain.table.ruling import Ruling
 
 
 def decide_u(table: ChanTable, event: U, facts: Facts) -> ChanRuling:
@@ -75,12 +76,12 @@ def decide_disconnect(table: ChanTable, event: Disconnect, facts: Facts) -> None
     seats.check_has_joined(table, event.player, facts)
 
 
-def evolve_absence(table: ChanTable, event: Disconnect | Leave, ruling: ChanRuling | None) -> None:
+def evolve_absence(table: ChanTable, event: Disconnect | Leave, ruling: Ruling | None) -> None:
     if table.round and (winner := table.round.winner) and winner.player == event.player:
         winner.absent = True
 
 
-def evolve_leave(table: ChanTable, event: Leave, ruling: ChanRuling | None) -> None:
+def evolve_leave(table: ChanTable, event: Leave, ruling: Ruling | None) -> None:
     seats.evolve_leave(table, event, ruling)
     evolve_absence(table, event, ruling)
 

@@ -80,7 +80,7 @@ class Chiu(CardEvent, tag="chiu"):
     """Take the card on offer with its three other copies, in or out of turn."""
 
     put_down_by: Annotated[
-        Id | None | UnsetType,
+        Id | UnsetType | None,
         Meta(description="Who put it down, or `null` for the nọc. A reported round needs it."),
     ] = field(default=UNSET, name="from")
 

@@ -81,6 +81,10 @@ class Mat(Struct, kw_only=True, gc=False):
             moved_at=at,
         )
 
+    def gave_up(self, name: str) -> bool:
+        """Whether this player discarded, returned or passed the card on offer."""
+        return name == self.put_down_by or (self.drawn and name == self.door != self.turn)
+
     def draw(self, name: str, card: str, seq: int) -> None:
         self.players[name].passed.setdefault(self.card, seq)
         self.seen[card] = self.seen.get(card, 0) + 1

@@ -31,7 +31,7 @@ def check_chiu(mat: Mat, event: Chiu) -> None:
     if mat.discarder:
         raise _out_of_turn(mat, player, "chíu")
     _check_taking(mat, event, event.card, COPIES - 1, "card")
-    if player == mat.put_down_by or (mat.drawn and player == mat.door != mat.turn):
+    if mat.gave_up(player):
         raise impossible(mat, "own_card", f"{player} gave up that {event.card}, and cannot chíu it")
     if event.put_down_by is not UNSET and event.put_down_by != mat.put_down_by:
         origin = mat.put_down_by or "the nọc (null)"

@@ -76,7 +76,7 @@ def _check_hands(event: ChanDeal, hands: dict[str, list[str]]) -> None:
         if len(cards) != HAND_SIZE + (player == dealer):
             raise Refusal(
                 "invalid_hand",
-                f"{player} has {len(cards)} cards; deal 20 to the dealer and 19 to each other player",
+                f"{player} has {len(cards)} cards; deal 20 to the dealer and 19 to the rest",
                 field=f"hands.{player}",
             )
     count_copies(chain.from_iterable(hands.values()), "hands")

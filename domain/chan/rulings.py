@@ -71,13 +71,13 @@ class ChanWorking(Working, kw_only=True, omit_defaults=True):
     # Of the call, or of 8 đỏ 2 lèo. None if nothing is paid, or the table fixes the penalty.
     count: ChanCount | None = None
     # What makes a call wrong.
-    overcalled: list[str] = []
-    omitted: list[str] = []
+    overcalled: list[str] = field(default_factory=list)
+    omitted: list[str] = field(default_factory=list)
     # The `seq` of the winning `u`, whose ruling has the hand.
     claim_seq: int | None = None
     # Every fault, not only each player's gravest; and the `seq` of every late move.
-    faults: list[ChanFault] = []
-    late_moves: list[int] = []
+    faults: list[ChanFault] = field(default_factory=list)
+    late_moves: list[int] = field(default_factory=list)
 
 
 class ChanRuling(Ruling, kw_only=True):

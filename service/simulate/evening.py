@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, get_type_hints
 import msgspec
 
 from domain.capsa.game import CAPSA
+from domain.chan.game import CHAN
 from domain.ledger.money import DEFAULT_CURRENCY
 from domain.ledger.transfers import Deposit, Transfer, Withdrawal
 from domain.table.events import SEATS, Close, Event, Join, Leave, Open, TopUp
 from domain.table.game import Game
-from service.simulate import capsa
+from service.simulate import capsa, chan, chan_play
 from service.simulate.host import Host
 
 
@@ -25,6 +26,8 @@ class Style(NamedTuple):
 
 
 STYLES = {
+    "chan-reported": Style(CHAN, chan.reported_round, chan.HOUSE_RULES),
+    "chan-refereed": Style(CHAN, chan_play.refereed_round, chan.HOUSE_RULES),
     "capsa": Style(CAPSA, capsa.play_round, capsa.HOUSE_RULES),
 }
 

@@ -1,0 +1,109 @@
+"""Bots that play a refereed round of Chắn, move by move, from a shuffled deck."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from domain.chan.cards import COPIES, DECK, HAND_SIZE, OTHER_SUITS, SAME_RANK
+from domain.chan.conduct import WHEN_DISCARDING, WHEN_EATING, first_fault
+from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRefereeing, U
+from domain.chan.mat import Mat, Player
+from domain.chan.scoring import reaches_minimum
+from domain.chan.truth import cuoc_of
+from service.simulate.chan import choose_players, finish, report_the_rest, round_of, table_of
+from service.simulate.host import Host
+
+# A winning hand has room for four cạ, and bots keep some of it for those they were dealt.
+MOST_CA_EATEN = 2
+
+
+def refereed_round(host: Host) -> None:
+    players, noc = choose_players(host), list(DECK)
+    host.rng.shuffle(noc)
+    hands = {player: [noc.pop() for _ in range(HAND_SIZE)] for player in players}
+    hands[host.rng.choice(players)].append(noc.pop())
+    host.post(ChanDeal, hands=hands)
+    mat = cast(Mat, round_of(host).mat)
+    while not _someone_claims(host, mat) and _move(host, mat, noc):
+        if host.misbehaves(0.002):
+            host.post(StopRefereeing, reason="the game server lost a move")
+            report_the_rest(host)
+            return
+        if host.misbehaves(0.02):
+            host.wait(table_of(host).rules.turn_seconds)
+    finish(host)
+
+
+def _someone_claims(host: Host, mat: Mat) -> bool:
+    """Everyone who can win on the card just shown claims it, and the referee picks the winner."""
+    table, round_ = table_of(host), round_of(host)
+    for name, player in mat.players.items():
+        if not player.chances or name in round_.bao:
+            continue
+        chance = player.chances[-1]
+        if chance.seq == table.next_seq - 1 - len(round_.claimed):
+            enough = reaches_minimum(cuoc_of(chance.hand, table.holds_thong(name)), table.rules)
+            # Mischief lets a good win go by, or claims one that is too small.
+            if enough != host.misbehaves(0.15):
+                host.post(U, player=name)
+    return round_.winner is not None
+
+
+def _move(host: Host, mat: Mat, noc: list[str]) -> bool:
+    """Make the next move. False if that would be a draw, and the nọc is empty."""
+    bao = round_of(host).bao
+    if name := mat.discarder:
+        host.post(Discard, player=name, card=_card_to_throw(host, mat.players[name]))
+    elif (name := _who_can_chiu(mat)) and name not in bao and not host.misbehaves(0.3):
+        host.post(Chiu, player=name, card=mat.card)
+    elif mat.turn not in bao and (own := _card_to_lay(host, mat.players[mat.turn], mat.card)):
+        host.post(Eat, player=mat.turn, card=mat.card, own=own)
+    elif mat.turn == mat.door:
+        host.post(Pass, player=mat.turn)
+    elif noc:
+        host.post(Draw, player=mat.turn, card=noc.pop())
+    else:
+        return False
+    return True
+
+
+def _who_can_chiu(mat: Mat) -> str | None:
+    if mat.seen[mat.card] == COPIES:
+        for name, player in mat.players.items():
+            concealed = player.cards.concealed
+            if concealed.count(mat.card) == COPIES - 1 < len(concealed) and not mat.gave_up(name):
+                return name
+    return None
+
+
+def _card_to_lay(host: Host, player: Player, taken: str) -> str | None:
+    """A leftover that makes a chắn, or else a cạ, without a fault."""
+    cards = player.cards
+    if len(cards.concealed) == 1:
+        return None
+    if host.misbehaves(0.04):
+        return next((own for own in cards.concealed if own in SAME_RANK[taken]), None)
+    room_for_ca = len([meld for meld in cards.melds if meld[0] != meld[1]]) < MOST_CA_EATEN
+    for own in cards.leftovers((taken, *OTHER_SUITS[taken]) if room_for_ca else (taken,)):
+        if not first_fault(WHEN_EATING, player, taken, own):
+            return own
+    return None
+
+
+def _card_to_throw(host: Host, player: Player) -> str:
+    concealed = player.cards.concealed
+    if host.misbehaves(0.08):
+        return host.rng.choice(concealed)
+    sound = (
+        card for card in _worst_first(player) if not first_fault(WHEN_DISCARDING, player, card)
+    )
+    return next(sound, concealed[0])
+
+
+def _worst_first(player: Player) -> Iterator[str]:
+    """A què, then one of a ba đầu, then one of a cạ, and only then one of a chắn."""
+    cards = player.cards
+    leftovers = cards.leftovers(tuple(cards.concealed))
+    ranks = [SAME_RANK[card] for card in dict.fromkeys(leftovers)]
+    for size in (1, 3, 2):
+        yield from (card for card in leftovers if ranks.count(SAME_RANK[card]) == size)
+    yield from cards.concealed
