@@ -6,10 +6,16 @@ import msgspec
 import pytest
 
 from domain.ledger.bounds import check_totals, check_wallets
-from domain.ledger.entries import Entry
+from domain.ledger.entries import transfer_entry
 from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.postings import Posting, net_of
-from domain.ledger.reversals import check_correctable, reversal_postings, tallies_taken_back
+from domain.ledger.reversals import (
+    check_correctable,
+    correction_entry,
+    reversal_entry,
+    reversal_postings,
+    tallies_taken_back,
+)
 from domain.ledger.transfers import Adjustment, Deposit, Reversal, Transfer, Withdrawal
 from domain.table.entries import entry_for
 from tests.domain.capsa.given import edge, flat_fee, funded, score_only, tembak
@@ -30,10 +36,6 @@ def lines(postings):
 
 def last_entry(table):
     return entry_for(table.table, *table.log[-1], NOW, "server")
-
-
-def transfer_entry(transfer, postings, **fields):
-    return Entry(7, NOW, "VND", transfer.type, "desk", postings, transfer=transfer, **fields)
 
 
 def settled():
@@ -90,10 +92,9 @@ def test_so_do_the_accounts_that_may_go_below_zero():
 
 
 def test_a_transfers_reversal_is_its_mirror_image_once_only():
-    deposit = Deposit("x1", "an", 5)
-    entry = transfer_entry(deposit, deposit.postings())
+    entry = transfer_entry(Deposit("x1", "an", 5), NOW, "desk")
     assert lines(reversal_postings(entry, None)) == [("cashier", None, 5), ("wallet", "an", -5)]
-    with refused("already_undone", "entry 7 was undone by entry 9"):
+    with refused("already_undone", "undone by entry 9"):
         reversal_postings(entry, undone_by=9)
 
 
@@ -124,6 +125,15 @@ def test_reversing_an_amended_round_takes_back_the_version_that_stands():
     assert net_of(reversal_postings(entry, None)) == {"an": 1_000, "binh": -950}
 
 
+def test_an_amended_round_counts_in_stats_once_as_it_now_stands():
+    table = settled()
+    first = last_entry(table)
+    table.post("amend_round", round=1, hands=edge("binh", "an"))
+    tallies = first.tallies + correction_entry(last_entry(table), first).tallies
+    an = [(t.rounds, t.wins, t.points, t.net) for t in tallies if t.player == "an"]
+    assert [sum(column) for column in zip(*an, strict=True)] == [1, 0, -1, -1_000]
+
+
 def test_a_reversed_round_leaves_its_players_stats():
     tallies = tallies_taken_back(last_entry(settled()))
     assert [(t.player, t.rounds, t.wins, t.points, t.net) for t in tallies] == [
@@ -145,11 +155,10 @@ def test_a_tables_other_entries_cannot_be_reversed(kind, fields):
 def test_a_reversal_is_final_for_finance_and_for_the_table():
     settlement = last_entry(settled())
     check_correctable(settlement)
-    postings = reversal_postings(settlement, None)
-    reversal = transfer_entry(Reversal("x1", 3, "collusion"), postings, undoes=3, round=1)
+    reversal = reversal_entry(Reversal("x1", 3, "collusion"), settlement, None, NOW, "finance")
     with refused("not_reversible"):
         reversal_postings(reversal, None)
-    with refused("round_reversed", "round 1 in entry 7"):
+    with refused("round_reversed", "finance reversed round 1"):
         check_correctable(reversal)
 
 
