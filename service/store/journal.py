@@ -103,8 +103,8 @@ async def undone_by(connection: Connection, number: int) -> int | None:
 async def last_of_round(connection: Connection, table_id: str, number: int) -> bytes:
     """The record of the entry that last settled, corrected or reversed a funded round."""
     sql = """
-        select record from entries where table_id = $1 and (table_id, round) <= ($1, $2)
-        order by table_id desc, round desc, entry desc limit 1
+        select record from entries where table_id = $1 and round <= $2
+        order by round desc, entry desc limit 1
     """
     [(record,)] = await connection.fetch(sql, table_id, number)
     return bytes(record)
