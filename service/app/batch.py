@@ -14,7 +14,9 @@ from service.store.rows import MoneyRows, PlayRows
 class Batch:
     """Answers each question from what it has booked so far, and then from the database."""
 
-    def __init__(self, connection: Connection, books: Books, now: datetime, generation: int) -> None:
+    def __init__(
+        self, connection: Connection, books: Books, now: datetime, generation: int
+    ) -> None:
         self.connection = connection
         self.books = books
         self.now = now

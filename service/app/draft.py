@@ -53,7 +53,9 @@ class Draft:
         "stream",
     )
 
-    def __init__(self, stream: Stream, events: list[Event], posted_by: str, generation: int) -> None:
+    def __init__(
+        self, stream: Stream, events: list[Event], posted_by: str, generation: int
+    ) -> None:
         self.stream = stream
         self.events = events
         self.posted_by = posted_by

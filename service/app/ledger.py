@@ -30,6 +30,8 @@ class Ledger:
         self.balances = Lane("balances", self._read_balances)
         self._balances_line = self.database.line()
         self._checks: Lane[None, bool] = Lane("checks", self._check)
+        # Set when the server begins to shut down, so that feeds end.
+        self.stopping = asyncio.Event()
 
     async def is_ready(self) -> bool:
         return await self._checks.submit(None)

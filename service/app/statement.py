@@ -79,7 +79,9 @@ async def statement(ledger: Ledger, player: str, query: StatementQuery) -> State
         else:
             lines += [x for x in of_entry if not last_seen or (x.entry, x.line) > last_seen]
     listed = page(lines, query.limit, lambda line: (line.entry, line.line))
-    return Statement(player, query.currency, opening.total, closing.total, listed.items, listed.next)
+    return Statement(
+        player, query.currency, opening.total, closing.total, listed.items, listed.next
+    )
 
 
 def statement_lines(player: str, row: Record) -> list[StatementLine]:

@@ -40,13 +40,9 @@ class Teller:
         self._books: Books | None = None
 
     async def book(self, job: MoneyJob[R_co], *, dry_run: bool) -> R_co:
-        outcome: R_co | Refusal
         if dry_run:
-            [outcome] = await self._database.read(lambda c: self._preview(c, job))
-        else:
-            outcome = await self._lane.submit(job)
-        if isinstance(outcome, Refusal):
-            raise outcome
+            return await self._database.read(lambda c: self._preview(c, job))
+        outcome: R_co = await self._lane.submit(job)
         return outcome
 
     async def _commit(self, jobs: list[MoneyJob[Any]]) -> list[Any]:
@@ -69,16 +65,21 @@ class Teller:
 
         return await self._line.run(commit)
 
-    async def _preview(self, connection: Connection, job: MoneyJob[Any]) -> list[Any]:
+    async def _preview(self, connection: Connection, job: MoneyJob[R_co]) -> R_co:
         async with one_snapshot(connection):
             books = Books(await journal.head(connection))
             batch = Batch(connection, books, datetime.now(UTC), self._database.generation)
-            return await _book_all(batch, [job])
+            await _load_for(batch, [job])
+            return await job.book(batch)
+
+
+async def _load_for(batch: Batch, jobs: list[MoneyJob[Any]]) -> None:
+    await batch.load([account for job in jobs for account in job.accounts()])
+    await batch.load_transfers([job.transfer_id for job in jobs if job.transfer_id is not None])
 
 
 async def _book_all(batch: Batch, jobs: list[MoneyJob[Any]]) -> list[Any]:
-    await batch.load([account for job in jobs for account in job.accounts()])
-    await batch.load_transfers([job.transfer_id for job in jobs if job.transfer_id is not None])
+    await _load_for(batch, jobs)
     outcomes = []
     for job in jobs:
         try:

@@ -111,7 +111,9 @@ class Writer:
         stored = None
         if stream is None or stream.table.next_seq != first:
             known = stream.table.next_seq if stream else 1
-            stored = await self._cache.load(Span(table_id, known, first, first + len(post.seqs) - 1))
+            stored = await self._cache.load(
+                Span(table_id, known, first, first + len(post.seqs) - 1)
+            )
             if stored is None:
                 stream = None
             elif stream is None or stored.snapshot is not None:

@@ -19,7 +19,9 @@ _OF = """
 """
 
 
-async def balances(connection: Connection, wanted: Collection[tuple[str, str, int]]) -> list[Record]:
+async def balances(
+    connection: Connection, wanted: Collection[tuple[str, str, int]]
+) -> list[Record]:
     """For each (player, currency, entry), in order. `wallet` is null before their first entry."""
     return await connection.fetch(_OF, *zip(*wanted, strict=True)) if wanted else []
 

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
 import asyncpg
+from asyncpg.connect_utils import SessionAttribute
 
 from domain.refusal import Refusal
 from service.settings import SetupError
@@ -71,7 +72,7 @@ async def connect(url: str) -> Connection:
     connection: Connection = await asyncpg.connect(
         url,
         timeout=CONNECT_TIMEOUT_S,
-        target_session_attrs="read-write",
+        target_session_attrs=SessionAttribute.read_write,
         server_settings={"application_name": "chan-ledger"},
     )
     try:

@@ -33,7 +33,9 @@ async def head(connection: Connection) -> Head:
 
 async def lock_head(connection: Connection) -> tuple[Head, datetime]:
     """Also returns the database's time, read once the lock is held."""
-    [(*row, now)] = await connection.fetch(f"select *, clock_timestamp() from ({_HEAD} for update) h")
+    [(*row, now)] = await connection.fetch(
+        f"select *, clock_timestamp() from ({_HEAD} for update) h"
+    )
     return Head(*row), now
 
 

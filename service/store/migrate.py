@@ -35,6 +35,12 @@ async def migrate(connection: Connection) -> list[str]:
     return missing
 
 
+async def migrate_if_empty(connection: Connection) -> None:
+    """For a command that may come before the first `serve`, and must not upgrade a live ledger."""
+    if await connection.fetchval("select to_regclass('journal_head')") is None:
+        await migrate(connection)
+
+
 async def adopt_zone(connection: Connection, zone: str) -> None:
     """An empty ledger takes any zone. After that, its days are cut in the one that it has."""
     await connection.execute("update journal_head set zone = $1 where entry = 0", zone)

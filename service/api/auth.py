@@ -1,0 +1,37 @@
+"""Finding a request's credential: a bearer key, or the console's cookie in its stead."""
+
+import re
+from hashlib import sha256
+from hmac import compare_digest
+
+from domain.refusal import Refusal
+from service.app.keys import key_hash, unauthorized
+
+SESSION_COOKIE = "chan_ledger_session"
+
+_SESSION = re.compile(rf"(?:^|; *){SESSION_COOKIE}=([\w-]+)".encode())
+
+
+def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
+    """The hash by which the keyring knows the caller."""
+    if (authorization := headers.get(b"authorization")) is not None:
+        scheme, _, key = authorization.partition(b" ")
+        if scheme.lower() != b"bearer":
+            raise unauthorized()
+        return key_hash(key.strip())
+    if (cookie := _SESSION.search(headers.get(b"cookie", b""))) is None:
+        raise unauthorized()
+    session = cookie[1].decode()
+    if method not in ("GET", "HEAD"):
+        check_csrf(session, headers.get(b"x-csrf-token", b""))
+    return key_hash(session.encode())
+
+
+def csrf_token(session: str) -> str:
+    """Only a page that was served to this session can know it."""
+    return sha256(f"csrf {session}".encode()).hexdigest()
+
+
+def check_csrf(session: str, token: bytes) -> None:
+    if not compare_digest(token, csrf_token(session).encode()):
+        raise Refusal("forbidden", "the CSRF token is missing or stale; reload the page")

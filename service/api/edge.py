@@ -1,0 +1,91 @@
+"""What every request passes through: an id, admission, one log line and one measurement."""
+
+import re
+import secrets
+from collections.abc import Callable
+from functools import cache
+from itertools import count
+from time import perf_counter
+from typing import Any
+
+import structlog
+from litestar import Litestar, Request
+from litestar.types import Receive, Send
+
+from domain.refusal import Refusal
+from service.api.problems import problem_response
+from service.app import metrics
+from service.app.ledger import Ledger
+
+MAX_IN_FLIGHT = 4_096
+
+_PLAIN_ID = re.compile(rb"[\w.:-]{1,64}")
+_METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
+_PROBES = frozenset({"/healthz", "/readyz"})
+
+
+class Edge:
+    """Outside Litestar, because its own logging and metrics cost more than a write does."""
+
+    def __init__(self, app: Litestar, ledger: Ledger) -> None:
+        self._app = app
+        self._ledger = ledger
+        self._in_flight = 0
+        self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
+        self._log = structlog.get_logger().bind()
+
+    async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
+        state = scope["state"]
+        if scope["type"] == "lifespan":
+            state["ledger"] = self._ledger  # the server copies this into each request's state
+            await self._app(scope, receive, send)
+            return
+        started, path, status = perf_counter(), scope["path"], 0
+        state["headers"] = headers = dict(scope["headers"])
+        given = headers.get(b"x-request-id")
+        request_id = given.decode() if given and _PLAIN_ID.fullmatch(given) else next(self._ids)
+        state["request_id"] = request_id
+
+        def send_with_id(message: Any) -> Any:
+            nonlocal status
+            if not status:
+                status = message["status"]
+                message["headers"] = [*message["headers"], (b"x-request-id", request_id.encode())]
+            return send(message)
+
+        self._in_flight += 1
+        try:
+            if self._in_flight > MAX_IN_FLIGHT and path not in _PROBES:
+                await self._turn_away(scope, receive, send_with_id)
+            else:
+                await self._app(scope, receive, send_with_id)
+        finally:
+            self._in_flight -= 1
+            seconds, method = perf_counter() - started, scope["method"]
+            known = method if method in _METHODS else "other"
+            _timer(known, scope.get("path_template", "none"), status)(seconds)
+            if status != 200 or path not in _PROBES:
+                self._log.info(
+                    "request",
+                    request_id=request_id,
+                    method=method,
+                    path=path,
+                    status=status,
+                    ms=int(seconds * 1e4) / 10,
+                    key=state.get("key"),
+                    code=state.get("code"),
+                )
+
+    async def _turn_away(self, scope: Any, receive: Receive, send: Send) -> None:
+        request: Request[Any, Any, Any] = Request(scope)
+        response = problem_response(request, overloaded())
+        await response.to_asgi_response(None, request)(scope, receive, send)
+
+
+def overloaded() -> Refusal:
+    return Refusal("overloaded", "the ledger is full; send the same request again in a moment")
+
+
+@cache
+def _timer(method: str, route: str, status: int) -> Callable[[float], None]:
+    return metrics.REQUESTS.labels(method, route, status).observe

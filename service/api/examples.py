@@ -1,0 +1,56 @@
+"""The document's example requests. A test posts them, in this order, to an empty ledger."""
+
+from typing import Any
+
+_CUOC = ["chi", "thap_thanh", "bach_dinh"]
+_PLACES = {"an": {"places": [1, 1, 2]}, "binh": {"places": [2, 2, 1]}}
+
+TRANSFERS: dict[str, Any] = {
+    "Deposit for an": {"id": "d1", "type": "deposit", "player": "an", "amount": 100_000},
+    "Deposit for binh": {"id": "d2", "type": "deposit", "player": "binh", "amount": 100_000},
+    "Withdrawal": {"id": "w1", "type": "withdrawal", "player": "binh", "amount": 10_000},
+    "Adjustment": {
+        "id": "a1",
+        "type": "adjustment",
+        "player": "binh",
+        "amount": -500,
+        "reason": "Cash was counted twice",
+    },
+    "Reversal": {"id": "r1", "type": "reversal", "entry": 3, "reason": "Never paid out"},
+}
+
+TABLE_EVENTS: dict[str, Any] = {
+    "A reported round of Chắn": {
+        "events": [
+            {"seq": 1, "type": "open", "game": "chan", "stake": 1_000},
+            {"seq": 2, "type": "join", "player": "an"},
+            {"seq": 3, "type": "join", "player": "binh", "buy_in": 50_000},
+            {"seq": 4, "type": "deal"},
+            {"seq": 5, "type": "u", "player": "an", "cuoc": _CUOC},
+            {"seq": 6, "type": "xuong", "player": "an", "cuoc": _CUOC},
+            {"seq": 7, "type": "round_result"},
+        ]
+    },
+    "Keeping score at Capsa": {
+        "events": [
+            {"seq": 1, "type": "open", "game": "capsa", "stake": 1, "score_only": True},
+            {"seq": 2, "type": "join", "player": "an"},
+            {"seq": 3, "type": "join", "player": "binh"},
+            {"seq": 4, "type": "showdown", "hands": _PLACES},
+        ]
+    },
+}
+
+MANY_TABLES: dict[str, Any] = {
+    "Opening two tables": {
+        "tables": [
+            {"table": "t2", "events": [{"seq": 1, "type": "open", "game": "chan", "stake": 500}]},
+            {"table": "t3", "events": [{"seq": 1, "type": "open", "game": "capsa", "stake": 50}]},
+        ]
+    }
+}
+
+SCORES: dict[str, dict[str, Any]] = {
+    "chan": {"A call, and the truth": {"called": _CUOC, "cuoc": _CUOC}},
+    "capsa": {"By places": {"hands": _PLACES}},
+}

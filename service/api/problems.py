@@ -1,0 +1,102 @@
+"""Every error is an RFC 9457 problem, with a stable code."""
+
+from http import HTTPStatus
+from typing import Annotated, Any
+
+import structlog
+from litestar import Request, Response
+from litestar.exceptions import HTTPException
+from msgspec import Meta, Struct
+
+from domain.refusal import Refusal
+from service.app import metrics
+
+MEDIA_TYPE = "application/problem+json"
+
+# Any other code is something that the rules or the balances refuse.
+REFUSED = 422
+STATUS_OF = {
+    "invalid_json": 400,
+    "invalid_request": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "too_slow": 408,
+    "id_conflict": 409,
+    "seq_conflict": 409,
+    "seq_gap": 409,
+    "body_too_large": 413,
+    "too_many_events": 413,
+    "headers_too_large": 431,
+    "internal_error": 500,
+    "contended": 503,
+    "database_unavailable": 503,
+    "overloaded": 503,
+}
+_HEADERS_OF = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+log = structlog.get_logger()
+
+
+class Problem(Struct, omit_defaults=True, gc=False):
+    """Why a request was not carried out."""
+
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, Meta(description="Stable: programs may branch on it.")]
+    detail: Annotated[str, Meta(description="The cause and the cure, for people.")]
+    field: str | None = None
+    seq: Annotated[int, Meta(description="The event at fault.")] | None = None
+    next_seq: Annotated[int, Meta(description="The `seq` that the table expects.")] | None = None
+
+
+def problem(refusal: Refusal) -> Problem:
+    status = HTTPStatus(STATUS_OF.get(refusal.code, REFUSED))
+    metrics.PROBLEMS.labels(refusal.code).inc()
+    return Problem(
+        "about:blank",
+        status.phrase,
+        status.value,
+        refusal.code,
+        refusal.detail,
+        refusal.field,
+        refusal.seq,
+        refusal.next_seq,
+    )
+
+
+def problem_for(request: Request[Any, Any, Any], error: Exception) -> Problem:
+    """Only the code is logged: a detail may name a card that its host alone may see."""
+    state = request.scope["state"]
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, HTTPException) and error.status_code < 500:
+        refusal = _from_litestar(error)
+    else:
+        log.error("unexpected error", request_id=state["request_id"], exc_info=error)
+        refusal = Refusal(
+            "internal_error",
+            f"the ledger has a fault; it is safe to send this again, and request "
+            f"{state['request_id']} in its log tells more",
+        )
+    state["code"] = refusal.code
+    return problem(refusal)
+
+
+def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[Problem]:
+    """Litestar's handler for every exception."""
+    body = problem_for(request, error)
+    headers = error.headers if isinstance(error, HTTPException) else _HEADERS_OF.get(body.status)
+    return Response(body, status_code=body.status, media_type=MEDIA_TYPE, headers=headers)
+
+
+def _from_litestar(error: HTTPException) -> Refusal:
+    if error.status_code == 404:
+        return Refusal("not_found", "there is no such route; /docs lists them all")
+    if error.status_code == 405:
+        return Refusal("method_not_allowed", "this route takes only the methods in `Allow`")
+    if error.status_code == 403:
+        return Refusal("forbidden", error.detail)
+    return Refusal("invalid_request", error.detail)

@@ -1,0 +1,122 @@
+"""Posting events and transfers."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Raw, Struct
+
+from domain.ledger.transfers import Transfer
+from domain.refusal import Refusal
+from domain.text import Id
+from service.api import examples
+from service.api.operation import Call, operation
+from service.api.problems import Problem, problem
+from service.app import transfers
+from service.app.decoding import checked_id
+from service.app.draft import TableReply
+from service.app.paging import Query
+from service.app.post import MAX_EVENTS, Post
+from service.app.transfers import TransferReply
+
+# Left as they came until the table's game is known.
+Events = Annotated[
+    Raw,
+    Meta(
+        extra_json_schema={
+            "type": "array",
+            "items": {"$ref": "#/components/schemas/Event"},
+            "minItems": 1,
+            "maxItems": MAX_EVENTS,
+        }
+    ),
+]
+
+
+class WriteQuery(Query, kw_only=True):
+    dry_run: Annotated[bool, Meta(description="See the reply, and store nothing.")] = False
+
+
+class TableEvents(Struct, forbid_unknown_fields=True, gc=False):
+    """One table's events, numbered on from its `next_seq`."""
+
+    events: Events
+
+
+class TablePart(Struct, forbid_unknown_fields=True, gc=False):
+    table: Id
+    events: Events
+
+
+class ManyTables(Struct, forbid_unknown_fields=True, gc=False):
+    """Events for many tables. A table may come more than once."""
+
+    tables: Annotated[list[TablePart], Meta(min_length=1, max_length=MAX_EVENTS)]
+
+
+class TableProblem(Struct, gc=False):
+    table: str
+    error: Problem
+
+
+class ManyReplies(Struct, gc=False):
+    """An answer for each part of the request, in order."""
+
+    tables: Annotated[
+        list[Any],
+        Meta(
+            extra_json_schema={
+                "items": {
+                    "oneOf": [
+                        {"$ref": "#/components/schemas/TableReply"},
+                        {"$ref": "#/components/schemas/TableProblem"},
+                    ]
+                }
+            }
+        ),
+    ]
+
+
+@operation("POST", "/v1/tables/{table}/events", "post events", examples=examples.TABLE_EVENTS)
+async def post_table_events(
+    call: Call, table: Id, query: WriteQuery, body: TableEvents
+) -> TableReply:
+    """Post a table's events.
+
+    All or nothing. 200 means that the events, their postings and every balance are durable. A
+    retry, however late, gets the same reply but for `duplicates`.
+    """
+    return await call.ledger.writer.post(Post(call.caller, table, body.events, query.dry_run))
+
+
+@operation("POST", "/v1/events", "post events", examples=examples.MANY_TABLES)
+async def post_events(call: Call, query: WriteQuery, body: ManyTables) -> ManyReplies:
+    """Post the events of many tables.
+
+    Each table stands or falls alone, so look for `error` in each part of the reply.
+    """
+    parts: list[Post | Refusal] = []
+    for part in body.tables:
+        try:
+            table = checked_id(part.table, "table")
+            parts.append(Post(call.caller, table, part.events, query.dry_run))
+        except Refusal as refusal:
+            parts.append(refusal)
+    replies = iter(await call.ledger.writer.post_many([p for p in parts if isinstance(p, Post)]))
+    answers = [next(replies) if isinstance(part, Post) else part for part in parts]
+    return ManyReplies(
+        [
+            TableProblem(part.table, problem(answer)) if isinstance(answer, Refusal) else answer
+            for part, answer in zip(body.tables, answers, strict=True)
+        ]
+    )
+
+
+@operation("POST", "/v1/transfers", "post transfers", examples=examples.TRANSFERS)
+async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> TransferReply:
+    """Deposit, withdraw, adjust or reverse.
+
+    The same `id` and content gets the first answer again, even if that was a refusal.
+    """
+    return await transfers.post_transfer(call.ledger, call.caller, body, dry_run=query.dry_run)
+
+
+OPERATIONS = (post_table_events, post_events, post_transfer)

@@ -1,0 +1,76 @@
+"""JSON Schemas for the document. msgspec writes them, and the games are spliced in here."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
+from typing import Any, get_args, get_type_hints
+
+import msgspec
+
+from domain.games import GAMES
+from domain.table.game import Game
+from service.api.problems import Problem
+from service.api.routes.writes import TableProblem
+
+Schema = dict[str, Any]
+
+
+def reference(name: str) -> Schema:
+    return {"$ref": f"#/components/schemas/{name}"}
+
+
+def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]:
+    """Each type's schema, and the components that they refer to."""
+    variants = [_variants(game) for game in GAMES.values()]
+    wanted = [*kinds, Problem, TableProblem, *(k for of in variants for k in of.values())]
+    found, components = msgspec.json.schema_components(
+        wanted, ref_template=reference("{name}")["$ref"]
+    )
+    schema_of = dict(zip(wanted, found, strict=True))
+    for game, of_game in zip(GAMES, variants, strict=True):
+        union = schema_of[of_game["Event"]]
+        components[f"{game.title()}Event"] = {
+            "oneOf": union["anyOf"],
+            "discriminator": union["discriminator"],
+        }
+        schema_of[of_game["Event"]] = reference(f"{game.title()}Event")
+    for base in variants[0]:
+        components[base] = {"anyOf": [schema_of[of_game[base]] for of_game in variants]}
+    _flatten_rounds(components)
+    _flatten_events(components)
+    return schema_of, components
+
+
+def _variants(game: Game) -> dict[str, Any]:
+    """What a game puts in the place of each class that the service knows only by its base."""
+    return {
+        "Event": reduce(or_, game.steps),
+        "Rules": get_type_hints(game.table)["rules"],
+        "Result": game.result,
+        "Ruling": game.ruling,
+        "Working": get_args(get_type_hints(game.ruling)["working"])[0],
+    }
+
+
+def _flatten_rounds(components: dict[str, Schema]) -> None:
+    view = components["RoundView"]
+    del view["properties"]["result"]
+    view["required"].remove("result")
+    names = []
+    for game in GAMES.values():
+        result, name = components[game.result.__name__], f"{game.name.title()}Round"
+        working = reference(_variants(game)["Working"].__name__)
+        components[name] = view | {
+            "title": name,
+            "properties": result["properties"] | view["properties"] | {"working": working},
+            "required": result["required"] + view["required"],
+        }
+        names.append(name)
+    components["RoundView"] = {"anyOf": [reference(name) for name in names]}
+    del components["Working"]
+
+
+def _flatten_events(components: dict[str, Schema]) -> None:
+    view = components["EventView"]
+    del view["properties"]["event"]
+    view["additionalProperties"] = {"description": "The event's own fields, as in `Event`."}

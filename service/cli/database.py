@@ -1,0 +1,35 @@
+"""How a command reaches its database."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from service.settings import Settings, from_environment
+from service.store.cluster import private_cluster
+from service.store.connections import Connection, connected
+
+T = TypeVar("T")
+
+
+@contextmanager
+def database_url(settings: Settings) -> Iterator[str]:
+    """The configured database, or else the private cluster for as long as this lasts."""
+    if settings.database_url:
+        yield settings.database_url
+        return
+    with private_cluster(settings.data_path) as cluster:
+        yield cluster.url
+
+
+def run_on(url: str, work: Callable[[Connection], Awaitable[T]]) -> T:
+    async def session() -> T:
+        async with connected(url) as connection:
+            return await work(connection)
+
+    return asyncio.run(session())
+
+
+def run(work: Callable[[Connection], Awaitable[T]]) -> T:
+    with database_url(from_environment()) as url:
+        return run_on(url, work)

@@ -1,0 +1,76 @@
+"""Running the web application under uvicorn, in this process or in several workers."""
+
+import gc
+import os
+import signal
+import socket
+import tempfile
+from functools import partial
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+from service import logs
+from service.api.app import create_app
+from service.api.edge import Edge
+from service.api.protocol import BoundedProtocol
+from service.app.ledger import Ledger
+from service.settings import Settings, SetupError
+
+DRAIN_S = 15
+# Longer than the minute after which load balancers commonly drop an idle connection themselves.
+KEEP_ALIVE_S = 75
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise SetupError(
+            f"cannot listen on {host} port {port} ({error.strerror}); choose another --port"
+        ) from error
+
+
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def run_server(url: str, settings: Settings, listener: socket.socket, workers: int = 1) -> None:
+    """Returns once a signal has asked it to stop, and what it had accepted is answered."""
+    config = uvicorn.Config(
+        partial(_application, url, settings),
+        factory=True,
+        workers=workers,
+        loop="uvloop",
+        http=BoundedProtocol,
+        ws="none",
+        lifespan="on",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=KEEP_ALIVE_S,
+        timeout_graceful_shutdown=DRAIN_S,
+    )
+    if workers > 1:
+        with tempfile.TemporaryDirectory(prefix="chan-ledger-metrics-") as shared:
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
+            Multiprocess(config, sockets=[listener]).run()
+        return
+    server = uvicorn.Server(config)
+    # uvicorn raises the signal again once it has drained, and by then there is nothing left to do.
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, server.handle_exit)
+    server.run(sockets=[listener])
+
+
+def _application(url: str, settings: Settings) -> Edge:
+    logs.configure(settings.log_level)
+    app = create_app(Ledger(url, settings))
+    # Cached tables are many and long-lived, and walking them again and again is most of the p99.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    return app

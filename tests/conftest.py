@@ -1,0 +1,58 @@
+from itertools import count
+
+import pytest
+from hypothesis import settings
+
+from service.store.cluster import private_cluster
+from tests.rig import Postgres, Service
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    with private_cluster(tmp_path_factory.mktemp("postgres")) as cluster:
+        yield Postgres(cluster.url)
+
+
+@pytest.fixture(scope="session")
+def shared(postgres, tmp_path_factory):
+    """A service for all tests that can keep to ids of their own. It must log no error."""
+    service = Service(postgres.database(), tmp_path_factory.mktemp("shared") / "serve.log")
+    yield service
+    service.stop()
+    assert '"level":"error"' not in service.log
+
+
+@pytest.fixture
+def api(shared):
+    """The shared service, with an admin key."""
+    return shared.api
+
+
+@pytest.fixture
+def database(postgres):
+    """An empty ledger."""
+    return postgres.database()
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """`serve(database, *arguments, **settings)` starts a service for this test alone."""
+    services, numbers = [], count(1)
+
+    def start(database, *arguments, **settings):
+        log_file = tmp_path / f"serve-{next(numbers)}.log"
+        services.append(Service(database, log_file, *arguments, **settings))
+        return services[-1]
+
+    yield start
+    for service in services:
+        service.stop()
+
+
+@pytest.fixture
+def fresh(serve, database):
+    """A service on an empty ledger."""
+    return serve(database)
