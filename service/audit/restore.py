@@ -9,6 +9,7 @@ from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
 from service.store import log
 from service.store.connections import Connection
+from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
 from service.store.scratch import scratch_file
 from service.store.writes import write_money, write_play
@@ -36,6 +37,7 @@ async def import_(
 ) -> Report:
     """The days are cut in the export's own zone, so that reports read as they did."""
     file = ExportFile(lines)
+    await migrate(connection)
     with scratch_file() as scratch:
         replay = Replay(scratch, file.zone, judging=True, checkpoints=checkpoints)
         async with writers_shut_out(connection):

@@ -1,0 +1,164 @@
+"""`verify`, `rebuild`, `export` and `import`."""
+
+import re
+import sys
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+import click
+
+from service.audit import exports, restore
+from service.audit.exports import LONGEST_LINE, Lines
+from service.audit.files import replacing
+from service.audit.links import AuditError, Checkpoint
+from service.audit.replay import Advance, Report
+from service.audit.verify import verify_database, verify_file
+from service.cli.database import run
+from service.cli.lines import BadLine, read_lines
+from service.cli.terminal import count, printable, progress_bar, watched
+from service.settings import from_environment
+from service.store import log
+from service.store.connections import Connection
+
+T = TypeVar("T")
+
+_CHECKPOINT = re.compile(r"([0-9]{1,19}):([0-9a-f]{64})")
+
+
+def _read_checkpoint(text: str) -> Checkpoint:
+    if found := _CHECKPOINT.fullmatch(text.strip().lower()):
+        return Checkpoint(int(found[1]), found[2])
+    raise ValueError("write the entry's number, a colon, and the 64 hex digits of its hash")
+
+
+_checkpoints = click.option(
+    "--checkpoint",
+    "checkpoints",
+    type=_read_checkpoint,
+    multiple=True,
+    metavar="ENTRY:HASH",
+    help="One that was kept somewhere else, which the log must contain. May be repeated.",
+)
+
+
+@click.command()
+@_checkpoints
+@click.option(
+    "--file",
+    type=click.File("rb"),
+    metavar="EXPORT",
+    help="Check an export (- for standard input), with no database.",
+)
+def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None) -> None:
+    """Check every hash, ruling, posting and balance.
+
+    Exits with 1 and names the first thing that is wrong. Only a checkpoint can show that a whole
+    chain was recomputed or cut short. The service may go on writing meanwhile.
+
+    Rounds that today's rules would rule otherwise are listed apart. They are not a failure: the
+    stored ruling stands.
+    """
+    with _failing():
+        if file is None:
+            report = _through_log("Verifying", lambda c, go: verify_database(c, checkpoints, go))
+        else:
+            with _lines("Verifying", file) as lines:
+                report = verify_file(lines, checkpoints)
+    _tell("Verified", report)
+
+
+@click.command()
+def rebuild() -> None:
+    """Make every projection again from the log.
+
+    Balances, rollups and tables are made from the stored rulings, and days are cut in
+    CHAN_LEDGER_ZONE. Writes wait, or get a 503, until it ends; reads go on. If it is stopped,
+    nothing has changed.
+    """
+    zone = from_environment().zone
+    with _failing("Nothing was changed."):
+        report = _through_log("Rebuilding", lambda c, go: restore.rebuild(c, zone, go))
+    _tell("Rebuilt", report)
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
+def export(file: str) -> None:
+    """Write the whole log to FILE, as JSON Lines.
+
+    The service may go on writing meanwhile. The file holds the cards of rounds in progress, so
+    only its owner may read it. API keys are not in it. Give - for standard output.
+    """
+    to_stdout = file == "-"
+    with _failing():
+        try:
+            with nullcontext(sys.stdout.buffer) if to_stdout else replacing(Path(file)) as output:
+                written = _through_log("Exporting", lambda c, go: exports.export(c, output, go))
+        except OSError as error:
+            raise AuditError(f"cannot write {file}: {error.strerror}") from None
+    click.echo(f"Exported {written}.", err=to_stdout)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@_checkpoints
+def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...]) -> None:
+    """Restore an export into an empty ledger.
+
+    FILE (- for standard input) is verified as it is read. If anything is wrong, or the import is
+    stopped, the ledger stays empty. API keys are not in an export, so make them again, with the
+    names that they had.
+    """
+    with _failing("Nothing was imported."), _lines("Importing", file) as lines:
+        report = run(lambda c: restore.import_(c, lines, checkpoints))
+    _tell("Imported", report)
+    if report.zone != from_environment().zone:
+        click.echo(
+            f"Its days are cut in {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "
+            "`chan-ledger rebuild` to cut them again."
+        )
+
+
+def _through_log(doing: str, work: Callable[[Connection, Advance], Awaitable[T]]) -> T:
+    async def watched_work(connection: Connection) -> T:
+        with progress_bar() as progress:
+            task = progress.add_task(doing, total=await log.rough_length(connection))
+            return await work(connection, lambda links: progress.advance(task, links))
+
+    return run(watched_work)
+
+
+@contextmanager
+def _lines(doing: str, file: BinaryIO) -> Iterator[Lines]:
+    with watched(file, doing) as reading:
+        yield read_lines(reading, LONGEST_LINE)
+
+
+@contextmanager
+def _failing(outcome: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (AuditError, BadLine) as error:
+        raise click.ClickException(f"{printable(str(error))}\n{outcome}".rstrip()) from None
+
+
+def _tell(done: str, report: Report) -> None:
+    entry, chain = report.checkpoint
+    click.echo(
+        f"{done} {count(report.events, 'event')} at {count(report.tables, 'table')}, "
+        f"{count(entry, 'entry', 'entries')} and {count(report.refusals, 'refused transfer')}.\n"
+        f"Checkpoint: {entry}:{chain}"
+    )
+    if report.dissent_count:
+        click.echo(
+            f"Today's rules would rule otherwise in {count(report.dissent_count, 'place')}. "
+            "The stored rulings stand:"
+        )
+    for dissent in report.dissents:
+        in_round = f", round {dissent.round}" if dissent.round else ""
+        where = f"table {dissent.table!r}{in_round}, seq {dissent.seq} ({dissent.type})"
+        click.echo(printable(f"  {where}: {dissent.how}"))
+    if unlisted := report.dissent_count - len(report.dissents):
+        click.echo(f"  and {unlisted:,} more")
