@@ -4,8 +4,6 @@ A rule answers with the `seq` of the earlier move that makes this one a fault, o
 the cards in hand are enough. `taken` is the card from the table, and `own` the one laid with it.
 """
 
-from collections.abc import Callable
-
 from domain.chan.cards import OTHER_SUITS, SAME_RANK
 from domain.chan.mat import Player
 
@@ -21,31 +19,30 @@ def danh_roi_an_lai(player: Player, taken: str, own: str) -> Evidence:
 
 def bo_chan_an_chan(player: Player, taken: str, own: str) -> Evidence:
     """Eats a chắn after declining the same chắn."""
-    return taken == own and player.passed.get(own)
+    return player.passed.get(own)
 
 
 def bo_chan_an_ca(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ with a card for which a chắn was declined."""
-    return taken != own and player.passed.get(own)
+    return player.passed.get(own)
 
 
 def danh_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ after throwing both cards of any cạ."""
-    if taken != own:
-        for card, seq in player.thrown.items():
-            if (first := _earliest(player.thrown, OTHER_SUITS[card])) and first < seq:
-                return seq
+    for card, seq in player.thrown.items():
+        if (first := _earliest(player.thrown, OTHER_SUITS[card])) and first < seq:
+            return seq
     return None
 
 
 def bo_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ with a card for which a cạ was declined."""
-    return taken != own and _earliest(player.passed, OTHER_SUITS[own])
+    return _earliest(player.passed, OTHER_SUITS[own])
 
 
 def xe_ca_an_ca(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ after throwing a card of its rank."""
-    return taken != own and _earliest(player.thrown, SAME_RANK[own])
+    return _earliest(player.thrown, SAME_RANK[own])
 
 
 def an_ca_an_cung_hang(player: Player, taken: str, own: str) -> Evidence:
@@ -55,12 +52,12 @@ def an_ca_an_cung_hang(player: Player, taken: str, own: str) -> Evidence:
 
 def co_chan_cau_ca(player: Player, taken: str, own: str) -> Evidence:
     """Breaks a chắn to eat a cạ."""
-    return taken != own and player.cards.concealed.count(own) in (2, 4)
+    return player.cards.concealed.count(own) in (2, 4)
 
 
 def an_treo_tranh(player: Player, taken: str, own: str) -> Evidence:
     """Eats as a cạ a card that would have made a chắn."""
-    return taken != own and player.cards.concealed.count(taken) in (1, 2)
+    return player.cards.concealed.count(taken) in (1, 2)
 
 
 def chiu_duoc_an_thuong(player: Player, taken: str, own: str) -> Evidence:
@@ -70,12 +67,12 @@ def chiu_duoc_an_thuong(player: Player, taken: str, own: str) -> Evidence:
 
 def an_chon_ca(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ with a card that was already in a cạ or a ba đầu."""
-    return taken != own and player.cards.in_ca_or_ba_dau(own)
+    return player.cards.in_ca_or_ba_dau(own)
 
 
 def an_ca_chuyen_cho(player: Player, taken: str, own: str) -> Evidence:
     """Eats a cạ while waiting to ù."""
-    return taken != own and bool(player.cards.waiting_with())
+    return bool(player.cards.waiting_with())
 
 
 def bo_chan_danh_chan(player: Player, card: str) -> Evidence:
@@ -103,10 +100,10 @@ def an_ca_danh_cung_hang(player: Player, card: str) -> Evidence:
     return player.ca_ranks.get(card)
 
 
-# A move commits one fault at most: the first of these that fits.
-WHEN_EATING = (
+# A move commits one fault at most: the first in its list that fits.
+EATING_CHAN = (danh_roi_an_lai, bo_chan_an_chan, an_ca_an_cung_hang, chiu_duoc_an_thuong)
+EATING_CA = (
     danh_roi_an_lai,
-    bo_chan_an_chan,
     bo_chan_an_ca,
     danh_ca_an_ca,
     bo_ca_an_ca,
@@ -118,8 +115,7 @@ WHEN_EATING = (
     an_chon_ca,
     an_ca_chuyen_cho,
 )
-WHEN_CHIU = (an_ca_an_cung_hang,)
-WHEN_DISCARDING = (
+DISCARDING = (
     bo_chan_danh_chan,
     danh_doi_chan,
     an_roi_danh_lai,
@@ -128,11 +124,27 @@ WHEN_DISCARDING = (
 )
 
 
-def first_fault(rules: tuple[Callable[..., Evidence], ...], *move: Player | str) -> Found | None:
-    for rule in rules:
-        if evidence := rule(*move):
-            return rule.__name__, None if evidence is True else evidence
+def fault_of_eat(player: Player, taken: str, own: str) -> Found | None:
+    for rule in EATING_CHAN if taken == own else EATING_CA:
+        if evidence := rule(player, taken, own):
+            return _found(rule.__name__, evidence)
     return None
+
+
+def fault_of_chiu(player: Player, taken: str) -> Found | None:
+    evidence = an_ca_an_cung_hang(player, taken, taken)
+    return _found(an_ca_an_cung_hang.__name__, evidence) if evidence else None
+
+
+def fault_of_discard(player: Player, card: str) -> Found | None:
+    for rule in DISCARDING:
+        if evidence := rule(player, card):
+            return _found(rule.__name__, evidence)
+    return None
+
+
+def _found(fault: str, evidence: Evidence) -> Found:
+    return fault, None if evidence is True else evidence
 
 
 def _earliest(moves: dict[str, int], cards: tuple[str, ...]) -> int | None:

@@ -64,7 +64,7 @@ class Eat(CardEvent, tag="eat"):
     own: Card = field(name="with")
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        CardEvent.__post_init__(self)
         self.own = read_card(self.own, "with")
 
 

@@ -6,7 +6,7 @@ from msgspec import UNSET
 
 from domain.chan import ga, referee
 from domain.chan.cards import SAME_RANK
-from domain.chan.conduct import WHEN_CHIU, WHEN_DISCARDING, WHEN_EATING, Found, first_fault
+from domain.chan.conduct import Found, fault_of_chiu, fault_of_discard, fault_of_eat
 from domain.chan.events import Chiu, Discard, Draw, Eat, Nhai, Pass
 from domain.chan.mat import Mat
 from domain.chan.rulings import ChanRuling
@@ -58,7 +58,7 @@ def decide_eat(table: ChanTable, event: Eat, facts: Facts) -> ChanRuling | None:
     if (mat := round_.mat) is None:
         return None
     referee.check_eat(mat, event)
-    found = first_fault(WHEN_EATING, mat.players[event.player], event.card, event.own)
+    found = fault_of_eat(mat.players[event.player], event.card, event.own)
     return _ruling(table, mat, event, found)
 
 
@@ -75,7 +75,7 @@ def decide_discard(table: ChanTable, event: Discard, facts: Facts) -> ChanRuling
     # A player who became báo while owing a discard still makes it, and commits no further fault.
     if event.player in round_.bao:
         return _ruling(table, mat, event)
-    found = first_fault(WHEN_DISCARDING, mat.players[event.player], event.card)
+    found = fault_of_discard(mat.players[event.player], event.card)
     return _ruling(table, mat, event, found)
 
 
@@ -90,7 +90,7 @@ def decide_chiu(table: ChanTable, event: Chiu, facts: Facts) -> ChanRuling | Non
     if (mat := round_.mat) is None:
         return feeding(ga.for_chiu(table, player, card, _reported_origin(table, event)))
     referee.check_chiu(mat, event)
-    found = first_fault(WHEN_CHIU, mat.players[player], card, card)
+    found = fault_of_chiu(mat.players[player], card)
     ruling = _ruling(table, mat, event, found)
     if postings := ga.for_chiu(table, player, card, mat.put_down_by):
         ruling = ruling or ChanRuling()

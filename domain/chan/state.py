@@ -44,8 +44,10 @@ class Round(Struct, gc=False):
     def standing_faults(self) -> dict[str, ChanFault]:
         """Each player's gravest, and the earliest within a class."""
         standing: dict[str, ChanFault] = {}
-        for fault in sorted(self.faults, key=lambda f: GRAVEST_FIRST.index(f.fault_class)):
-            standing.setdefault(fault.player, fault)
+        for fault in self.faults:
+            so_far = standing.setdefault(fault.player, fault)
+            if GRAVEST_FIRST.index(fault.fault_class) < GRAVEST_FIRST.index(so_far.fault_class):
+                standing[fault.player] = fault
         return standing
 
 

@@ -38,8 +38,8 @@ _NEVER_TOGETHER = frozenset(
 def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
     """Every cước of a winning hand, once for each time that it is held."""
     cards, card, melds = Cards.of(hand.concealed, hand.melds), hand.card, hand.melds
-    concealed, twenty = Counter(hand.concealed), hand.twenty()
-    red = len([c for c in twenty if c in RED])
+    concealed, twenty = Counter(hand.concealed), Counter(hand.twenty())
+    red = sum([copies for c, copies in twenty.items() if c in RED])
     eaten_chan = [meld[0] for meld in melds if meld == [meld[0], meld[0]]]
     copies_of_card = concealed[card] if card else 0
     chan = cards.chan() + copies_of_card % 2
@@ -60,13 +60,13 @@ def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
         "chiu_u": copies_of_card == 3,
         "u_bon": card in eaten_chan and copies_of_card == 1,
         "bach_thu": bach_thu and card != CHI_CHI,
-        "tom": min(map(twenty.count, TOM)),
-        "leo": min(map(twenty.count, LEO)),
+        "tom": min([twenty.get(c, 0) for c in TOM]),
+        "leo": min([twenty.get(c, 0) for c in LEO]),
         "bach_thu_chi": bach_thu and card == CHI_CHI,
         "bach_dinh": red == 0,
         "tam_do": red == 8,
         "thap_thanh": chan == 10,
-        "kinh_tu_chi": red == COPIES == twenty.count(CHI_CHI),
+        "kinh_tu_chi": red == COPIES == twenty[CHI_CHI],
         "hoa_roi_cua_phat": on_2m and exposed_5m,
         "ca_loi_san_dinh": on_8m and exposed_5m,
         "nha_lau_xe_hoi": on_2m and concealed["5m"] >= 2 and concealed["4m"] >= 2,

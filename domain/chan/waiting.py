@@ -68,13 +68,14 @@ class Cards(Struct, gc=False):
         return self.leftovers(rank)
 
     def is_bach_thu(self) -> bool:
-        """Five chắn and a què: only its twin makes the sixth."""
-        return len(self.waiting_with()) == 1 and self.chan() == CHAN_TO_WIN - 1
+        """Waiting on one card alone."""
+        return len(self.winning_cards()) == 1
 
     def winning_cards(self) -> tuple[str, ...]:
         if not (waiting := self.waiting_with()):
             return ()
-        if self.is_bach_thu():
+        # With five chắn and a què, only its twin makes the sixth.
+        if len(waiting) == 1 and self.chan() < CHAN_TO_WIN:
             return (waiting[0],)
         # Chi chi wins as bạch thủ or not at all.
         return () if waiting == [CHI_CHI] else SAME_RANK[waiting[0]]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from domain.chan.cards import COPIES, DECK, HAND_SIZE, OTHER_SUITS, SAME_RANK
-from domain.chan.conduct import WHEN_DISCARDING, WHEN_EATING, first_fault
+from domain.chan.conduct import fault_of_discard, fault_of_eat
 from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRefereeing, U
 from domain.chan.mat import Mat, Player
 from domain.chan.scoring import reaches_minimum
@@ -84,7 +84,7 @@ def _card_to_lay(host: Host, player: Player, taken: str) -> str | None:
         return next((own for own in cards.concealed if own in SAME_RANK[taken]), None)
     room_for_ca = len([meld for meld in cards.melds if meld[0] != meld[1]]) < MOST_CA_EATEN
     for own in cards.leftovers((taken, *OTHER_SUITS[taken]) if room_for_ca else (taken,)):
-        if not first_fault(WHEN_EATING, player, taken, own):
+        if not fault_of_eat(player, taken, own):
             return own
     return None
 
@@ -93,9 +93,7 @@ def _card_to_throw(host: Host, player: Player) -> str:
     concealed = player.cards.concealed
     if host.misbehaves(0.08):
         return host.rng.choice(concealed)
-    sound = (
-        card for card in _worst_first(player) if not first_fault(WHEN_DISCARDING, player, card)
-    )
+    sound = (card for card in _worst_first(player) if not fault_of_discard(player, card))
     return next(sound, concealed[0])
 
 
