@@ -1,0 +1,103 @@
+"""Cards, cước and faults are read as people type them."""
+
+import unicodedata
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from domain.chan.cards import CARD_NAMES, DECK, RED, read_card
+from domain.chan.cuoc import CUOC_NAMES, read_cuoc
+from domain.chan.faults import FAULT_NAMES, read_fault
+from domain.chan.terms import plain
+from domain.refusal import Malformed
+from tests.domain.chan.given import reported, seated
+
+READERS = [(read_card, CARD_NAMES), (read_cuoc, CUOC_NAMES), (read_fault, FAULT_NAMES)]
+any_reader = pytest.mark.parametrize(("read", "names"), READERS, ids=["card", "cuoc", "fault"])
+
+
+def test_a_deck_is_four_each_of_25_cards_of_which_five_are_red():
+    assert (len(DECK), len(set(DECK))) == (100, 25)
+    assert sorted(RED) == ["8m", "8s", "9m", "9s", "chichi"]
+
+
+@any_reader
+def test_codes_and_names_are_read_in_any_case_and_unicode_form(read, names):
+    for code, name in names.items():
+        for text in (code, code.upper(), name, name.upper(), f" {name.lower()} "):
+            for form in ("NFC", "NFD"):
+                assert read(unicodedata.normalize(form, text), "field") == code
+
+
+@any_reader
+def test_accents_may_be_left_out_unless_they_tell_van_from_van(read, names):
+    for code, name in names.items():
+        if not plain(name).endswith("van"):
+            assert read(" ".join(map(plain, name.split())), "field") == code
+
+
+def test_van_with_no_accent_could_be_either_suit():
+    assert [read_card(text, "card") for text in ("nhi vạn", "nhi văn")] == ["2m", "2c"]
+    with pytest.raises(Malformed, match="could be nhị vạn or nhị văn"):
+        read_card("nhị van", "card")
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("thiên khai", "thien_khai"),
+        ("Có Chíu", "chiu"),
+        ("8 đỏ", "tam_do"),
+        ("Thậpthành", "thap_thanh"),
+        ("Nhà lầu xe hơi, hoa rơi cửa phật", "nha_lau_xe_hoi"),
+    ],
+)
+def test_a_cuoc_is_read_as_rule_books_spell_it(text, code):
+    assert read_cuoc(text, "cuoc") == code
+
+
+def test_a_misspelt_name_gets_a_suggestion():
+    with pytest.raises(Malformed, match="did you mean bach_thu"):
+        read_cuoc("bach tu", "cuoc")
+
+
+@any_reader
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(text=st.text(max_size=120) | st.text("29mcs nhivạăđ\u0323\u0306_-", max_size=9))
+def test_any_text_gives_a_code_or_a_message(read, names, text):
+    try:
+        code = read(text, "field")
+    except Malformed as error:
+        assert error.field == "field"
+    else:
+        assert code in names
+        assert read(code, "field") == code
+
+
+def test_events_are_stored_with_codes():
+    table = reported()
+    table.post("eat", player="an", card="Nhị Vạn", with_="nhi sach")
+    table.post("penalty", player="an", fault="Ăn treo tranh")
+    (eat, _), (penalty, _) = table.log[-2:]
+    assert (eat.card, eat.own, penalty.fault) == ("2m", "2s", "an_treo_tranh")
+
+
+def test_rules_are_stored_with_codes():
+    rules = seated(cuoc={"Tôm": {"diem": 5}}, faults={"Ăn chọn cạ": "Báo"}).table.rules
+    assert (rules.worth("tom").diem, rules.faults) == (5, {"an_chon_ca": "bao"})
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ({"cuoc": {"tom": {}, "Tôm": {}}}, "names tom twice"),
+        ({"cuoc": {"royal_flush": {}}}, "not a cước"),
+        ({"faults": {"bo_u": "fine"}}, "not a class of fault"),
+        ({"ga_points": -1}, "ga_points"),
+    ],
+)
+def test_rules_that_make_no_sense_are_refused(rules, cause):
+    with pytest.raises(msgspec.ValidationError, match=cause):
+        seated(**rules)
