@@ -1,7 +1,5 @@
 """Draw, eat, discard, pass and chíu: checked in a refereed round, recorded in a reported one."""
 
-from typing import cast
-
 from msgspec import UNSET
 
 from domain.chan import ga, referee
@@ -163,14 +161,14 @@ def _ruling(
 
 
 def _moved(table: ChanTable, event: PlayerEvent, ruling: ChanRuling | None) -> Mat | None:
-    """Note what every move leaves behind, and give the mat on which to play it, if any."""
-    round_ = cast(Round, table.round)
+    """Note what every refereed move leaves behind, and give the mat on which to play it."""
+    if (round_ := table.round) is None or (mat := round_.mat) is None:
+        return None
     if ruling is not None:
         if ruling.fault:
             round_.note(ruling.fault)
         if ruling.late:
             round_.late_moves.append(event.seq)
-    if mat := round_.mat:
-        mat.moved_at = event.at
-        mat.players[event.player].moved_seq = event.seq
+    mat.moved_at = event.at
+    mat.players[event.player].moved_seq = event.seq
     return mat

@@ -14,6 +14,7 @@ CHAN_TO_WIN = 6
 # bit a card is enough, flipped as copies come and go. Above those, one bit a rank is flipped with
 # them: it is set for a què or a ba đầu, and clear for a cạ.
 _CARD_BIT = {card: 1 << n for n, card in enumerate(CARD_NAMES)}
+_OTHER_SUIT_BITS = {card: sum(_CARD_BIT[c] for c in OTHER_SUITS[card]) for card in CARD_NAMES}
 _RANKS = list(dict.fromkeys(SAME_RANK.values()))
 _RANK_AT = {1 << n: rank for n, rank in enumerate(_RANKS)}
 _CARD_BITS = len(_CARD_BIT)
@@ -58,14 +59,13 @@ class Cards(Struct, gc=False):
         return [card for card in among if self.leftover_bits & _CARD_BIT[card]]
 
     def in_ca_or_ba_dau(self, card: str) -> bool:
-        return bool(self.leftovers((card,)) and self.leftovers(OTHER_SUITS[card]))
+        bits = self.leftover_bits
+        return bool(bits & _CARD_BIT[card] and bits & _OTHER_SUIT_BITS[card])
 
     def waiting_with(self) -> list[str]:
         """The one què or the one ba đầu that 19 cards wait with, if they are waiting."""
         rank = _RANK_AT.get(self.leftover_bits >> _CARD_BITS)
-        if rank is None or self.chan() < CHAN_TO_WIN - 1:
-            return []
-        return self.leftovers(rank)
+        return self.leftovers(rank) if rank and self.chan() >= CHAN_TO_WIN - 1 else []
 
     def is_bach_thu(self) -> bool:
         """Waiting on one card alone."""
