@@ -13,6 +13,7 @@ from service.settings import SetupError
 # Imported only when run, so that a small command does not wait for the web stack to load.
 COMMANDS = {
     "serve": "service.cli.serve:serve",
+    "demo": "service.cli.demo:demo",
     "migrate": "service.cli.migrate:migrate",
     "keys": "service.cli.keys:keys",
     "post": "service.cli.post:post",

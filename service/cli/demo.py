@@ -1,0 +1,81 @@
+"""`chan-ledger demo`."""
+
+import tempfile
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import click
+import httpx
+import structlog
+from msgspec.structs import replace
+
+from service import logs
+from service.app.keys import create_key
+from service.app.roles import Role
+from service.cli.database import database_url, run_on
+from service.cli.server import address_of, listen, run_server
+from service.settings import from_environment
+from service.simulate.room import KEY_NAMES, Room
+from service.store.connections import Connection
+from service.store.migrate import adopt_zone, migrate
+
+BEAT_S = 0.4
+
+_WELCOME = """
+The bots are playing.
+
+  Console          {url}/
+  API reference    {url}/docs
+  Admin key        {admin}
+  Scorekeeper key  {scorekeeper}
+
+  curl -H 'Authorization: Bearer {admin}' {url}/v1/tables
+
+Ctrl-C stops the demo and deletes its ledger."""
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8001, show_default=True, type=click.IntRange(0, 65535))
+@click.option("--seed", default=1, show_default=True, help="Another seed deals other cards.")
+def demo(host: str, port: int, seed: int) -> None:
+    """Serve a throwaway ledger, with bots playing into it.
+
+    It ignores CHAN_LEDGER_DATABASE_URL and CHAN_LEDGER_DATA_DIR, so no real ledger is touched.
+    """
+    with listen(host, port) as listener, tempfile.TemporaryDirectory(prefix="chan-demo-") as folder:
+        settings = replace(from_environment(), database_url=None, data_dir=folder)
+        settings = replace(settings, log_level="warning")
+        logs.configure(settings.log_level)
+        click.echo("Making a ledger, and playing its first rounds…", err=True)
+        stop = threading.Event()
+        with database_url(settings) as url, ThreadPoolExecutor(1) as thread:
+            keys = run_on(url, partial(_prepare, zone=settings.zone))
+            try:
+                thread.submit(_play, address_of(listener), keys, seed, stop)
+                run_server(url, settings, listener)
+            finally:
+                stop.set()
+                listener.close()  # or a request that nobody will accept waits out its timeout
+
+
+async def _prepare(connection: Connection, zone: str) -> dict[Role, str]:
+    await migrate(connection)
+    await adopt_zone(connection, zone)
+    names: dict[Role, str] = {"admin": "admin", **KEY_NAMES}
+    return {role: await create_key(connection, name, role) for role, name in names.items()}
+
+
+def _play(url: str, keys: dict[Role, str], seed: int, stop: threading.Event) -> None:
+    try:
+        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+            room = Room(client, keys, seed)
+            room.head_start()
+            click.echo(_WELCOME.format(url=url, **keys))
+            while not stop.wait(BEAT_S):
+                room.beat()
+    except Exception as error:
+        # The server hangs up on the bots a moment before they are told that it has stopped.
+        if not (isinstance(error, httpx.TransportError) and stop.wait(20)):
+            structlog.get_logger().exception("the bots have stopped")
