@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
 from domain.refusal import Malformed
+
+T = TypeVar("T")
 
 MAX_ID_LENGTH = 64
 MAX_NOTE_LENGTH = 500
@@ -42,6 +45,16 @@ def read_id(text: str, field: str) -> str:
 
 def read_note(text: str, field: str = "reason") -> str:
     return _read(text, field, MAX_NOTE_LENGTH)
+
+
+def read_keys(given: dict[str, T], field: str, read: Callable[[str, str], str]) -> dict[str, T]:
+    """Two spellings of one key would otherwise leave the last to win, unseen."""
+    normal: dict[str, T] = {}
+    for text, value in given.items():
+        if (key := read(text, field)) in normal:
+            raise Malformed(field, f"{field} names {key} twice; keep one of them")
+        normal[key] = value
+    return normal
 
 
 def _read(text: str, field: str, longest: int) -> str:

@@ -6,11 +6,11 @@ from msgspec import Meta, Struct
 
 from domain.capsa.cards import Cards, read_cards
 from domain.capsa.ranking import ROWS
-from domain.capsa.terms import Term, read_keys, read_term
+from domain.capsa.terms import Term, read_term
 from domain.ledger.money import Ordinal
 from domain.refusal import Malformed
 from domain.table.events import SEATS
-from domain.text import Id, read_id
+from domain.text import Id, read_id, read_keys
 
 
 class CapsaPlaces(Struct, forbid_unknown_fields=True, gc=False):
@@ -68,11 +68,11 @@ def read_hands(given: Hands) -> Hands:
     return hands
 
 
-def _read_player(text: str) -> str:
+def _read_player(text: str, field: str) -> str:
     try:
         return read_id(text, "player")
     except Malformed as error:
-        raise Malformed("hands", f"in hands, {error}") from None
+        raise Malformed(field, f"in {field}, {error}") from None
 
 
 def _read_hand(player: str, hand: CapsaHand) -> None:

@@ -1,13 +1,15 @@
 """The house rules of a Capsa table."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, field
 
 from domain.capsa.ranking import FRONT_KINDS, KINDS, ROWS
-from domain.capsa.terms import Term, read_choice, read_keys, read_term
+from domain.capsa.terms import Term, read_choice, read_term
 from domain.refusal import Malformed
 from domain.table.rules import Points, Rules
+from domain.text import read_keys
 
 DEFAULT_BONUSES = {
     "three_of_a_kind": {"front": 3},
@@ -63,7 +65,7 @@ class CapsaRules(Rules, kw_only=True):
 
 
 def _read_bonuses(given: Bonuses) -> Bonuses:
-    changes = read_keys(given, "bonuses", lambda kind: read_choice(kind, "bonuses", KINDS))
+    changes = read_keys(given, "bonuses", partial(read_choice, choices=KINDS))
     bonuses: Bonuses = {}
     for kind in KINDS:
         path = f"bonuses.{kind}"
@@ -78,11 +80,11 @@ def _read_bonuses(given: Bonuses) -> Bonuses:
 def _rows(given: PointsByRow | None, path: str) -> PointsByRow:
     if given is None:
         return dict.fromkeys(ROWS)
-    return read_keys(given, path, lambda row: read_choice(row, path, ROWS))
+    return read_keys(given, path, partial(read_choice, choices=ROWS))
 
 
 def _read_specials(given: Specials) -> Specials:
-    changes = read_keys(given, "specials", lambda name: read_term(name, "specials"))
+    changes = read_keys(given, "specials", read_term)
     specials = _with_defaults(DEFAULT_SPECIALS, changes)
     if len(specials) > MAX_SPECIALS:
         raise Malformed(

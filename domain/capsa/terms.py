@@ -1,14 +1,12 @@
 """The game's own words, read as people type them."""
 
-from collections.abc import Callable, Collection
-from typing import Annotated, TypeVar
+from collections.abc import Collection
+from typing import Annotated
 
 from msgspec import Meta
 
 from domain.refusal import Malformed
 from domain.text import MAX_ID_LENGTH, read_id
-
-T = TypeVar("T")
 
 Term = Annotated[
     str,
@@ -29,13 +27,3 @@ def read_choice(text: str, field: str, choices: Collection[str]) -> str:
     if (term := read_term(text, field)) not in choices:
         raise Malformed(field, f"{field} cannot have {term!r}; choose from {', '.join(choices)}")
     return term
-
-
-def read_keys(given: dict[str, T], field: str, read: Callable[[str], str]) -> dict[str, T]:
-    """Two spellings of one key would otherwise leave the last to win, unseen."""
-    normal: dict[str, T] = {}
-    for text, value in given.items():
-        if (key := read(text)) in normal:
-            raise Malformed(field, f"{field} names {key} twice; keep one of them")
-        normal[key] = value
-    return normal

@@ -9,11 +9,10 @@ from domain.chan.cuoc import CuocList, read_cuoc_list
 from domain.chan.faults import Fault, read_fault
 from domain.chan.hands import ChanHand, Concealed
 from domain.chan.rules import ChanRules
-from domain.chan.terms import read_keys
 from domain.ledger.money import Ordinal, SignedAmount
 from domain.refusal import Malformed
 from domain.table.events import SEATS, Event, Open, PlayerEvent, Players, ReasonedEvent
-from domain.text import Id, read_id
+from domain.text import Id, read_id, read_keys
 
 # Naming someone who was not dealt in is a mismatch to look into, not a reason to hold up a round.
 Expected = Annotated[dict[Id, SignedAmount], Meta(max_length=4 * SEATS)]

@@ -6,9 +6,9 @@ from msgspec import Meta, Struct, field
 
 from domain.chan.cuoc import WORTH, Cuoc, Worth, read_cuoc
 from domain.chan.faults import FAULT_CLASSES, Fault, FaultClass, read_class, read_fault
-from domain.chan.terms import read_keys
 from domain.ledger.fees import FeeTier
 from domain.table.rules import FeeTiers, KickMultiple, Points, Rules
+from domain.text import read_keys
 
 DEFAULT_FEES = (FeeTier(from_stake=0, bps=500), FeeTier(from_stake=100_000, bps=300))
 

@@ -2,13 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TypeVar
 
 from domain.refusal import Malformed
-
-T = TypeVar("T")
 
 # Room for the longest name with every accent typed apart.
 MAX_TERM_LENGTH = 100
@@ -47,13 +44,3 @@ class Vocabulary:
         close = get_close_matches(plain(text), self._spelt, n=1)
         cure = f"did you mean {self._spelt[close[0]]}?" if close else "/docs lists them all"
         raise Malformed(field, f"{text!r} is not a {self._noun}; {cure}")
-
-
-def read_keys(given: dict[str, T], field: str, read: Callable[[str, str], str]) -> dict[str, T]:
-    """Two spellings of one key would otherwise leave the last to win, unseen."""
-    normal: dict[str, T] = {}
-    for text, value in given.items():
-        if (key := read(text, field)) in normal:
-            raise Malformed(field, f"{field} names {key} twice; keep one of them")
-        normal[key] = value
-    return normal

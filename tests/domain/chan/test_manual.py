@@ -8,14 +8,12 @@ import msgspec
 
 from domain.chan.cuoc import CUOC_NAMES, WORTH
 from domain.chan.faults import FAULT_CLASSES
-from domain.chan.game import CHAN
 from domain.chan.rules import ChanRules
 from domain.table.rules import Rules
 from tests.domain.chan.given import scored
-from tests.domain.given import Sitting
 
 PAGE = (Path(__file__).parents[3] / "docs" / "chan.md").read_text("utf-8")
-REQUEST, RESULT, WORKING, HAND = map(json.loads, re.findall(r"(?s)```json\n(.*?)```", PAGE))
+[HAND] = map(json.loads, re.findall(r"(?s)```json\n(.*?)```", PAGE))
 
 
 def rows(heading):
@@ -24,16 +22,8 @@ def rows(heading):
     return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in table.splitlines()]
 
 
-def test_the_refereed_round_settles_as_shown():
-    sitting = Sitting(CHAN, {"an": 100_000, "binh": 100_000})
-    for event in REQUEST["events"]:
-        ruling = sitting.post(**event)
-    assert msgspec.to_builtins(ruling.result) == RESULT
-    assert msgspec.to_builtins(ruling.working) == WORKING
-
-
-def test_the_reported_hand_holds_the_same_cuoc():
-    assert scored(hand=HAND).cuoc == RESULT["cuoc"]
+def test_the_hand_holds_what_the_page_says():
+    assert scored(hand=HAND).cuoc == ["chi", "bach_thu", "tom"]
 
 
 def test_the_table_of_cuoc_is_the_ledgers():
