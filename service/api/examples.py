@@ -3,7 +3,10 @@
 from typing import Any
 
 _CUOC = ["chi", "thap_thanh", "bach_dinh"]
-_PLACES = {"an": {"places": [1, 1, 2]}, "binh": {"places": [2, 2, 1]}}
+_PLACES = {
+    "an": {"places": {"front": 1, "middle": 1, "back": 2}},
+    "binh": {"places": {"front": 2, "middle": 2, "back": 1}},
+}
 
 TRANSFERS: dict[str, Any] = {
     "Deposit for an": {"id": "d1", "type": "deposit", "player": "an", "amount": 100_000},

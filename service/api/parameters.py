@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from datetime import UTC, date, datetime, time, tzinfo
 from typing import Any, get_args, get_origin
 from urllib.parse import parse_qsl, unquote_to_bytes
@@ -13,11 +12,13 @@ from msgspec import Struct
 from domain.refusal import Refusal
 from domain.text import Id
 from service.app.decoding import checked_id
+from service.app.paging import Moment
 
 # No entry lies outside these, and no zone can push them off the calendar.
 _EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
 _TRUTH = {"true": True, "1": True, "false": False, "0": False}
 _INTEGER = re.compile(r"-?[0-9]{1,30}")
+_UNESCAPED_PLUS = re.compile(r"(:[0-9.]+) (?=[0-9]{2}:)")
 _MAX_PARAMETERS = 1_100
 
 
@@ -58,18 +59,16 @@ class Parameter:
             raise _invalid(detail, self.name) from None
 
     def _moment(self, text: str) -> datetime:
-        # `as_of` a day could mean either end of it.
-        if self.name != "as_of":
-            with suppress(msgspec.ValidationError):
-                text = datetime.combine(msgspec.convert(text, date), time(), self._zone).isoformat()
-        # A `+` that was not percent-encoded arrives as a space.
-        text = re.sub(r" (?=\d\d:\d\d$)(?<!^.{11})", "+", text)
         try:
-            moment = msgspec.convert(text, datetime)
-            return min(max(moment, _EARLIEST), _LATEST)
-        except (msgspec.ValidationError, TypeError):
+            # `as_of` a day could mean either end of it.
+            if len(text) == len("2026-03-01") and self.name != "as_of":
+                moment = datetime.combine(msgspec.convert(text, date), time(), self._zone)
+            else:
+                moment = msgspec.convert(_UNESCAPED_PLUS.sub(r"\1+", text), Moment)
+        except msgspec.ValidationError:
             detail = f"{self.name} must be a time with its offset, such as 2026-03-01T20:00:00Z"
             raise _invalid(detail, self.name) from None
+        return min(max(moment, _EARLIEST), _LATEST)
 
 
 class QueryReader:

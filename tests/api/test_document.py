@@ -1,0 +1,91 @@
+"""The OpenAPI document describes what the service really takes and gives."""
+
+import json
+import subprocess
+import sys
+
+import jsonschema_rs
+import msgspec
+import pytest
+
+from domain.table.events import Event
+from service.simulate.evening import STYLES, Evening
+from tests.client import numbered, ok
+
+
+@pytest.fixture(scope="module")
+def document(shared):
+    return shared.api.read("/openapi.json")
+
+
+def closed(schema):
+    """The same schema, but refusing any field that it does not name."""
+    if isinstance(schema, list):
+        return list(map(closed, schema))
+    if not isinstance(schema, dict):
+        return schema
+    more = {"additionalProperties": False} if "properties" in schema else {}
+    return more | {key: closed(value) for key, value in schema.items()}
+
+
+def check(document, content, *bodies):
+    components = closed(document["components"])
+    schema = content["content"]["application/json"]["schema"] | {"components": components}
+    validator = jsonschema_rs.Draft202012Validator(schema)
+    for body in bodies:
+        validator.validate(body)
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, style):
+    table = f"documented-{style}"
+    evening = Evening(table, style, seed=1, mischief=0.8, timed=True)
+    recorded = evening.open() + [item for _ in range(25) for item in evening.round()]
+    events = msgspec.to_builtins([item for item in recorded if isinstance(item, Event)])
+    replies = api.play(table, recorded)
+    posts = {path: methods.get("post") for path, methods in document["paths"].items()}
+
+    one_table, many = posts["/v1/tables/{table}/events"], posts["/v1/events"]
+    check(document, one_table["requestBody"], json.loads(json.dumps({"events": events})))
+    check(document, one_table["responses"]["200"], *(r for r in replies if "table" in r))
+    check(document, posts["/v1/transfers"]["responses"]["200"], *(r for r in replies if "id" in r))
+    parts = [{"table": table, "events": events}, {"table": "x", "events": numbered([{}], 9)}]
+    check(document, many["responses"]["200"], ok(api.post("/v1/events", json={"tables": parts})))
+    for path, methods in document["paths"].items():
+        done = methods.get("get", {}).get("responses", {}).get("200")
+        if done and "application/json" in done["content"]:
+            url = path.format(table=table, player=evening.players[0], number=1)
+            check(document, done, api.read(url))
+
+
+def test_every_example_is_accepted(fresh, document):
+    posts = {
+        path: methods["post"] for path, methods in document["paths"].items() if "post" in methods
+    }
+    for path in sorted(posts, key=lambda path: path != "/v1/transfers"):
+        examples = posts[path]["requestBody"]["content"]["application/json"]["examples"]
+        assert examples
+        for name, example in examples.items():
+            check(document, posts[path]["requestBody"], example["value"])
+            reply = ok(fresh.api.post(path.format(table=name), json=example["value"]))
+            check(document, posts[path]["responses"]["200"], reply)
+            assert "error" not in str(reply)
+
+
+def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(fresh, tmp_path):
+    checks = "not_a_server_error,status_code_conformance,content_type_conformance"
+    ran = subprocess.run(
+        [
+            *(sys.executable, "-m", "schemathesis.cli", "run", f"{fresh.url}/openapi.json"),
+            *("--header", f"Authorization: Bearer {fresh.api.key}"),
+            *("--checks", f"{checks},response_schema_conformance"),
+            *("--exclude-path", "/v1/entries/stream"),  # it never ends
+            *("--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"),
+            *("--generation-database", "none", "--suppress-health-check", "all"),
+        ],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stdout
+    assert '"level":"error"' not in fresh.log

@@ -1,0 +1,135 @@
+"""Two instances on one database, with requests that arrive together."""
+
+import asyncio
+from collections import Counter
+
+import httpx
+import pytest
+
+from tests.api.scenes import Table, win
+from tests.client import numbered, ok, refused, unique
+from tests.rig import Service
+
+
+@pytest.fixture(scope="module")
+def twin(shared, tmp_path_factory):
+    service = Service(shared.database, tmp_path_factory.mktemp("twin") / "serve.log")
+    yield service
+    service.stop()
+    assert '"level":"error"' not in service.log
+
+
+@pytest.fixture
+def at_once(shared, twin):
+    """Post each (path, body), to the two instances by turns."""
+
+    async def post(requests):
+        urls, limits = (shared.url, twin.url), httpx.Limits(max_connections=None)
+        async with httpx.AsyncClient(
+            headers=shared.api.headers, limits=limits, timeout=60, trust_env=False
+        ) as client:
+            return await asyncio.gather(
+                *(
+                    client.post(urls[n % 2] + path, json=body)
+                    for n, (path, body) in enumerate(requests)
+                )
+            )
+
+    return post
+
+
+def codes(replies):
+    return Counter(reply.json().get("code", "ok") for reply in replies)
+
+
+async def test_one_id_with_two_bodies_pays_one_of_them(api, at_once):
+    player, ids = unique("an"), [unique("d") for _ in range(20)]
+    deposit = {"type": "deposit", "player": player}
+
+    replies = await at_once(
+        ("/v1/transfers", deposit | {"id": each, "amount": amount})
+        for each in ids
+        for amount in (1, 1000)
+    )
+
+    assert codes(replies) == {"ok": 20, "id_conflict": 20}
+    paid = [reply.json()["postings"][0]["amount"] for reply in replies if reply.is_success]
+    assert api.balance(player)["total"] == sum(paid)
+
+
+async def test_one_seq_with_two_bodies_forks_no_table(api, at_once):
+    tables = [Table(api, score_only=n % 2 == 0) for n in range(10)]
+
+    replies = await at_once(
+        (f"{table.path}/events", {"events": numbered(win(player), 4)})
+        for table in tables
+        for player in table.players
+    )
+
+    assert codes(replies) == {"ok": 10, "seq_conflict": 10}
+    stacks = [reply.json()["stacks"] for reply in replies if reply.is_success]
+    assert [api.read(table.path)["stacks"] for table in tables] == stacks
+
+
+async def test_one_request_sent_eight_times_settles_once(api, at_once):
+    table = Table(api)
+
+    replies = await at_once([(f"{table.path}/events", {"events": numbered(win(table.an), 4)})] * 8)
+
+    assert sorted(ok(reply)["duplicates"] for reply in replies) == [0] + [4] * 7
+    assert table.totals() == [119_000, 80_000]
+
+
+async def test_one_wallet_cannot_be_staked_at_eight_tables(api, at_once):
+    player = unique("an")
+    api.deposit(player, 100_000)
+    opening = {"type": "open", "game": "chan", "stake": 1_000}
+    events = numbered([opening, {"type": "join", "player": player, "buy_in": 40_000}])
+
+    replies = await at_once(
+        (f"/v1/tables/{unique('t')}/events", {"events": events}) for _ in range(8)
+    )
+
+    assert codes(replies) == {"ok": 2, "insufficient_funds": 6}
+    balance = api.balance(player)
+    assert (balance["wallet"], balance["in_play"]) == (20_000, 80_000)
+
+
+async def test_a_wallet_cannot_be_withdrawn_twice(api, at_once):
+    player = unique("an")
+    api.deposit(player, 100)
+    withdrawal = {"type": "withdrawal", "player": player, "amount": 30}
+
+    replies = await at_once(("/v1/transfers", withdrawal | {"id": unique("w")}) for _ in range(20))
+
+    assert codes(replies) == {"ok": 3, "insufficient_funds": 17}
+    assert api.balance(player)["total"] == 10
+
+
+async def test_a_hundred_tables_settle_at_once_into_one_journal(api, at_once):
+    an, binh, start = unique("an"), unique("binh"), api.read("/v1/checkpoint")["entry"]
+    for player in (an, binh):
+        api.deposit(player, 5_000_000, currency="RACE")
+    opening = {"type": "open", "game": "chan", "stake": 1_000, "currency": "RACE"}
+    joins = [{"type": "join", "player": player, "buy_in": 50_000} for player in (an, binh)]
+    paths = [f"/v1/tables/{unique('t')}/events" for _ in range(100)]
+    await at_once((path, {"events": numbered([opening, *joins])}) for path in paths)
+
+    replies = await at_once((path, {"events": numbered(win(an), 4)}) for path in paths[::-1])
+
+    assert codes(replies) == {"ok": 100}
+    assert api.balance(an, currency="RACE")["total"] == 5_000_000 + 100 * 19_000
+    assert api.read("/v1/reports/trial-balance", currency="RACE")["accounts"]["fees"] == 100_000
+    entries = api.every("/v1/entries", after=start)
+    assert [entry["entry"] for entry in entries] == list(range(start + 1, start + 303))
+
+
+def test_an_instance_whose_cache_is_behind_never_answers_from_it(api, twin):
+    table = Table(api)
+    ok(twin.api.events(table.id, numbered([{"type": "deal"}], 4)))
+
+    # At seq 4 the first instance's own state would refuse this as `no_round`.
+    problem = refused(table.offer({"type": "round_result"}), 409, "seq_conflict")
+    table.next_seq = problem["next_seq"]
+
+    assert table.post({"type": "round_result"})["rounds"][0]["outcome"] == "draw"
