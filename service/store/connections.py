@@ -105,5 +105,9 @@ async def connected(url: str) -> AsyncIterator[Connection]:
         raise SetupError("this database holds no ledger; run `chan-ledger migrate`") from error
     except asyncpg.PostgresError as error:
         raise SetupError(f"PostgreSQL says: {error}") from error
+    except (asyncpg.InterfaceError, OSError) as error:
+        if not connection.is_closed():
+            raise
+        raise SetupError("the connection to PostgreSQL was lost; run the command again") from error
     finally:
         connection.terminate()
