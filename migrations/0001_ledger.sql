@@ -200,6 +200,15 @@ create table api_keys (
     revoked_at timestamptz
 );
 
+-- Sign-ins to the console. Each stands in for its key, and ends when the key is revoked.
+create table sessions (
+    hash bytea primary key,
+    key_id bigint not null references api_keys on delete cascade,
+    expires_at timestamptz not null
+);
+
+create index sessions_by_expiry on sessions (expires_at);
+
 create function refuse_change() returns trigger language plpgsql as $$
 begin
     raise exception '% is append-only: % is not allowed', tg_table_name, tg_op;

@@ -19,12 +19,16 @@ def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
         if scheme.lower() != b"bearer":
             raise unauthorized()
         return key_hash(key.strip())
-    if (cookie := _SESSION.search(headers.get(b"cookie", b""))) is None:
-        raise unauthorized()
-    session = cookie[1].decode()
+    session = session_of(headers)
     if method not in ("GET", "HEAD"):
         check_csrf(session, headers.get(b"x-csrf-token", b""))
     return key_hash(session.encode())
+
+
+def session_of(headers: dict[bytes, bytes]) -> str:
+    if (cookie := _SESSION.search(headers.get(b"cookie", b""))) is None:
+        raise unauthorized()
+    return cookie[1].decode()
 
 
 def csrf_token(session: str) -> str:

@@ -1,7 +1,8 @@
-"""Making API keys, and recognising them."""
+"""Making API keys, recognising them, and the sessions that stand in for them."""
 
 import re
 import secrets
+from datetime import timedelta
 from hashlib import sha256
 from time import monotonic
 
@@ -14,6 +15,11 @@ from service.store.database import Database
 
 # How long a key is believed without asking again, and so how long a revoked one can go on.
 TRUST_S = 2
+# A working day. A scorekeeper's key can reach no money, and is a chore to type on a phone.
+SESSION_LASTS = timedelta(hours=12)
+SCOREKEEPER_SESSION_LASTS = timedelta(days=30)
+# Keys are few, but sessions come and go.
+MAX_KNOWN = 10_000
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,60}")
 
@@ -41,6 +47,7 @@ def unauthorized() -> Refusal:
 
 class Keyring:
     def __init__(self, database: Database) -> None:
+        self._database = database
         self._line = database.line()
         self._lane = Lane("keys", self._look_up)
         # Only keys in force are kept, so strangers cannot fill it and a new key works at once.
@@ -58,9 +65,29 @@ class Keyring:
                 return known[0]
             raise
 
+    async def sign_in(self, key: str) -> tuple[str, timedelta]:
+        """A new session's token, and how long it lasts."""
+        hashed, session = key_hash(key.encode()), secrets.token_urlsafe(32)
+        caller = await self.caller(hashed)
+        lasts = SCOREKEEPER_SESSION_LASTS if caller.role == "scorekeeper" else SESSION_LASTS
+        session_hash = key_hash(session.encode())
+        # Only a key itself will do: a session that could start another would never end.
+        if not await self._database.read(
+            lambda c: keys.add_session(c, session_hash, hashed, lasts)
+        ):
+            raise unauthorized()
+        return session, lasts
+
+    async def sign_out(self, session: str) -> None:
+        hashed = key_hash(session.encode())
+        await self._database.read(lambda c: keys.end_session(c, hashed))
+        self._known.pop(hashed, None)
+
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | Exception]:
         until = monotonic() + TRUST_S
         rows = await self._line.run(lambda c: keys.in_force(c, hashes), deadline_s=3)
+        if len(self._known) > MAX_KNOWN:
+            self._known.clear()
         for hashed in hashes:
             self._known.pop(hashed, None)
         for hashed, *caller in rows:

@@ -1,6 +1,19 @@
-"""API keys, of which only the hashes are kept."""
+"""API keys and the console's sessions, of which only the hashes are kept."""
+
+from datetime import timedelta
 
 from service.store.connections import Connection, Record
+
+_IN_FORCE = """
+    select hash, id, name, role from api_keys where hash = any($1) and revoked_at is null
+    union all
+    select sessions.hash, id, name, role from sessions join api_keys on id = key_id
+    where sessions.hash = any($1) and expires_at > now() and revoked_at is null
+"""
+_ADD_SESSION = """
+    with swept as (delete from sessions where expires_at < now())
+    insert into sessions select $1, id, now() + $3 from api_keys where hash = $2 returning key_id
+"""
 
 
 async def add(connection: Connection, name: str, role: str, key_hash: bytes) -> None:
@@ -19,5 +32,14 @@ async def revoke(connection: Connection, key_id: int) -> bool:
 
 
 async def in_force(connection: Connection, hashes: list[bytes]) -> list[Record]:
-    sql = "select hash, id, name, role from api_keys where hash = any($1) and revoked_at is null"
-    return await connection.fetch(sql, hashes)
+    return await connection.fetch(_IN_FORCE, hashes)
+
+
+async def add_session(
+    connection: Connection, session_hash: bytes, key_hash: bytes, lasts: timedelta
+) -> bool:
+    return bool(await connection.fetch(_ADD_SESSION, session_hash, key_hash, lasts))
+
+
+async def end_session(connection: Connection, session_hash: bytes) -> None:
+    await connection.execute("delete from sessions where hash = $1", session_hash)

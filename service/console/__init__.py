@@ -1,0 +1,1 @@
+"""The web console: pages over the use cases, with no rules of their own."""

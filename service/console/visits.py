@@ -1,0 +1,49 @@
+"""A signed-in person's request."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import parse_qsl
+
+from domain.refusal import Refusal
+from service.api.auth import check_csrf, session_of
+from service.app.keys import key_hash
+from service.app.ledger import Ledger
+from service.app.roles import Caller
+from service.console.pages import AnyRequest, Page, render
+
+MAX_FORM_BYTES = 16 * 1024
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: AnyRequest
+    ledger: Ledger
+    caller: Caller
+    session: str
+
+    def page(self, template: str, /, **context: Any) -> Page:
+        return render(self.request, template, **context)
+
+    async def form(self) -> dict[str, str]:
+        """The only way to a signed-in form's fields, so that none can skip its CSRF token."""
+        fields = await read_form(self.request)
+        check_csrf(self.session, fields.pop("csrf", "").encode())
+        return fields
+
+
+async def visit_of(request: AnyRequest) -> Visit:
+    """Handlers get this by taking a `visit`."""
+    state, ledger = request.scope["state"], request.app.state.ledger
+    session = session_of(state["headers"])
+    caller = await ledger.keyring.caller(key_hash(session.encode()))
+    state.update(key=caller.name, caller=caller, session=session)
+    return Visit(request, ledger, caller, session)
+
+
+async def read_form(request: AnyRequest) -> dict[str, str]:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_FORM_BYTES:
+            raise Refusal("body_too_large", "a form takes at most 16 KiB; shorten what you typed")
+    return dict(parse_qsl(body.decode(errors="replace")))

@@ -1,0 +1,38 @@
+import re
+
+import pytest
+from babel.messages.extract import extract_from_dir
+
+from service.console.languages import choose, translations
+from service.console.templating import FOLDER
+
+SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
+IN_MALAY = re.compile(r"scorekeeper/|templates/(frame|sign_in|error)\.html")
+
+
+@pytest.fixture(scope="module")
+def messages():
+    """Each with the file that it is in."""
+    found = extract_from_dir(FOLDER, SOURCES, {"**.html": {"silent": "false"}})
+    return {(path, text if isinstance(text, str) else text[0]) for path, _, text, *_ in found}
+
+
+def test_every_message_has_its_vietnamese(messages):
+    assert {text for _, text in messages} == set(translations("vi"))
+
+
+def test_the_scorekeeper_and_the_way_to_it_have_their_malay(messages):
+    assert {text for path, text in messages if IN_MALAY.match(path)} == set(translations("ms"))
+
+
+@pytest.mark.parametrize("language", ["vi", "ms"])
+def test_a_translation_fills_in_what_its_message_does(language):
+    blanks = re.compile(r"%\(\w+\)s|\{\w+\}|%")
+    for english, translated in translations(language).items():
+        assert sorted(blanks.findall(english)) == sorted(blanks.findall(translated)), english
+
+
+def test_a_chosen_language_comes_before_the_browsers_and_english_last():
+    assert choose(("en", "vi"), "en", "vi-VN,vi;q=0.9") == "en"
+    assert choose(("en", "vi"), "ms", "fr, VI;q=0.9, en;q=0.5") == "vi"
+    assert choose(("en", "vi"), None, "") == "en"
