@@ -25,7 +25,7 @@ Lines = Iterable[tuple[int, str]]
 
 class Header(Struct, tag_field="kind", tag="chan-ledger"):
     version: int
-    zone: str = ""
+    zone: str
 
 
 class Trailer(Struct, tag_field="kind", tag="end"):

@@ -47,8 +47,8 @@ class MoneyReplay:
             due = self._due_from_transfer(link, entry, entry.transfer)
         due.entry, due.recorded_at = link.entry, entry.recorded_at
         if entry != due:
-            cause = "transfer" if entry.transfer else f"table {due.table!r}, seq {due.seq}"
-            raise Broken(link, f"it disagrees with its {cause}: {difference(entry, due)}")
+            cause = "its transfer" if entry.transfer else f"table {due.table!r}, seq {due.seq}"
+            raise Broken(link, f"it disagrees with {cause}: {difference(entry, due)}")
         self._books.follow(entry, record, self.rows)
         self._check_nothing_overdrawn(link, entry)
         self._scratch.add_entry(entry.entry, entry.table, entry.round, entry.undoes, record)
