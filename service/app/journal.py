@@ -1,42 +1,53 @@
 """The journal, as callers see it."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from domain.ledger.entries import Entry, Flag
-from domain.ledger.money import Currency, Holding, Ordinal
+from domain.ledger.money import Currency, Ordinal
 from domain.ledger.postings import Account, Reason, Undoing
 from domain.text import Id
 from service.app.ledger import Ledger
-from service.app.paging import Moment, Order, Page, PageQuery, not_found, page
+from service.app.paging import Page, cursor_of, not_found, page
+from service.app.ranges import RangeQuery, sift
 from service.app.roles import Caller
+from service.app.tables import GameName
 from service.fold.chain import GENESIS
 from service.fold.records import decode_entry
-from service.store import journal
+from service.fold.rollups import MOVEMENT_OF
+from service.store import journal, reports
 from service.store.connections import Connection, Record
 from service.store.journal import EntryFilter
+from service.store.rows import MOVEMENTS
 
-
-class RangeQuery(PageQuery, kw_only=True):
-    from_: Annotated[Moment, Meta(description="Inclusive. A day means its start.")] | None = None
-    to: Annotated[Moment, Meta(description="Exclusive. A day means its start.")] | None = None
-    order: Order = "oldest_first"
-
-    async def entry_range(self, connection: Connection) -> tuple[int, int]:
-        """The range is the entries after the first number, through the second."""
-        after = await journal.entry_before(connection, self.from_) if self.from_ else 0
-        if self.to is None:
-            return after, (await journal.head(connection)).entry
-        return after, max(after, await journal.entry_before(connection, self.to))
+Bps = Annotated[int, Meta(ge=0, le=10_000)]
+if TYPE_CHECKING:
+    Movement = str
+else:
+    Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
 
 class EntriesQuery(RangeQuery, kw_only=True):
-    after: Annotated[Holding, Meta(description="Resume after this entry.")] = 0
     currency: Currency | None = None
     table: Id | None = None
     transfer: Id | None = None
+    player: Id | None = None
+    movement: Movement | None = None
+    game: GameName | None = None
+    fee_bps: Annotated[Bps, Meta(description="Rounds settled at this rate.")] | None = None
+
+    def takes(self, entry: Entry) -> bool:
+        if self.game not in (None, entry.game) or self.fee_bps not in (None, entry.fee_bps):
+            return False
+        if self.player is None and self.movement is None:
+            return True
+        return any(
+            self.player in (None, posting.player)
+            and self.movement in (None, MOVEMENT_OF.get(posting.reason))
+            for posting in entry.postings
+        )
 
 
 class PostingView(Struct, omit_defaults=True, gc=False):
@@ -61,6 +72,7 @@ class EntryView(Struct, omit_defaults=True, gc=False):
     seq: int | None = None
     game: str | None = None
     round: int | None = None
+    fee_bps: int | None = None
     transfer: str | None = None
     reason: str | None = None
     undoes: int | None = None
@@ -88,7 +100,10 @@ def posting_views(entry: Entry) -> list[PostingView]:
 
 
 def entry_view(row: Record, caller: Caller) -> EntryView:
-    entry = decode_entry(row["record"])
+    return view_of(decode_entry(row["record"]), row["hash"], sees_reasons(caller))
+
+
+def view_of(entry: Entry, chain: bytes, with_reason: bool) -> EntryView:
     transfer = entry.transfer
     return EntryView(
         entry.entry,
@@ -97,37 +112,54 @@ def entry_view(row: Record, caller: Caller) -> EntryView:
         entry.type,
         entry.posted_by,
         posting_views(entry),
-        row["hash"].hex(),
+        chain.hex(),
         entry.table,
         entry.seq,
         entry.game,
         entry.round,
+        entry.fee_bps,
         transfer.id if transfer else None,
-        transfer.reason if transfer and caller.may("read transfers' reasons") else None,
+        transfer.reason if transfer and with_reason else None,
         entry.undoes,
         entry.flags,
     )
 
 
-async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[EntryView]:
-    last_seen, newest_first = query.position(Ordinal), query.order == "newest_first"
+def sees_reasons(caller: Caller) -> bool:
+    return caller.may("read transfers' reasons")
 
-    async def read(connection: Connection) -> list[Record]:
-        after, through = await query.entry_range(connection)
-        if last_seen is not None and newest_first:
-            through = min(through, last_seen - 1)
-        elif last_seen is not None:
-            after = max(after, last_seen)
+
+async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[EntryView]:
+    last_seen, with_reason = query.position(Ordinal), sees_reasons(caller)
+    after, through = await ledger.database.read(query.entry_range)
+    if last_seen is not None and query.newest_first:
+        through = min(through, last_seen - 1)
+    elif last_seen is not None:
+        after = max(after, last_seen)
+
+    async def read(
+        connection: Connection, after: int, through: int, limit: int, newest_first: bool
+    ) -> list[Record]:
+        if query.player and not (query.table or query.transfer):
+            return await reports.entries_of_player(
+                connection, query.player, query.currency, after, through, limit, newest_first
+            )
         wanted = EntryFilter(
-            after=max(after, query.after),
+            after=after,
             through=through,
             currency=query.currency,
             table=query.table,
             transfer=query.transfer,
         )
-        return await journal.entries(connection, wanted, query.limit + 1, newest_first)
+        return await journal.entries(connection, wanted, limit, newest_first)
 
-    views = [entry_view(row, caller) for row in await ledger.database.read(read)]
+    def keep(row: Record) -> list[EntryView]:
+        entry = decode_entry(row["record"])
+        return [view_of(entry, row["hash"], with_reason)] if query.takes(entry) else []
+
+    views, gave_up_at = await sift(ledger, query, after, through, read, keep)
+    if gave_up_at is not None:
+        return Page(views, cursor_of(gave_up_at))
     return page(views, query.limit, lambda view: view.entry)
 
 

@@ -47,8 +47,11 @@ def page(rows: list[T], limit: int, key: Callable[[T], object]) -> Page[T]:
     """Give it one row more than `limit`, if there is one."""
     if len(rows) <= limit:
         return Page(rows, None)
-    cursor = urlsafe_b64encode(msgspec.json.encode(key(rows[limit - 1])))
-    return Page(rows[:limit], cursor.decode().rstrip("="))
+    return Page(rows[:limit], cursor_of(key(rows[limit - 1])))
+
+
+def cursor_of(key: object) -> str:
+    return urlsafe_b64encode(msgspec.json.encode(key)).decode().rstrip("=")
 
 
 def not_found(what: str, cure: str = "check the id") -> Refusal:

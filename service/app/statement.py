@@ -1,23 +1,38 @@
 """A player's statement: every posting to their wallet and stacks, with running balances."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.ledger.money import DEFAULT_CURRENCY, Currency, Ordinal
+from domain.ledger.money import DEFAULT_CURRENCY, MAX_AMOUNT, Currency, Holding, Ordinal
 from domain.ledger.postings import Account, Reason, Undoing
+from domain.text import Id
 from service.app.balances import Balance
-from service.app.journal import RangeQuery
+from service.app.journal import Movement
 from service.app.ledger import Ledger
-from service.app.paging import page
+from service.app.paging import cursor_of, page
+from service.app.ranges import RangeQuery, sift
+from service.app.tables import GameName
 from service.fold.records import decode_entry
+from service.fold.rollups import MOVEMENT_OF
 from service.store import balances
 from service.store.connections import Connection, Record
 
 
 class StatementQuery(RangeQuery, kw_only=True):
     currency: Currency = DEFAULT_CURRENCY
+    movement: Movement | None = None
+    game: GameName | None = None
+    table: Id | None = None
+
+    def takes(self, line: "StatementLine") -> bool:
+        return (
+            self.movement in (None, MOVEMENT_OF.get(line.reason))
+            and self.game in (None, line.game)
+            and self.table in (None, line.table)
+        )
 
 
 class StatementLine(Struct, gc=False):
@@ -33,6 +48,7 @@ class StatementLine(Struct, gc=False):
     cause: str | None
     undoing: Undoing | None
     table: str | None
+    game: str | None
     round: int | None
     seq: int | None
     transfer: str | None
@@ -40,7 +56,7 @@ class StatementLine(Struct, gc=False):
 
 
 class Statement(Struct):
-    """`opening` and `closing` are for the whole range, whichever page this is."""
+    """`opening` and `closing` are for the whole range, whatever the page and the filters."""
 
     player: str
     currency: str
@@ -51,34 +67,31 @@ class Statement(Struct):
 
 
 async def statement(ledger: Ledger, player: str, query: StatementQuery) -> Statement:
-    last_seen, newest_first = query.position(tuple[Ordinal, Ordinal]), query.order == "newest_first"
+    last_seen = query.position(tuple[Ordinal, Holding])
 
-    async def read(connection: Connection) -> tuple[list[Record], list[Record]]:
-        after, through = await query.entry_range(connection)
-        ends = await balances.balances(
-            connection, [(player, query.currency, entry) for entry in (after, through)]
-        )
-        # A page may end within an entry, so the next starts by reading that entry again.
-        if last_seen is not None and newest_first:
-            through = min(through, last_seen[0])
-        elif last_seen is not None:
-            after = max(after, last_seen[0] - 1)
-        return ends, await balances.history(
-            connection, player, query.currency, after, through, query.limit + 2, newest_first
-        )
+    async def read_ends(connection: Connection) -> list[Record]:
+        ends = await query.entry_range(connection)
+        return await balances.balances(connection, [(player, query.currency, n) for n in ends])
 
-    ends, rows = await ledger.database.read(read)
-    opening, closing = map(Balance.of, ends)
-    lines: list[StatementLine] = []
-    for row in rows:
-        if len(lines) > query.limit:
-            break
-        of_entry = statement_lines(player, row)
-        if newest_first:
-            lines += [x for x in of_entry[::-1] if not last_seen or (x.entry, x.line) < last_seen]
-        else:
-            lines += [x for x in of_entry if not last_seen or (x.entry, x.line) > last_seen]
+    opening, closing = map(Balance.of, await ledger.database.read(read_ends))
+    after, through = opening.entry, closing.entry
+    # A page may end within an entry, so the next starts by reading that entry again.
+    if last_seen is not None and query.newest_first:
+        through = min(through, last_seen[0])
+    elif last_seen is not None:
+        after = max(after, last_seen[0] - 1)
+
+    def keep(row: Record) -> list[StatementLine]:
+        lines = [line for line in statement_lines(player, row) if query.takes(line)]
+        if query.newest_first:
+            return [x for x in lines[::-1] if not last_seen or (x.entry, x.line) < last_seen]
+        return [x for x in lines if not last_seen or (x.entry, x.line) > last_seen]
+
+    read = partial(balances.history, player=player, currency=query.currency)
+    lines, gave_up_at = await sift(ledger, query, after, through, read, keep)
     listed = page(lines, query.limit, lambda line: (line.entry, line.line))
+    if gave_up_at is not None:
+        listed.next = cursor_of((gave_up_at, 0 if query.newest_first else MAX_AMOUNT))
     return Statement(
         player, query.currency, opening.total, closing.total, listed.items, listed.next
     )
@@ -86,7 +99,7 @@ async def statement(ledger: Ledger, player: str, query: StatementQuery) -> State
 
 def statement_lines(player: str, row: Record) -> list[StatementLine]:
     """The balances after an entry are stored, and those within it follow from its postings."""
-    wallet, in_play, record = row
+    _, wallet, in_play, record = row
     entry = decode_entry(record)
     transfer = entry.transfer
     postings = [posting for posting in entry.postings if posting.player == player]
@@ -106,6 +119,7 @@ def statement_lines(player: str, row: Record) -> list[StatementLine]:
                 posting.cause,
                 posting.undoing,
                 entry.table,
+                entry.game,
                 entry.round,
                 entry.seq,
                 transfer.id if transfer else None,

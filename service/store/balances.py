@@ -48,7 +48,7 @@ async def history(
 ) -> list[Record]:
     """The `record` of each entry that touched a player, with their balances after it."""
     sql = f"""
-        select b.wallet, b.in_play, (select record from entries where entry = b.entry)
+        select b.entry, b.wallet, b.in_play, (select record from entries where entry = b.entry)
         from balances b
         where player = $1 and currency = $2 and entry > $3 and entry <= $4
         order by entry {"desc" if newest_first else ""} limit $5

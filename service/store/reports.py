@@ -1,0 +1,148 @@
+"""Reading what finance's reports are made of."""
+
+from collections.abc import Collection
+from datetime import date
+
+from msgspec import Struct
+
+from service.store.connections import Connection, Record
+from service.store.filters import Filters
+from service.store.rows import EVERYONE, MOVEMENTS
+
+_MOVED = ", ".join(f"coalesce(sum({name}), 0) as {name}" for name in MOVEMENTS)
+
+
+class Days(Struct):
+    """`first` up to, and not with, `until`: the entries after `after`, through `through`."""
+
+    currency: str
+    first: date
+    until: date
+    after: int
+    through: int
+
+    def filters(self) -> Filters:
+        where = Filters()
+        where.add("currency = {}", self.currency)
+        where.add("day >= {}", self.first)
+        where.add("day < {}", self.until)
+        return where
+
+
+class PlayerFilter(Struct, kw_only=True):
+    after: str
+    player: str | None
+    prefix: str | None
+    only_active: bool
+
+
+async def everyones_movements(connection: Connection, days: Days) -> Record:
+    where = days.filters()
+    where.add("player = {}", EVERYONE)
+    [row] = await connection.fetch(f"select {_MOVED} from player_days where {where}", *where.values)
+    return row
+
+
+async def players_days(
+    connection: Connection, days: Days, wanted: PlayerFilter, limit: int
+) -> list[Record]:
+    """Each `player` who had an account by the end: their balances at both ends, and movements."""
+    where = Filters()
+    where.add("p.currency = {}", days.currency)
+    where.add("p.player > {}", wanted.after)
+    where.add("p.player = {}", wanted.player)
+    where.add("p.player >= {0} and p.player ^@ {0}", wanted.prefix)
+    if wanted.only_active:
+        where.conditions.append(f"closing.entry > {where.value(days.after)}")
+    theirs = "player = p.player and currency = p.currency"
+
+    def balance_at(entry: int) -> str:
+        return f"""
+            select entry, wallet + in_play as total, in_play from balances
+            where {theirs} and entry <= {where.value(entry)} order by entry desc limit 1
+        """
+
+    sql = f"""
+        select p.player, coalesce(opening.total, 0) as opening, moved.*, p.total as closing,
+               coalesce(opening.in_play, 0) as opening_in_play, p.in_play as closing_in_play
+        from (
+            select p.player, p.currency, closing.total, closing.in_play
+            from players p, lateral ({balance_at(days.through)}) closing
+            where {where} order by p.player limit {where.value(limit)}
+        ) p
+        left join lateral ({balance_at(days.after)}) opening on true
+        cross join lateral (
+            select {_MOVED} from player_days where {theirs}
+            and day >= {where.value(days.first)} and day < {where.value(days.until)}
+        ) moved
+        order by p.player
+    """
+    return await connection.fetch(sql, *where.values)
+
+
+async def fees(
+    connection: Connection,
+    days: Days,
+    game: str | None,
+    after: tuple[date, str, int] | None,
+    limit: int,
+) -> tuple[int, list[Record]]:
+    """The total, and each `day`, `game`, `bps` and `fees` after that key."""
+    where = days.filters()
+    where.add("game = {}", game)
+    total = await connection.fetchval(
+        f"select sum(fees) from fee_days where {where}", *where.values
+    )
+    if after is not None:
+        where.conditions.append(f"(day, game, bps) > ({', '.join(map(where.value, after))})")
+    sql = f"""
+        select day, game, bps, fees from fee_days
+        where {where} order by day, game, bps limit {where.value(limit)}
+    """
+    return int(total or 0), await connection.fetch(sql, *where.values)
+
+
+async def flagged(
+    connection: Connection,
+    currency: str,
+    flags: Collection[str],
+    after: int,
+    through: int,
+    limit: int,
+    newest_first: bool,
+) -> list[bytes]:
+    """The records of the entries that have any of these flags."""
+    # `|| ''` hides the index by currency, which would lead through every entry that has no flag.
+    sql = f"""
+        select record from entries
+        where flags is not null and flags && $2 and currency || '' = $1
+        and entry > $3 and entry <= $4
+        order by entry {"desc" if newest_first else ""} limit $5
+    """
+    rows = await connection.fetch(sql, currency, list(flags), after, through, limit)
+    return [record for (record,) in rows]
+
+
+async def entries_of_player(
+    connection: Connection,
+    player: str,
+    currency: str | None,
+    after: int,
+    through: int,
+    limit: int,
+    newest_first: bool,
+) -> list[Record]:
+    order = "entry desc" if newest_first else "entry"
+    sql = f"""
+        select entry, hash, record from entries where entry = any(array(
+            select entry from players p, lateral (
+                select entry from balances
+                where player = p.player and currency = p.currency and entry > $3 and entry <= $4
+                order by {order} limit $5
+            ) b
+            where p.player = $1 and p.currency = coalesce($2, p.currency)
+            order by {order} limit $5
+        ))
+        order by {order}
+    """
+    return await connection.fetch(sql, player, currency, after, through, limit)
