@@ -9,7 +9,7 @@ import msgspec
 
 from service.api.operation import Operation
 from service.api.problems import MEDIA_TYPE
-from service.api.schemas import Schema, reference, schemas
+from service.api.schemas import Schema, in_use, reference, schemas
 from service.app.roles import HELD_BY
 
 _ABOUT = """\
@@ -38,14 +38,15 @@ def document(tagged: Mapping[str, Sequence[Operation]]) -> dict[str, Any]:
             "tags": [tag],
             **_describe(declared, schema_of),
         }
+    problems = {str(status): _problem(status) for status in _PROBLEMS}
     return {
         "openapi": "3.1.0",
         "info": {"title": "chan-ledger", "version": version("chan-ledger"), "description": _ABOUT},
         "paths": paths,
         "security": [{"key": []}],
         "components": {
-            "schemas": components,
-            "responses": {str(status): _problem(status) for status in _PROBLEMS},
+            "schemas": in_use(components, by=(paths, problems)),
+            "responses": problems,
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
         },
     }

@@ -1,5 +1,6 @@
 """JSON Schemas for the document. msgspec writes them, and the games are spliced in here."""
 
+import re
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
@@ -13,6 +14,8 @@ from service.api.problems import Problem
 from service.api.routes.writes import TableProblem
 
 Schema = dict[str, Any]
+
+_REFERENCE = re.compile(r"#/components/schemas/(\w+)")
 
 
 def reference(name: str) -> Schema:
@@ -34,11 +37,22 @@ def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]
             "discriminator": union["discriminator"],
         }
         schema_of[of_game["Event"]] = reference(f"{game.title()}Event")
-    for base in variants[0]:
-        components[base] = {"anyOf": [schema_of[of_game[base]] for of_game in variants]}
+    components["Event"] = {"anyOf": [schema_of[of_game["Event"]] for of_game in variants]}
+    for view, name in [("TableView", "rules"), ("EventView", "ruling")]:
+        of_any_game = [schema_of[of_game[name.title()]] for of_game in variants]
+        components[view]["properties"][name] = {"anyOf": of_any_game}
+    components["Result"] = {"anyOf": [schema_of[game.result] for game in GAMES.values()]}
     _flatten_rounds(components)
     _flatten_events(components)
     return schema_of, components
+
+
+def in_use(components: dict[str, Schema], by: object) -> dict[str, Schema]:
+    """Without the base classes that only the service sees."""
+    used: dict[str, Schema] = {}
+    while names := set(_REFERENCE.findall(str((by, used)))) - used.keys():
+        used |= {name: components[name] for name in names}
+    return dict(sorted(used.items()))
 
 
 def _variants(game: Game) -> dict[str, Any]:
@@ -67,7 +81,6 @@ def _flatten_rounds(components: dict[str, Schema]) -> None:
         }
         names.append(name)
     components["RoundView"] = {"anyOf": [reference(name) for name in names]}
-    del components["Working"]
 
 
 def _flatten_events(components: dict[str, Schema]) -> None:

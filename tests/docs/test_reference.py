@@ -1,0 +1,50 @@
+"""The manual keeps up with the code."""
+
+import ast
+import re
+from pathlib import Path
+
+from service.api.problems import REFUSED, STATUS_OF
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# The calls that make a refusal. Its code is their first string.
+REFUSING = ("Refusal", "impossible", "super().__init__")
+
+
+def codes_in(source):
+    for node in ast.walk(ast.parse(source.read_bytes())):
+        if isinstance(node, ast.Call) and ast.unparse(node.func) in REFUSING:
+            strings = [a.value for a in node.args[:-1] if isinstance(a, ast.Constant)]
+            yield from strings[:1]
+
+
+def test_every_error_code_is_listed_with_its_status():
+    sources = [*(ROOT / "domain").rglob("*.py"), *(ROOT / "service").rglob("*.py")]
+    raised = {code for source in sources for code in codes_in(source)}
+
+    listed = re.findall(r"(?m)^\| `(\w+)` \| (\d{3}) \|", (ROOT / "docs/api.md").read_text("utf-8"))
+
+    assert {code: int(status) for code, status in listed} == {
+        code: STATUS_OF.get(code, REFUSED) for code in raised
+    }
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text("utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {path}#{anchor}"
+
+
+def test_the_readme_leads_to_every_page():
+    readme = PAGES[0].read_text("utf-8")
+
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
