@@ -75,6 +75,12 @@ class Leave(PlayerEvent, tag="leave"):
 class Close(Event, tag="close"):
     """Return the pot and every stack. The table's last event."""
 
+    reason: Note | None = None
+
+    def __post_init__(self) -> None:
+        if self.reason is not None:
+            self.reason = read_note(self.reason)
+
 
 class Void(ReasonedEvent, tag="void"):
     """Abandon the round in progress."""
