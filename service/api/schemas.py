@@ -42,6 +42,9 @@ def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]
         of_any_game = [schema_of[of_game[name.title()]] for of_game in variants]
         components[view]["properties"][name] = {"anyOf": of_any_game}
     components["Result"] = {"anyOf": [schema_of[game.result] for game in GAMES.values()]}
+    for component in components.values():
+        for field in component.get("properties", {}).values():
+            _suit_generators(field)
     _flatten_rounds(components)
     _flatten_events(components)
     return schema_of, components
@@ -64,6 +67,15 @@ def _variants(game: Game) -> dict[str, Any]:
         "Ruling": game.ruling,
         "Working": get_args(get_type_hints(game.ruling)["working"])[0],
     }
+
+
+def _suit_generators(field: Schema) -> None:
+    """openapi-typescript makes a field with a `default` required. Python's takes no tuples."""
+    if (default := field.pop("default", None)) not in (None, [], {}):
+        said = f"By default, `{msgspec.json.encode(default).decode()}`."
+        field["description"] = f"{field.get('description', '')} {said}".strip()
+    if items := field.pop("prefixItems", None):
+        field["items"] = items[0] if items.count(items[0]) == len(items) else {"anyOf": items}
 
 
 def _flatten_rounds(components: dict[str, Schema]) -> None:
