@@ -38,13 +38,13 @@ def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]
         }
         schema_of[of_game["Event"]] = reference(f"{game.title()}Event")
     components["Event"] = {"anyOf": [schema_of[of_game["Event"]] for of_game in variants]}
-    for view, name in [("TableView", "rules"), ("EventView", "ruling")]:
-        of_any_game = [schema_of[of_game[name.title()]] for of_game in variants]
-        components[view]["properties"][name] = {"anyOf": of_any_game}
+    rulings = [schema_of[game.ruling] for game in GAMES.values()]
+    components["EventView"]["properties"]["ruling"] = {"anyOf": rulings}
     components["Result"] = {"anyOf": [schema_of[game.result] for game in GAMES.values()]}
     for component in components.values():
         for field in component.get("properties", {}).values():
             _suit_generators(field)
+    _lock_rules(components)
     _flatten_rounds(components)
     _flatten_events(components)
     return schema_of, components
@@ -76,6 +76,19 @@ def _suit_generators(field: Schema) -> None:
         field["description"] = f"{field.get('description', '')} {said}".strip()
     if items := field.pop("prefixItems", None):
         field["items"] = items[0] if items.count(items[0]) == len(items) else {"anyOf": items}
+
+
+def _lock_rules(components: dict[str, Schema]) -> None:
+    """A table shows every rule, which is also how a client tells one game's from another's."""
+    locked = []
+    for game in GAMES.values():
+        rules, name = (
+            components[_variants(game)["Rules"].__name__],
+            f"{game.name.title()}TableRules",
+        )
+        components[name] = rules | {"title": name, "required": list(rules["properties"])}
+        locked.append(reference(name))
+    components["TableView"]["properties"]["rules"] = {"anyOf": locked}
 
 
 def _flatten_rounds(components: dict[str, Schema]) -> None:
