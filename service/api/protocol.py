@@ -9,6 +9,7 @@ from domain.refusal import Refusal
 from service.api.problems import MEDIA_TYPE, problem
 
 PATIENCE_S = 10
+STALL_S = 60
 MAX_HEAD_BYTES = 256 * 1024  # room for `balances` with a thousand players
 
 
@@ -20,10 +21,23 @@ class BoundedProtocol(HttpToolsProtocol):
         self._began: float | None = self.loop.time()
         self._head_bytes: int | None = 0
         self._watch = self.loop.call_later(PATIENCE_S, self._check)
+        self._stall: asyncio.TimerHandle | None = None
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watch.cancel()
+        if self._stall is not None:
+            self._stall.cancel()
         super().connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        """A reader who has stopped reading must not keep a download's or a feed's place."""
+        super().pause_writing()
+        self._stall = self.loop.call_later(STALL_S, self.transport.abort)
+
+    def resume_writing(self) -> None:
+        super().resume_writing()
+        if self._stall is not None:
+            self._stall.cancel()
 
     def data_received(self, data: bytes) -> None:
         super().data_received(data)

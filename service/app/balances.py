@@ -11,6 +11,7 @@ from domain.ledger.postings import Account
 from domain.text import Id
 from service.app.ledger import Ledger
 from service.app.paging import Key, Moment, Page, PageQuery, Query, not_found, page
+from service.app.ranges import Format
 from service.store import balances, journal
 from service.store.connections import Connection, Record
 from service.store.streams import END
@@ -19,6 +20,10 @@ from service.store.streams import END
 class BalanceQuery(Query, kw_only=True):
     currency: Currency = DEFAULT_CURRENCY
     as_of: Moment | None = None
+
+
+class TrialBalanceQuery(BalanceQuery, kw_only=True):
+    format: Format = "json"
 
 
 class BalancesQuery(PageQuery, kw_only=True):

@@ -40,9 +40,8 @@ class Finding(Struct, kw_only=True, gc=False):
     round: int | None = None
     seq: int | None
     posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
-    amount: Annotated[int | None, Meta(description="What was not paid, or what was adjusted.")] = (
-        None
-    )
+    player: Annotated[str | None, Meta(description="Whose wallet a transfer moved.")] = None
+    amount: Annotated[int | None, Meta(description="A shortfall, or what `player` got.")] = None
     net: Annotated[dict[str, int], Meta(description="What the entry moved, by player.")] = {}
     fee_bps: Annotated[int | None, Meta(description="The rate of a table with custom fees.")] = None
     transfer: str | None = None
@@ -101,6 +100,7 @@ async def _flagged(
 
 def _finding(entry: Entry, kind: Kind) -> Finding:
     transfer, net = entry.transfer, net_of(entry.postings)
+    [(player, amount)] = net.items() if transfer and not entry.table else [(None, None)]
     return Finding(
         kind=kind,
         recorded_at=entry.recorded_at,
@@ -111,7 +111,8 @@ def _finding(entry: Entry, kind: Kind) -> Finding:
         round=entry.round,
         seq=entry.seq,
         posted_by=entry.posted_by,
-        amount=sum(net.values()) if kind == "adjustment" else None,
+        player=player,
+        amount=amount,
         net=net,
         transfer=transfer.id if transfer else None,
         reason=transfer.reason if transfer else None,

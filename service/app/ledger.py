@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from zoneinfo import ZoneInfo
 
 from service.app import metrics
+from service.app.feed import Feed
 from service.app.keys import Keyring
 from service.app.lane import Lane
 from service.app.teller import Teller
@@ -32,6 +33,7 @@ class Ledger:
         self._checks: Lane[None, bool] = Lane("checks", self._check)
         # Set when the server begins to shut down, so that feeds end.
         self.stopping = asyncio.Event()
+        self.feed = Feed(self.database, self.stopping)
 
     async def is_ready(self) -> bool:
         return await self._checks.submit(None)

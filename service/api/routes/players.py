@@ -2,6 +2,9 @@
 
 from domain.text import Id
 from service.api.operation import Call, operation
+from service.api.spreadsheets import layouts
+from service.api.spreadsheets.download import MEDIA_TYPES, download
+from service.api.streaming import Streamed
 from service.app import balances, statement, stats
 from service.app.balances import Balance, BalanceQuery, BalancesQuery
 from service.app.paging import Page
@@ -21,10 +24,20 @@ async def list_balances(call: Call, query: BalancesQuery) -> Page[Balance]:
     return await balances.many_balances(call.ledger, query)
 
 
-@operation("GET", "/v1/players/{player}/statement", "read statements")
-async def get_statement(call: Call, player: Id, query: StatementQuery) -> Statement:
+@operation(
+    "GET",
+    "/v1/players/{player}/statement",
+    "read statements",
+    reply=Statement,
+    other_media=MEDIA_TYPES,
+)
+async def get_statement(call: Call, player: Id, query: StatementQuery) -> Statement | Streamed:
     """A player's postings, with running balances."""
-    return await statement.statement(call.ledger, player, query)
+    if query.format == "json":
+        return await statement.statement(call.ledger, player, query)
+    sheet = layouts.statement_sheet(call, player, query)
+    days = (query.day or query.from_, query.to)
+    return download(call, sheet, query.format, player, query.currency, *days)
 
 
 @operation("GET", "/v1/players/{player}/stats", "read standings")

@@ -1,0 +1,78 @@
+"""The journal as server-sent events."""
+
+from collections.abc import AsyncGenerator
+from functools import partial
+from time import monotonic
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta
+
+from domain.ledger.entries import Entry
+from domain.ledger.money import Currency, Holding
+from domain.refusal import Refusal
+from service.api.operation import Call
+from service.api.parameters import Parameter
+from service.api.streaming import Places, Streamed
+from service.app.journal import sees_reasons, view_of
+from service.app.paging import Query
+
+MEDIA_TYPE = "text/event-stream"
+MAX_READERS = 1_000
+HEARTBEAT_S = 5
+# How soon a stream notices that its key is no longer trusted, or that its reader has gone.
+TICK_S = 1
+
+_READERS = Places(MAX_READERS, "feeds")
+_encode = msgspec.json.Encoder().encode
+
+
+class FeedQuery(Query, kw_only=True):
+    after: Annotated[
+        Holding, Meta(description="Start after this entry. `Last-Event-ID` overrides it.")
+    ] = 0
+    currency: Currency | None = None
+
+
+def feed(call: Call, query: FeedQuery) -> Streamed:
+    # A browser reconnects to the same URL, and says in the header how far it got.
+    after = query.after
+    if last_seen := call.headers.get(b"last-event-id"):
+        after = Parameter("Last-Event-ID", Holding, call.ledger.zone).one(
+            last_seen.decode("latin-1")
+        )
+    return Streamed(_events(call, after, query.currency), _READERS, MEDIA_TYPE, {})
+
+
+async def _events(call: Call, after: int, currency: str | None) -> AsyncGenerator[bytes]:
+    ledger, encode = call.ledger, _EVENT_FOR[sees_reasons(call.caller)]
+    with ledger.feed.following():
+        yield b"retry: 1000\n\n"
+        last_sent = monotonic()
+        while True:
+            chunk, after = await ledger.feed.read(after, currency, encode, TICK_S)
+            if not await _may_go_on(call):
+                return
+            if not chunk and monotonic() - last_sent >= HEARTBEAT_S:
+                chunk = b": heartbeat\n\n"
+            if chunk:
+                last_sent = monotonic()
+            yield chunk
+
+
+async def _may_go_on(call: Call) -> bool:
+    ledger = call.ledger
+    try:
+        if not ledger.stopping.is_set():
+            await ledger.keyring.caller(call.credential, even_if_away=True)
+    except Refusal:
+        return False
+    return not ledger.stopping.is_set()
+
+
+def _event(with_reason: bool, entry: Entry, chain: bytes) -> bytes:
+    view = view_of(entry, chain, with_reason)
+    return b"id: %d\ndata: %b\n\n" % (view.entry, _encode(view))
+
+
+_EVENT_FOR = {with_reason: partial(_event, with_reason) for with_reason in (True, False)}

@@ -1,0 +1,1 @@
+"""Statements, the journal and reports as CSV and xlsx files."""

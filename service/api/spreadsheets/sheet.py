@@ -1,0 +1,56 @@
+"""What a spreadsheet holds, whichever format it is written in."""
+
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from babel.numbers import get_currency_precision, is_currency
+
+Kind = Literal["text", "count", "money", "time", "day"]
+Row = tuple[Any, ...]
+
+
+class Sheet(NamedTuple):
+    title: str
+    # One of them is `currency`, which says how to read that row's money.
+    columns: Mapping[str, Kind]
+    # A few rows at a time. There is always a first batch, though it may be empty.
+    batches: AsyncIterator[list[Row]]
+
+
+def cells(
+    sheet: Sheet,
+    rows: list[Row],
+    writers: Mapping[Kind, Callable[..., str]],
+    blank: str,
+) -> Iterable[Sequence[str]]:
+    """Each row as its writers write it. The writer of money is also given the decimals."""
+    if not rows:
+        return ()
+    columns = dict(zip(sheet.columns, zip(*rows, strict=True), strict=True))
+    places = list(map(decimals, columns["currency"]))
+    written = []
+    for name, kind in sheet.columns.items():
+        write, column = writers[kind], columns[name]
+        if kind == "money":
+            amounts = zip(column, places, strict=True)
+            written.append([blank if v is None else write(v, p) for v, p in amounts])
+        else:
+            # An entry's rows repeat its time and its table, and each is worth writing only once.
+            text_of = {value: blank if value is None else write(value) for value in set(column)}
+            written.append(list(map(text_of.__getitem__, column)))
+    return zip(*written, strict=True)
+
+
+@lru_cache(maxsize=1_024)
+def decimals(currency: str) -> int:
+    """A room's own coin has none."""
+    return get_currency_precision(currency) if is_currency(currency) else 0
+
+
+def in_units(amount: int, places: int) -> str:
+    """Exactly: 50 with two places is 0.50."""
+    if not places:
+        return str(amount)
+    units, rest = divmod(abs(amount), 10**places)
+    return f"{'-' if amount < 0 else ''}{units}.{rest:0{places}}"
