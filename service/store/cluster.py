@@ -29,7 +29,6 @@ _PLAIN_PATH = re.compile(r"[\w ./-]{1,88}", re.ASCII)
 @dataclass(frozen=True)
 class Cluster:
     url: str
-    is_new: bool
 
 
 @contextmanager
@@ -44,7 +43,7 @@ def private_cluster(data_dir: Path) -> Iterator[Cluster]:
             stack.callback(_stop_if_unused, server, turn, users)
             stack.enter_context(locked(users, fcntl.LOCK_SH))
             with locked(turn):
-                is_new = server.start()
+                server.start()
         except OSError as error:
             raise ClusterError(
                 f"cannot keep a ledger in {data_dir} ({error}); "
@@ -52,7 +51,7 @@ def private_cluster(data_dir: Path) -> Iterator[Cluster]:
             ) from error
         stack.enter_context(_restarting(server, turn))
         address = urlencode({"host": socket_folder, "port": PORT})
-        yield Cluster(f"postgresql://postgres@/postgres?{address}", is_new)
+        yield Cluster(f"postgresql://postgres@/postgres?{address}")
 
 
 def _stop_if_unused(server: Server, turn: Path, users: Path) -> None:

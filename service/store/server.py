@@ -49,12 +49,11 @@ class Server:
         self._socket_folder = socket_folder
         self._programs = find_programs(self._major())
 
-    def start(self) -> bool:
-        """See that the server is running, and say whether its cluster had to be made first."""
+    def start(self) -> None:
+        """See that the server is running, making its cluster first if need be."""
         if self._is_running():
-            return False
-        is_new = not self._data.exists()
-        if is_new:
+            return
+        if not self._data.exists():
             self._create()
         # PostgreSQL would believe these if their process id has since gone to someone else.
         self._pid_file.unlink(missing_ok=True)
@@ -73,7 +72,6 @@ class Server:
                 log.seek(start)
                 said = log.read().decode(errors="replace").strip() or error
                 raise ClusterError(f"PostgreSQL did not start in {self._data}:\n{said}") from error
-        return is_new
 
     def stop(self) -> None:
         if self._is_running():

@@ -9,7 +9,6 @@ import stat
 import subprocess
 import sys
 import tempfile
-import time
 import traceback
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +19,7 @@ import pytest
 from service.store import programs
 from service.store.cluster import ClusterError, private_cluster
 from service.store.locks import is_held
+from tests.rig import wait_until
 
 AWKWARD = "sổ cái, \"của\" 'an' $HOME `x` 100% " * 4
 
@@ -29,7 +29,7 @@ import pathlib, signal, sys
 from service.store.cluster import private_cluster
 signal.signal(signal.SIGINT, lambda *_: print("draining", flush=True))
 with private_cluster(pathlib.Path(sys.argv[1])) as cluster:
-    print(cluster.url, cluster.is_new, flush=True)
+    print(cluster.url, flush=True)
     sys.stdin.read()
 """
 
@@ -51,13 +51,6 @@ def answers(url):
     with suppress(OSError, asyncpg.PostgresError):
         return ask(url, "select true")
     return False
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def pid_file(folder):
@@ -151,21 +144,19 @@ def test_data_outlives_the_server_in_a_long_folder_of_any_name(tmp_path, monkeyp
     monkeypatch.setenv("PGDATA", str(tmp_path / "elsewhere"))
     tmp_path.chmod(0o700)
     with private_cluster(tmp_path / AWKWARD) as cluster:
-        assert cluster.is_new
         ask(cluster.url, "create table kept as select 'ù' as call")
     assert not pid_file(tmp_path / AWKWARD).exists()
     with private_cluster(tmp_path / AWKWARD) as cluster:
-        assert not cluster.is_new
         assert ask(cluster.url, "table kept") == "ù"
     assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o700
 
 
 def test_commands_started_together_share_one_server_until_the_last_ends(tmp_path, command):
     commands = [command(tmp_path) for _ in range(4)]
-    said = [process.stdout.readline().split() for process in commands]
-    assert sorted(is_new for _, is_new in said) == ["False", "False", "False", "True"]
-    for process, (url, _) in zip(commands, said, strict=True):
-        assert answers(url)
+    urls = [process.stdout.readline().strip() for process in commands]
+    ask(urls[0], "create table kept as select 7 as amount")
+    for process, url in zip(commands, urls, strict=True):
+        assert ask(url, "table kept") == 7
         process.stdin.close()
         assert process.wait() == 0
     assert not pid_file(tmp_path).exists()
@@ -202,7 +193,7 @@ def test_a_commit_survives_killing_everything_even_if_the_pid_is_reused(folder, 
     killed.wait()
     pid = server_pid(folder)
     os.kill(pid, signal.SIGKILL)
-    until(lambda: not is_alive(folder))
+    wait_until(lambda: not is_alive(folder))
     owner = pid_file(folder).stat().st_uid
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=owner) as bystander:
         pid_file(folder).write_text(
@@ -217,17 +208,16 @@ def test_a_killed_server_comes_back_at_the_same_address(folder):
     with private_cluster(folder) as cluster:
         pid = server_pid(folder)
         os.kill(pid, signal.SIGKILL)
-        until(lambda: answers(cluster.url))
+        wait_until(lambda: answers(cluster.url))
         assert server_pid(folder) != pid
 
 
 def test_a_command_killed_during_initdb_does_not_hinder_the_next(tmp_path, command):
     killed = command(tmp_path)
-    until((tmp_path / "postgres/unfinished/PG_VERSION").exists)
+    wait_until((tmp_path / "postgres/unfinished/PG_VERSION").exists)
     killed.kill()
     killed.wait()
     with private_cluster(tmp_path) as cluster:
-        assert cluster.is_new
         assert answers(cluster.url)
 
 
