@@ -12,6 +12,7 @@ BATCH_EVENTS = 5_000
 BATCH_BYTES = 2 * 2**20
 
 _READS_A_WALLET = ("join", "top_up")
+_MOVES_NO_MONEY = ("eat", "discard", "pass")
 
 
 class TransferLine(Struct, gc=False):
@@ -24,7 +25,11 @@ class EventLine(Struct, gc=False):
     body: bytes
     table: str
     seq: int
-    reads_a_wallet: bool
+    type: str
+
+    @property
+    def reads_a_wallet(self) -> bool:
+        return self.type in _READS_A_WALLET
 
 
 class _Heading(Struct, gc=False):
@@ -91,6 +96,19 @@ def batches(lines: Iterable[tuple[int, str]]) -> Iterator[TransferLine | list[Ev
         raise bad
 
 
+def parts_of(events: list[EventLine]) -> list[list[EventLine]]:
+    """Runs of one table's events, as few as will keep the journal's entries in the lines' order."""
+    parts: list[list[EventLine]] = []
+    latest: dict[str, list[EventLine]] = {}
+    for event in events:
+        part = latest.get(event.table)
+        if part is None or not (part is parts[-1] or event.type in _MOVES_NO_MONEY):
+            part = latest[event.table] = []
+            parts.append(part)
+        part.append(event)
+    return parts
+
+
 def _parse(number: int, text: str) -> TransferLine | EventLine:
     try:
         fields = _fields.decode(text)
@@ -104,4 +122,4 @@ def _parse(number: int, text: str) -> TransferLine | EventLine:
         ) from None
     del fields["table"]
     body = msgspec.json.encode(fields)
-    return EventLine(number, body, heading.table, heading.seq, heading.type in _READS_A_WALLET)
+    return EventLine(number, body, heading.table, heading.seq, heading.type)

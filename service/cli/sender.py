@@ -1,15 +1,13 @@
 """Sending a log's lines to the service, and keeping count of what it has stored."""
 
 import time
-from itertools import groupby
-from operator import attrgetter
 from typing import TypeVar
 
 import httpx
 import msgspec
 from msgspec import Raw, Struct
 
-from service.cli.batches import EventLine, TransferLine
+from service.cli.batches import EventLine, TransferLine, parts_of
 from service.cli.lines import BadLine
 
 T = TypeVar("T")
@@ -79,39 +77,36 @@ class Sender:
 
     def _send_events(self, events: list[EventLine]) -> None:
         attempt = 0
-        while failed := self._offer(events):
-            part, problem = failed[0]
-            if problem.status in _TRY_AGAIN:
-                _pause(attempt := attempt + 1, problem.detail)
-            elif len(part) == 1:
-                raise problem.of(part[0])
+        while problems := self._offer(events):
+            events = [event for event in events if event.number in self.unconfirmed]
+            if passing := [problem for problem in problems if problem.status in _TRY_AGAIN]:
+                _pause(attempt := attempt + 1, passing[0].detail)
+            elif len(events) == 1:
+                raise problems[0].of(events[0])
             else:
-                # A part is all or nothing. Halving it stores all that comes before the culprit.
-                self._send_events(part[: len(part) // 2])
-                self._send_events(part[len(part) // 2 :])
-                del failed[0]
-            events = [event for part, _ in failed for event in part]
+                # A part is all or nothing. Halving stores all that comes before the first culprit.
+                self._send_events(events[: len(events) // 2])
+                self._send_events(events[len(events) // 2 :])
+                return
 
-    def _offer(self, events: list[EventLine]) -> list[tuple[list[EventLine], _Problem]]:
-        """Post each run of one table's events as a part, and return the parts that failed."""
-        if not events:
-            return []
-        parts = [list(run) for _, run in groupby(events, attrgetter("table"))]
+    def _offer(self, events: list[EventLine]) -> list[_Problem]:
+        """Post them in one request, and return why any of its parts failed."""
+        parts = parts_of(events)
         tables = [{"table": p[0].table, "events": [Raw(e.body) for e in p]} for p in parts]
         reply = self._request("v1/events", msgspec.json.encode({"tables": tables}), _EventsReply)
         if isinstance(reply, _Problem):
-            return [(events, reply)]
-        failed = []
+            return [reply]
+        problems = []
         for part, answer in zip(parts, reply.tables, strict=True):
             if answer.error:
-                failed.append((part, answer.error))
+                problems.append(answer.error)
                 continue
             numbers = [event.number for event in part]
             self.stored += numbers
             self.unconfirmed.difference_update(numbers)
             self.duplicates += answer.duplicates
             self.events += len(part) - answer.duplicates
-        return failed
+        return problems
 
     def _request(self, path: str, body: bytes, shape: type[T]) -> T | _Problem:
         response = self._post(path, body)

@@ -1,0 +1,65 @@
+"""`chan-ledger demo`, and the room of bots behind it."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+from itertools import takewhile
+from pathlib import Path
+
+from service.simulate import room
+from service.simulate.evening import STYLES
+from service.simulate.room import KEY_NAMES, Room
+from tests.client import Client, ok
+from tests.rig import COMMAND, environment, wait_until
+
+
+def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(database, tmp_path):
+    real = {"database_url": database.url, "data_dir": tmp_path / "real"}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        subprocess.Popen(
+            [COMMAND, "demo", "--port", "0"],
+            env=environment(**real) | {"TMPDIR": scratch},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        ) as demo,
+    ):
+        try:
+            welcome = "".join(takewhile(lambda line: "Ctrl-C" not in line, demo.stdout))
+            url = re.search(r"Console +(\S+)", welcome)[1]
+            admin, scorekeeper = re.findall(r" key +(\S+)", welcome)
+            with Client(url, admin) as api, Client(url, scorekeeper) as family:
+                tables = api.every("/v1/tables", status="open")
+                assert {table["table"].rpartition("-")[0] for table in tables} >= set(STYLES)
+                entries = api.every("/v1/entries")
+                assert {f for e in entries for f in e.get("flags", [])} >= {
+                    "adjustment",
+                    "reversal",
+                }
+                assert [table["score_only"] for table in family.every("/v1/tables")] == [True]
+                wait_until(lambda: api.read("/v1/checkpoint")["entry"] > len(entries))
+        finally:
+            os.killpg(demo.pid, signal.SIGINT)
+        assert demo.wait(60) == 0
+        assert '"level"' not in demo.stderr.read()
+        assert not any(Path(scratch).iterdir())
+    assert not (tmp_path / "real").exists()
+    assert database.sql("select from entries union all select from api_keys") == []
+
+
+def test_the_bots_move_to_a_new_table_when_a_visitor_closes_theirs(fresh, monkeypatch):
+    monkeypatch.setattr(room, "TABLES_A_STYLE", 1)
+    keys = {role: fresh.database.key(role, name) for role, name in KEY_NAMES.items()}
+    with Client(fresh.url) as client:
+        bots = Room(client, keys, seed=1)
+        bots.beat()
+        closed = fresh.api.every("/v1/tables")
+        for table in closed:
+            ok(fresh.api.events(table["table"], [{"seq": table["next_seq"], "type": "close"}]))
+        bots.beat()
+        bots.beat()
+    assert len(fresh.api.every("/v1/tables", status="open")) == len(closed) == len(STYLES)

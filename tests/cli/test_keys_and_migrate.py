@@ -1,0 +1,66 @@
+"""`chan-ledger keys` and `chan-ledger migrate`."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from service.cli.keys import keys
+from service.store.migrate import MIGRATIONS
+from tests.client import Client, refused, unique
+from tests.rig import wait_until
+
+
+def test_a_key_works_from_when_it_is_made_until_it_is_revoked(shared):
+    def run(*arguments):
+        env = {"CHAN_LEDGER_DATABASE_URL": shared.database.url}
+        return CliRunner().invoke(keys, arguments, env=env, catch_exceptions=False)
+
+    def listed():
+        return next(line.split() for line in run("list").stdout.splitlines() if name in line)
+
+    name = unique("till")
+    [key] = run("create", "--name", name, "--role", "Cashier").stdout.splitlines()
+    with Client(shared.url, key) as client:
+        client.deposit(name, 5)
+        key_id, _, role, _, revoked = listed()
+        assert (role, revoked) == ("cashier", "-")
+        assert key not in run("list").stdout
+        assert run("revoke", key_id).exit_code == 0
+        assert listed()[-1] != "-"
+        wait_until(lambda: client.get("/v1/balances").status_code != 200)
+        refused(client.get("/v1/balances"), 401, "unauthorized")
+    assert "there is no key 999999" in run("revoke", "999999").stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "role", "cure"), [("bàn 1", "game", "letters, digits"), ("a", "boss", "scorekeeper")]
+)
+def test_a_bad_name_or_role_makes_no_key(shared, name, role, cure):
+    run = shared.database.command("keys", "create", "--name", name, "--role", role)
+    assert (run.returncode != 0, run.stdout) == (True, "")
+    assert cure in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_a_key_can_be_made_before_the_first_start(postgres):
+    database = postgres.database(migrated=False)
+    run = database.command("keys", "create", "--name", "first", "--role", "admin")
+    assert run.stdout.startswith("clk_")
+    assert [row["name"] for row in database.sql("table api_keys")] == ["first"]
+
+
+def test_of_two_migrations_at_once_one_does_the_work(postgres):
+    database = postgres.database(migrated=False)
+    with ThreadPoolExecutor(2) as threads:
+        runs = list(threads.map(database.command, ["migrate"] * 2))
+    assert [run.returncode for run in runs] == [0, 0]
+    applied = sorted(run.stdout.count("Applied") for run in runs)
+    assert applied == [0, len(list(MIGRATIONS.glob("*.sql")))]
+
+
+def test_an_older_version_will_not_touch_a_newer_schema(database):
+    database.sql("insert into _pogo_migration values ('hash', '9999_later', now(), 'public')")
+    run = database.command("migrate")
+    assert run.returncode == 1
+    assert "9999_later" in run.stderr
