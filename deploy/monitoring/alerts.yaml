@@ -1,0 +1,82 @@
+# docs/operations.md says what to do, under each alert's name.
+#
+# A labelled counter does not exist until its first count, which increase() therefore misses.
+# Alerts on a single count add `or (x unless x offset …)` to catch that one.
+groups:
+  - name: chan-ledger
+    rules:
+      - alert: LedgerDown
+        expr: up{job="chan-ledger"} == 0 or absent(up{job="chan-ledger"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer for its metrics."
+
+      - alert: LedgerDatabaseUnavailable
+        expr: chan_ledger_database_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has no database to write to."
+
+      - alert: LedgerInternalErrors
+        expr: |
+          increase(chan_ledger_problems_total{code="internal_error"}[10m]) > 0
+          or (chan_ledger_problems_total{code="internal_error"}
+              unless chan_ledger_problems_total{code="internal_error"} offset 10m)
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has answered 500."
+
+      - alert: LedgerTurningRequestsAway
+        expr: |
+          sum by (code) (
+            rate(chan_ledger_problems_total{code=~"overloaded|contended|database_unavailable"}[2m])
+          ) > 0.1
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Callers keep getting 503 {{ $labels.code }}."
+
+      - alert: LedgerSlowWrites
+        expr: |
+          histogram_quantile(0.99, sum by (le) (
+            rate(chan_ledger_request_seconds_bucket{method="POST", status="200"}[5m])
+          )) > 0.5
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "One write in a hundred takes over {{ $value | humanizeDuration }}."
+
+      - alert: LedgerWritersColliding
+        expr: sum(rate(chan_ledger_conflicts_total[5m])) > 5
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: Instances keep racing each other for the same tables.
+
+      - alert: LedgerCallerOutOfStep
+        expr: |
+          sum by (code) (
+            rate(chan_ledger_problems_total{code=~"seq_conflict|seq_gap|id_conflict"}[5m])
+          ) > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "A caller keeps getting {{ $labels.code }}."
+
+      - alert: LedgerKeysRefused
+        expr: sum(rate(chan_ledger_problems_total{code=~"unauthorized|forbidden"}[5m])) > 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Requests keep coming with a key that is unknown, revoked or of the wrong role.
+
+      - alert: LedgerSettlementMismatch
+        expr: |
+          increase(chan_ledger_exceptions_total{kind="mismatch"}[30m]) > 0
+          or (chan_ledger_exceptions_total{kind="mismatch"}
+              unless chan_ledger_exceptions_total{kind="mismatch"} offset 30m)
+        labels: {severity: warning}
+        annotations:
+          summary: A game server expected a round to settle otherwise than it did.

@@ -1,0 +1,41 @@
+-- The role that the service runs as. It can add to the log, and cannot change the log, the schema
+-- or the API keys. Run this with psql, as the ledger's owner, after each `chan-ledger migrate`:
+--
+--   SERVICE_PASSWORD=... psql "$OWNER_URL" --file deploy/role.sql
+--
+-- Without SERVICE_PASSWORD, the role's password is left as it is.
+
+\set ON_ERROR_STOP on
+
+select 'create role chan_ledger_service login' where to_regrole('chan_ledger_service') is null
+\gexec
+
+\getenv password SERVICE_PASSWORD
+\if :{?password}
+    alter role chan_ledger_service password :'password';
+\endif
+
+begin;
+
+-- A temporary table could stand in for a real one.
+select format('revoke temporary on database %I from public', current_database()),
+       format('grant connect on database %I to chan_ledger_service', current_database())
+\gexec
+
+revoke create on schema public from public;
+grant usage on schema public to chan_ledger_service;
+
+revoke all on all tables in schema public from chan_ledger_service;
+
+grant select on api_keys, _pogo_migration, _pogo_version to chan_ledger_service;
+grant select, insert, delete on sessions to chan_ledger_service;
+
+grant select, insert on appends, entries, refusals to chan_ledger_service;
+
+-- Projections, which `chan-ledger verify` checks against the log.
+grant select, update on journal_head to chan_ledger_service;
+grant select, insert on snapshots, rounds, pot_moves, players, balances to chan_ledger_service;
+grant select, insert, update on tables, table_players, player_days, player_counts, fee_days
+    to chan_ledger_service;
+
+commit;

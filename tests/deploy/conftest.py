@@ -1,0 +1,30 @@
+from types import SimpleNamespace
+
+import pytest
+
+from service.simulate.evening import STYLES, Evening
+from tests.client import Client
+from tests.deploy.programs import grant
+from tests.rig import Database, Service
+
+
+@pytest.fixture(scope="session")
+def deployed(postgres, tmp_path_factory):
+    """A service that runs as deploy/role.sql's role, after an evening of every style."""
+    owner = postgres.database()
+    grant(owner)
+    grant(owner)
+    limited = Database(owner.url.replace("//postgres@", "//chan_ledger_service@"))
+    service = Service(limited, tmp_path_factory.mktemp("deployed") / "serve.log")
+    try:
+        with Client(service.url, owner.key()) as api:
+            for style in STYLES:
+                bots = Evening(style, style, seed=2, mischief=0.5)
+                rounds = [bots.open(), *(bots.round() for _ in range(12)), bots.close()]
+                api.play(style, [item for recorded in rounds for item in recorded])
+            api.transfer("withdrawal", player="nobody", amount=1)
+            api.transfer("adjustment", player="an", amount=1, reason="A gift")
+            yield SimpleNamespace(owner=owner, limited=limited, service=service, api=api)
+    finally:
+        service.stop()
+    assert '"level":"error"' not in service.log

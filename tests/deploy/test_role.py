@@ -1,0 +1,52 @@
+"""deploy/role.sql: enough to serve with, and too little to rewrite history."""
+
+import asyncpg
+import pytest
+
+from tests.client import Client
+
+
+def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
+    with Client(deployed.service.url) as browser:
+        browser.post("/", data={"key": deployed.api.key})
+    tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
+    empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
+    assert empty == []
+
+
+def test_the_role_can_verify_the_ledger(deployed):
+    run = deployed.limited.command("verify")
+    assert run.returncode == 0, run.stderr
+
+
+@pytest.mark.parametrize("log", ["appends", "entries", "refusals"])
+def test_the_role_cannot_alter_the_log_or_its_triggers(deployed, log):
+    for statement in (
+        f"update {log} set hash = ''",
+        f"delete from {log}",
+        f"truncate {log}",
+        f"drop table {log}",
+        f"alter table {log} rename to old",
+        f"alter table {log} disable trigger all",
+        f"drop trigger append_only on {log}",
+        f"create trigger t before insert on {log} execute function refuse_change()",
+        f"create temporary table {log} ()",
+    ):
+        with pytest.raises(asyncpg.InsufficientPrivilegeError):
+            deployed.limited.sql(statement)
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "set session_replication_role = replica",
+        "drop function refuse_change cascade",
+        "create table mine ()",
+        "insert into api_keys (name, role, hash) values ('me', 'admin', '')",
+        "update api_keys set revoked_at = null",
+        "delete from _pogo_migration",
+    ],
+)
+def test_the_role_cannot_alter_the_schema_or_the_keys(deployed, statement):
+    with pytest.raises(asyncpg.InsufficientPrivilegeError):
+        deployed.limited.sql(statement)
