@@ -1,0 +1,28 @@
+"""`python -m tests.bench.peers NAME DATABASE_URL DESCRIPTOR` serves a peer on an open socket."""
+
+import gc
+import socket
+import sys
+from importlib import import_module
+
+import uvicorn
+from litestar import Litestar
+
+name, url, descriptor = sys.argv[1:]
+peer = import_module(f"tests.bench.peers.{name}")
+app = Litestar(**peer.application(url), logging_config=None, openapi_config=None)
+# The collector and the server are set as the ledger sets its own.
+gc.freeze()
+gc.set_threshold(50_000, 20, 100)
+config = uvicorn.Config(
+    app,
+    loop="uvloop",
+    http="httptools",
+    ws="none",
+    lifespan="on",
+    log_level="warning",
+    access_log=False,
+    server_header=False,
+    proxy_headers=False,
+)
+uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])

@@ -1,0 +1,36 @@
+"""The eventsourcing library on PostgreSQL, behind Litestar.
+
+It is used at its fastest: the aggregate recorder alone, which takes no table lock and keeps no
+order across tables, with each event's bytes stored as they came. It keeps no balances.
+"""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from eventsourcing.persistence import StoredEvent
+from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
+from psycopg.conninfo import conninfo_to_dict
+
+from tests.bench.peers.wire import read_event, write_routes
+
+POOL = 4
+STORED = "select count(*) from stored_events"
+
+
+def application(url):
+    datastore = PostgresDatastore(
+        **conninfo_to_dict(url), password="", pool_size=POOL, originator_id_type="text"
+    )
+    recorder = PostgresAggregateRecorder(datastore)
+    recorder.create_table()
+    threads = ThreadPoolExecutor(POOL)
+
+    async def store(parts):
+        stored = [
+            StoredEvent(part.table, (event := read_event(raw)).seq, event.type, bytes(raw))
+            for part in parts
+            for raw in part.events
+        ]
+        await asyncio.get_running_loop().run_in_executor(threads, recorder.insert_events, stored)
+
+    return {"route_handlers": write_routes(store), "on_shutdown": [lambda: datastore.close()]}

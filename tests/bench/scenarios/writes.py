@@ -1,0 +1,64 @@
+"""Writes, beside peers that only store them."""
+
+from functools import partial
+
+from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
+from tests.bench.play import EVENT, MANY, REPORTED, ROUND
+from tests.bench.servers import LEDGER
+
+
+def _race(lab, play, peers=("plain", "eventsourcing"), title=None, **how):
+    with lab.ledger_and(*peers) as servers:
+        trials = {server.name: partial(lab.play, server, play, **how) for server in servers}
+        return lab.compare(title or play.title, trials)
+
+
+def event(lab):
+    """One refereed event a request."""
+    samples = _race(lab, EVENT)
+    targets = {"plain": at_least(3), "eventsourcing": at_least(10)}
+    yield from beside_peers(EVENT.title, "/s", column(samples, "rate"), targets)
+    tails = column(samples, "p99_ms")
+    yield from beside_peers(f"{EVENT.title}, p99", "ms", tails, {"plain": at_most(0.25)})
+
+
+def round_(lab):
+    """One whole refereed round a request."""
+    targets = {"plain": at_least(2), "eventsourcing": at_least(5)}
+    return beside_peers(ROUND.title, "/s", column(_race(lab, ROUND), "rate"), targets)
+
+
+def reported(lab):
+    """One reported round a request, all paying one fee account."""
+    rates = column(_race(lab, REPORTED), "rate")
+    return beside_peers(REPORTED.title, "/s", rates, {"plain": at_least(2)})
+
+
+def many(lab):
+    """Many tables a request, refereed."""
+    singly = "plain, a round a request"
+    with lab.ledger_and("plain") as servers:
+        trials = {server.name: partial(lab.play, server, MANY) for server in servers}
+        if lab.options.peers:
+            trials[singly] = partial(lab.play, servers[1], ROUND)
+        rates = column(lab.compare(MANY.title, trials), "events_rate")
+    yield Figure(MANY.title, rates[LEDGER], "events/s", at_least(100_000))
+    if lab.options.peers:
+        yield from beside_peers(MANY.title, "events/s", rates, {singly: at_least(4)})
+
+
+def connection(lab):
+    """One connection, with one event a request."""
+    title = "One connection, an event a request"
+    rates = column(_race(lab, EVENT, ["plain"], title, connections=1), "rate")
+    return beside_peers(title, "/s", rates, {"plain": at_least(1)})
+
+
+def workers(lab):
+    """Two workers, with each table's requests going to either at random."""
+    title = "Two workers, an event a request"
+    with lab.ledger(workers=2, name="two workers") as two, lab.ledger(name="one worker") as one:
+        samples = lab.compare(title, {s.name: partial(lab.play, s, EVENT) for s in (two, one)})
+    yield from beside_peers(title, "/s", column(samples, "rate"), {one.name: at_least(1)})
+    # The kernel deals out the connections. Near 100%, there was only one worker in effect.
+    yield Figure("Two workers, the busier one's share of CPU", samples[two.name].busiest * 100, "%")

@@ -1,0 +1,91 @@
+"""The servers under test, each a process of its own with a database of its own."""
+
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from importlib import import_module
+from pathlib import Path
+
+from tests.rig import Service
+
+LEDGER = "chan-ledger"
+SENDERS = 16
+
+
+class Spoiled(Exception):
+    """The run cannot be counted."""
+
+
+class Server:
+    key = "none"
+
+    @property
+    def address(self):
+        return self.url.removeprefix("http://")
+
+    def connect(self):
+        return closing(HTTPConnection(self.address, timeout=600))
+
+    def ask(self, connection, path, body=None):
+        """The reply's body, which must tell of no refusal."""
+        headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
+        connection.request("GET" if body is None else "POST", path, body, headers)
+        reply = connection.getresponse()
+        content = reply.read()
+        if reply.status != 200 or (body and b'"error":' in content):
+            raise Spoiled(f"{self.name} answered {path} with {reply.status}: {content[:500]!r}")
+        return content
+
+    def post_all(self, requests):
+        """Send (path, body) pairs, in no particular order."""
+
+        def send(share):
+            with self.connect() as connection:
+                for path, body in share:
+                    self.ask(connection, path, body)
+
+        with ThreadPoolExecutor(SENDERS) as threads:
+            list(threads.map(send, [requests[n::SENDERS] for n in range(SENDERS)]))
+
+    def stored_events(self):
+        return int(self.database.sql(self.counting)[0][0])
+
+
+class Ledger(Server, Service):
+    counting = "select coalesce(sum(next_seq - seq), 0) from appends"
+
+    def __init__(self, database, log_file, workers=1, name=LEDGER):
+        self.name = name
+        self.key = database.key()
+        Service.__init__(self, database, log_file, "--workers", workers)
+        with self.connect() as connection:
+            self.ask(connection, "/readyz")
+
+
+class Peer(Server):
+    def __init__(self, database, name):
+        self.name = name
+        self.database = database
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            descriptor = listener.fileno()
+            self.process = subprocess.Popen(
+                [sys.executable, "-m", "tests.bench.peers", name, database.url, str(descriptor)],
+                cwd=Path(__file__).parents[2],
+                pass_fds=[descriptor],
+            )
+        # Any answer shows that it has started.
+        with self.connect() as connection:
+            connection.request("GET", "/")
+            connection.getresponse().read()
+
+    @property
+    def counting(self):
+        return import_module(f"tests.bench.peers.{self.name}").STORED
+
+    def stop(self):
+        self.process.terminate()
+        self.process.wait()
