@@ -1,11 +1,14 @@
 """Numbers, money and times, as a language writes them and in the ledger's zone."""
 
-from datetime import date, datetime
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
 from functools import lru_cache
-from zoneinfo import ZoneInfo
 
 from babel import Locale, dates, numbers
+
+from domain.refusal import Refusal
 
 MINUS = "−"
 
@@ -24,7 +27,7 @@ def _is_iso(currency: str) -> bool:
 class Formats:
     """Each public method is a filter in the templates."""
 
-    def __init__(self, locale: Locale, zone: ZoneInfo) -> None:
+    def __init__(self, locale: Locale, zone: tzinfo) -> None:
         self._locale = locale
         self._zone = zone
 
@@ -36,6 +39,12 @@ class Formats:
             return f"{self.number(amount, signed)}\N{NO-BREAK SPACE}{currency}"
         units = Decimal(abs(amount)).scaleb(-decimals(currency))
         return _sign(amount, signed) + numbers.format_currency(units, currency, locale=self._locale)
+
+    def amount(self, amount: int, currency: str, signed: bool = False) -> str:
+        """For a table of figures that names its currency once."""
+        units, places = Decimal(abs(amount)).scaleb(-decimals(currency)), "0" * decimals(currency)
+        pattern = f"#,##0.{places}" if places else None
+        return _sign(amount, signed) + numbers.format_decimal(units, pattern, self._locale)
 
     def rounded(self, amount: int, currency: str) -> str:
         """For a chart's axis, where there is room for a few digits only."""
@@ -58,6 +67,21 @@ class Formats:
 
     def clock(self, moment: datetime) -> str:
         return dates.format_time(moment, tzinfo=self._zone, locale=self._locale)
+
+    def ago(self, moment: datetime) -> str:
+        since = min(moment - datetime.now(UTC), -timedelta(seconds=1))
+        return dates.format_timedelta(since, threshold=1, add_direction=True, locale=self._locale)
+
+
+def read_amount(text: str, currency: str, locale: Locale) -> int:
+    """As the language writes it. `1.000` in English is refused, and never taken for one đồng."""
+    with suppress(numbers.NumberFormatError):
+        if re.fullmatch(r"[0-9][0-9.,]{0,30}", text):
+            units = numbers.parse_decimal(text, locale, strict=True)
+            if units and -int(units.as_tuple().exponent) <= decimals(currency):
+                return int(units.scaleb(decimals(currency)))
+    example = Formats(locale, UTC).amount(5_000_000, currency)
+    raise Refusal("invalid_amount", f"{text[:40]!r} is not an amount; write it like {example}")
 
 
 def _sign(value: int | Decimal, signed: bool) -> str:

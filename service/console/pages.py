@@ -34,9 +34,7 @@ def render(
     **context: Any,
 ) -> Page:
     """`?lang=` on any page switches the language, and a cookie remembers it."""
-    switched = request.query_params.get("lang")
-    chosen = switched or request.cookies.get(LANGUAGE_COOKIE)
-    language = choose(languages, chosen, request.headers.get("accept-language", ""))
+    switched, language = request.query_params.get("lang"), language_of(request, languages)
     state = request.scope["state"]
     frame = {
         "caller": state.get("caller"),
@@ -52,6 +50,11 @@ def render(
             LANGUAGE_COOKIE, switched, max_age=YEAR_S, httponly=True, secure=is_secure(request)
         )
     return page
+
+
+def language_of(request: AnyRequest, offered: Sequence[str] = CONSOLE_LANGUAGES) -> str:
+    chosen = request.query_params.get("lang") or request.cookies.get(LANGUAGE_COOKIE)
+    return choose(offered, chosen, request.headers.get("accept-language", ""))
 
 
 def here(request: AnyRequest, /, **changed: object) -> str:

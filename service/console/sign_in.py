@@ -8,6 +8,7 @@ from domain.refusal import Refusal
 from service.api.auth import SESSION_COOKIE
 from service.console.languages import EVERY_LANGUAGE
 from service.console.pages import AnyRequest, Page, is_secure, redirect, render
+from service.console.views.overview import overview
 from service.console.visits import Visit, read_form, visit_of
 
 # A path of this site: `//host` and `/\host` would lead a browser away from it.
@@ -24,7 +25,7 @@ async def front_door(request: AnyRequest) -> Page:
         return _form(request)
     if visit.caller.role == "scorekeeper":
         return redirect("/scorekeeper")
-    return visit.page("overview.html")
+    return await overview(visit)
 
 
 @post("/")

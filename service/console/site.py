@@ -8,7 +8,9 @@ from litestar.types import ControllerRouterHandler
 
 from service.console import sign_in, swagger
 from service.console.errors import error_page
+from service.console.scorekeeper import views as scorekeeper
 from service.console.templating import FOLDER
+from service.console.views import actions, journal, players, reports, search, tables
 from service.console.visits import visit_of
 
 HANDLERS: list[ControllerRouterHandler] = [
@@ -17,6 +19,13 @@ HANDLERS: list[ControllerRouterHandler] = [
     sign_in.sign_out,
     swagger.docs,
     swagger.asset,
+    *actions.HANDLERS,
+    *journal.HANDLERS,
+    *players.HANDLERS,
+    *reports.HANDLERS,
+    *scorekeeper.HANDLERS,
+    *tables.HANDLERS,
+    search.search,
 ]
 
 PAGES = [

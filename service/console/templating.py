@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from service.console.formats import Formats
 from service.console.languages import LOCALES, NAMES, translations
+from service.console.words import WORDS
 
 FOLDER = Path(__file__).parent
 
@@ -41,5 +42,12 @@ def environment(language: str, zone: ZoneInfo) -> Environment:
     )
     formats = Formats(LOCALES[language], zone)
     jinja.filters |= {name: getattr(formats, name) for name in vars(Formats) if name[0] != "_"}
+
+    def word(code: str, kind: str) -> str:
+        """A code with no word of ours, such as a room's own special hand, stands as it is."""
+        english = WORDS[kind].get(code)
+        return messages.get(english, english) if english else code
+
+    jinja.filters["word"] = word
     jinja.globals |= {"language": language, "language_names": NAMES, "url": url, "zone": zone}
     return jinja

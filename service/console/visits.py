@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 from domain.refusal import Refusal
 from service.api.auth import check_csrf, session_of
+from service.api.parameters import Parameter
 from service.app.keys import key_hash
 from service.app.ledger import Ledger
 from service.app.roles import Caller
@@ -22,7 +23,17 @@ class Visit:
     session: str
 
     def page(self, template: str, /, **context: Any) -> Page:
-        return render(self.request, template, **context)
+        return render(self.request, template, may=self.caller.may, **context)
+
+    def asked(self, name: str, kind: Any) -> Any:
+        """A parameter, read as the API reads it. A form sends the fields left blank, too."""
+        text = self.request.query_params.get(name)
+        return Parameter(name, kind, self.ledger.zone).one(text) if text else None
+
+    def needs(self, name: str, kind: Any) -> Any:
+        if (value := self.asked(name, kind)) is None:
+            raise Refusal("invalid_request", f"the address has no {name}; follow a link, or search")
+        return value
 
     async def form(self) -> dict[str, str]:
         """The only way to a signed-in form's fields, so that none can skip its CSRF token."""

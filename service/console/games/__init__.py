@@ -1,0 +1,9 @@
+"""How each game's rounds are shown: a module here, and `templates/games/NAME.html`.
+
+The module has `WORDS` for its codes, and `explain(view, events, at)`, whose answer goes to the
+template's macros `verdict`, `evidence` and `board`. The macro `tell` puts an event into words.
+"""
+
+from service.console.games import capsa, chan
+
+VIEWS = {"chan": chan, "capsa": capsa}

@@ -1,0 +1,61 @@
+"""A round of Capsa Susun: the hands, and every pair of them compared."""
+
+from typing import Any, cast
+
+from domain.capsa.events import HandsEvent
+from domain.capsa.ranking import ROWS
+from domain.capsa.state import CapsaWorking
+from service.app.events import EventView
+from service.app.rounds import RoundView
+from service.console.languages import N_
+
+WORDS = {
+    "game": {"capsa": "Capsa Susun"},
+    "outcome": {"scored": N_("Scored"), "deleted": N_("Deleted")},
+    "type": {
+        "showdown": N_("Settlement"),
+        "amend_round": N_("Round amended"),
+        "delete_round": N_("Round deleted"),
+        "undo": N_("Change undone"),
+    },
+    "term": {
+        "front": N_("Front"),
+        "middle": N_("Middle"),
+        "back": N_("Back"),
+        "foul": N_("Foul"),
+        "high_card": N_("High card"),
+        "pair": N_("Pair"),
+        "two_pair": N_("Two pair"),
+        "three_of_a_kind": N_("Three of a kind"),
+        "straight": N_("Straight"),
+        "flush": N_("Flush"),
+        "full_house": N_("Full house"),
+        "four_of_a_kind": N_("Four of a kind"),
+        "straight_flush": N_("Straight flush"),
+        "dragon": N_("Dragon"),
+        "six_pairs": N_("Six pairs"),
+        "three_flushes": N_("Three flushes"),
+        "three_straights": N_("Three straights"),
+        "double": "×2",
+        "plus_three": "+3",
+        "off": N_("Off"),
+        "lowest": N_("Lowest"),
+        "second_highest": N_("Second highest"),
+    },
+    "suit": {"s": N_("spades"), "h": N_("hearts"), "d": N_("diamonds"), "c": N_("clubs")},
+    "rule": {
+        "bonuses": N_("Bonuses"),
+        "specials": N_("Special hands"),
+        "tembak": N_("Tembak"),
+        "tembak_semua": N_("Tembak semua"),
+        "tembak_semua_multiplier": N_("Tembak semua multiplies by"),
+        "foul_is_tembak": N_("A foul counts as tembak"),
+        "wheel": N_("The straight A-2-3-4-5"),
+    },
+}
+
+
+def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> dict[str, Any]:
+    hands_seq = cast(CapsaWorking, view.working).hands_seq
+    hands = cast(HandsEvent, events[hands_seq].event).hands if hands_seq else {}
+    return {"hands": hands, "rows": tuple(ROWS), "at": None}

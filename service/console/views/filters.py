@@ -1,0 +1,57 @@
+"""The choices that several pages share: a currency, a range of days, and a place in a list."""
+
+from datetime import date, datetime, tzinfo
+from typing import Any, NamedTuple
+
+from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from domain.refusal import Refusal
+from service.app import balances
+from service.app.ranges import ONE_DAY, on_the_calendar, start_of
+from service.console.visits import Visit
+
+PAGE_SIZE = 50
+
+
+class Days(NamedTuple):
+    """People count the last day in, where the API stops before `to`."""
+
+    first: date | None
+    last: date | None
+
+    @property
+    def until(self) -> date | None:
+        return self.last and self.last + ONE_DAY
+
+    def dates(self) -> dict[str, Any]:
+        return {"from_": self.first, "to": self.until}
+
+    def moments(self, zone: tzinfo) -> dict[str, Any]:
+        return {name: day and start_of(day, zone) for name, day in self.dates().items()}
+
+
+def days_asked(visit: Visit, usually: int | None = None) -> Days:
+    """With `usually`, an open end is today, or that many days before the other."""
+    first, last = (visit.asked(name, date) for name in ("first", "last"))
+    first, last = first and on_the_calendar(first), last and on_the_calendar(last)
+    if first and last and last < first:
+        raise Refusal("invalid_request", "the last day is before the first; swap them")
+    if usually is not None:
+        last = last or max(today(visit), first or date.min)
+        first = first or on_the_calendar(last - (usually - 1) * ONE_DAY)
+    return Days(first, last)
+
+
+def today(visit: Visit) -> date:
+    return datetime.now(visit.ledger.zone).date()
+
+
+async def currency_asked(visit: Visit) -> tuple[str, list[str]]:
+    """The currency to show, and those to choose from."""
+    known = await balances.currencies(visit.ledger)
+    usual = known[0] if known and DEFAULT_CURRENCY not in known else DEFAULT_CURRENCY
+    currency = visit.asked("currency", Currency) or usual
+    return currency, sorted({currency, *known})
+
+
+def paging(visit: Visit, name: str = "cursor", limit: int = PAGE_SIZE) -> dict[str, Any]:
+    return {"cursor": visit.asked(name, str), "limit": limit}

@@ -1,0 +1,59 @@
+"""The journal, to which every figure leads, and one entry of it."""
+
+from litestar import get
+
+from domain.games import GAMES
+from domain.ledger.money import Currency, Holding, Ordinal
+from domain.text import Id
+from service.app import balances, journal
+from service.app.journal import Bps, EntriesQuery, Movement
+from service.app.tables import GameName
+from service.console.pages import Page
+from service.console.views.filters import days_asked, paging
+from service.console.visits import Visit
+from service.console.words import WORDS
+
+_FILTERS = {
+    "currency": Currency,
+    "player": Id,
+    "table": Id,
+    "movement": Movement,
+    "game": GameName,
+    "fee_bps": Bps,
+    "through": Holding,
+}
+
+
+@get("/journal")
+async def entries(visit: Visit) -> Page:
+    visit.caller.require("read the journal")
+    ledger, days = visit.ledger, days_asked(visit)
+    filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
+    query = EntriesQuery(
+        order="newest_first", **filters, **days.moments(ledger.zone), **paging(visit)
+    )
+    return visit.page(
+        "journal.html",
+        query=query,
+        filters=filters,
+        days=days,
+        listed=await journal.entries(ledger, visit.caller, query),
+        currencies=await balances.currencies(ledger),
+        games=GAMES,
+        movements=WORDS["movement"],
+    )
+
+
+@get("/entry")
+async def entry(visit: Visit) -> Page:
+    visit.caller.require("read the journal")
+    number = visit.needs("n", Ordinal)
+    return visit.page(
+        "entry.html",
+        entry=await journal.entry(visit.ledger, visit.caller, number),
+        undone_by=await journal.undone_by(visit.ledger, number),
+        last=(await journal.checkpoint(visit.ledger)).entry,
+    )
+
+
+HANDLERS = (entries, entry)

@@ -1,0 +1,77 @@
+"""Players: their balances, and one player's statement."""
+
+from typing import Literal
+
+from litestar import get
+from litestar.types import ASGIApp
+
+from domain.text import Id
+from service.api.operation import Call
+from service.api.routes.players import get_statement
+from service.app import balances, stats
+from service.app.balances import BalanceQuery, BalancesQuery
+from service.app.history import balance_history
+from service.app.keys import key_hash
+from service.app.statement import StatementQuery, statement
+from service.app.stats import StatsQuery
+from service.console.charts import Scale
+from service.console.pages import Page
+from service.console.views.filters import currency_asked, days_asked, paging
+from service.console.visits import Visit
+
+
+@get("/players")
+async def players(visit: Visit) -> Page:
+    visit.caller.require("read balances")
+    currency, currencies = await currency_asked(visit)
+    query = BalancesQuery(currency=currency, prefix=visit.asked("prefix", Id), **paging(visit))
+    listed = await balances.many_balances(visit.ledger, query)
+    return visit.page("players.html", query=query, listed=listed, currencies=currencies)
+
+
+@get("/player")
+async def player(visit: Visit) -> Page:
+    ledger, caller = visit.ledger, visit.caller
+    caller.require("read balances")
+    name, days = visit.needs("id", Id), days_asked(visit)
+    currency, currencies = await currency_asked(visit)
+    balance = await balances.balance(ledger, name, BalanceQuery(currency=currency))
+    lines, record, history = None, None, []
+    if caller.may("read statements"):
+        query = StatementQuery(
+            currency=currency, order="newest_first", **days.moments(ledger.zone), **paging(visit)
+        )
+        lines = await statement(ledger, name, query)
+        history = await balance_history(ledger, name, query)
+    if caller.may("read standings"):
+        period = StatsQuery(currency=currency, **days.dates())
+        record = await stats.player_stats(ledger, name, period)
+    return visit.page(
+        "player.html",
+        balance=balance,
+        currency=currency,
+        currencies=currencies,
+        days=days,
+        statement=lines,
+        stats=record,
+        history=history,
+        scale=Scale([total for _, total in history] or [0]),
+    )
+
+
+@get("/statement")
+async def statement_file(visit: Visit) -> ASGIApp:
+    """The API's own download, which a browser cannot reach for a player named `.` or `..`."""
+    visit.caller.require("read statements")
+    name, (currency, _) = visit.needs("player", Id), await currency_asked(visit)
+    query = StatementQuery(
+        currency=currency,
+        format=visit.needs("format", Literal["csv", "xlsx"]),
+        **days_asked(visit).moments(visit.ledger.zone),
+    )
+    call = Call(visit.ledger, visit.caller, key_hash(visit.session.encode()), {})
+    download: ASGIApp = await get_statement.handler(call, name, query)
+    return download
+
+
+HANDLERS = (players, player, statement_file)

@@ -1,0 +1,69 @@
+"""Finance's reports."""
+
+from typing import Any
+
+from litestar import get
+
+from domain.text import Id
+from service.app import exceptions, reports
+from service.app.exceptions import KINDS, ExceptionsQuery, Kind
+from service.app.reports import DailyQuery, FeesQuery
+from service.console.pages import Page
+from service.console.views.filters import currency_asked, days_asked, paging
+from service.console.visits import Visit
+from service.console.words import WORDS
+
+FEES_DAYS = 30
+# A dozen figures for each, and every figure a link.
+PLAYERS_SHOWN = 25
+
+
+@get("/reports/daily")
+async def daily(visit: Visit) -> Page:
+    scope = await _scope(visit, usually=1, prefix=Id)
+    query = DailyQuery(
+        currency=scope["currency"],
+        **scope["narrowed"],
+        **scope["days"].dates(),
+        **paging(visit, limit=PLAYERS_SHOWN),
+    )
+    report = await reports.daily(visit.ledger, query)
+    return visit.page("reports/daily.html", report=report, movements=WORDS["movement"], **scope)
+
+
+@get("/reports/fees")
+async def fees(visit: Visit) -> Page:
+    scope = await _scope(visit, usually=FEES_DAYS)
+    query = FeesQuery(
+        currency=scope["currency"], **scope["days"].dates(), **paging(visit, limit=4 * FEES_DAYS)
+    )
+    return visit.page("reports/fees.html", report=await reports.fees(visit.ledger, query), **scope)
+
+
+@get("/reports/exceptions")
+async def findings(visit: Visit) -> Page:
+    scope = await _scope(visit, kind=Kind)
+    kind = scope["narrowed"]["kind"]
+    query = ExceptionsQuery(
+        currency=scope["currency"],
+        kind=[kind] if kind else [],
+        order="newest_first",
+        **scope["days"].moments(visit.ledger.zone),
+        **paging(visit),
+    )
+    listed = await exceptions.exceptions(visit.ledger, query)
+    return visit.page("reports/exceptions.html", listed=listed, kinds=KINDS, **scope)
+
+
+async def _scope(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
+    visit.caller.require("read reports")
+    currency, currencies = await currency_asked(visit)
+    return {
+        "currency": currency,
+        "currencies": currencies,
+        "days": days_asked(visit, usually),
+        "narrowed": {name: visit.asked(name, kind) for name, kind in filters.items()},
+    }
+
+
+HANDLERS = (daily, fees, findings)

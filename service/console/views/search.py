@@ -1,0 +1,64 @@
+"""One box for players and tables, by the start of their ids, and for entries."""
+
+import re
+from contextlib import suppress
+
+from litestar import get
+
+from domain.refusal import Refusal
+from service.app import balances, journal, tables
+from service.app.balances import Balance, BalancesQuery
+from service.app.decoding import checked_id
+from service.app.journal import EntriesQuery, EntryView
+from service.app.tables import TablesQuery, TableSummary
+from service.console.pages import Page
+from service.console.visits import Visit
+
+SHOWN = 10
+
+_NUMBER = re.compile(r"#?([0-9]{1,15})")
+
+
+@get("/search")
+async def search(visit: Visit) -> Page:
+    typed = visit.asked("q", str) or ""
+    start = None
+    # What could be no id matches nothing.
+    with suppress(Refusal):
+        start = checked_id(typed.strip() or typed, "q")
+    return visit.page(
+        "search.html",
+        typed=typed,
+        start=start,
+        shown=SHOWN,
+        players=await _players(visit, start) if start else [],
+        tables=await _tables(visit, start) if start else [],
+        entries=await _entries(visit, start) if start else [],
+    )
+
+
+async def _players(visit: Visit, start: str) -> list[Balance]:
+    found: list[Balance] = []
+    if visit.caller.may("read balances"):
+        for currency in await balances.currencies(visit.ledger):
+            query = BalancesQuery(currency=currency, prefix=start, limit=SHOWN)
+            found += (await balances.many_balances(visit.ledger, query)).items
+    return sorted(found, key=lambda balance: balance.player)[:SHOWN]
+
+
+async def _tables(visit: Visit, start: str) -> list[TableSummary]:
+    if not visit.caller.may("read tables"):
+        return []
+    query = TablesQuery(prefix=start, limit=SHOWN)
+    return (await tables.list_tables(visit.ledger, visit.caller, query)).items
+
+
+async def _entries(visit: Visit, text: str) -> list[EntryView]:
+    """By number, or by the id of the transfer that made it."""
+    if not visit.caller.may("read the journal"):
+        return []
+    queries = [EntriesQuery(transfer=text)]
+    if (digits := _NUMBER.fullmatch(text)) and (number := int(digits[1])):
+        queries.append(EntriesQuery(after=number - 1, through=number))
+    pages = [await journal.entries(visit.ledger, visit.caller, query) for query in queries]
+    return [entry for page in pages for entry in page.items]

@@ -1,0 +1,89 @@
+"""Tables, their events, and the round that a dispute is about."""
+
+from typing import Literal
+
+import msgspec
+from litestar import get
+
+from domain.games import GAMES
+from domain.ledger.money import Holding, Ordinal
+from domain.text import Id
+from service.app import events, rounds, tables
+from service.app.events import EventsQuery, EventView
+from service.app.tables import GameName, OrderedQuery, Status, TablesQuery, TableView
+from service.console.games import VIEWS
+from service.console.pages import Page
+from service.console.views.filters import paging
+from service.console.visits import Visit
+
+ROUNDS_SHOWN = 20
+POT_MOVES_SHOWN = 10
+STANDINGS_SHOWN = 100
+EVENTS_SHOWN = 100
+
+
+@get("/tables")
+async def list_tables(visit: Visit) -> Page:
+    visit.caller.require("read tables")
+    status = visit.asked("status", Status | Literal["stale"])
+    query = TablesQuery(
+        prefix=visit.asked("prefix", Id),
+        player=visit.asked("player", Id),
+        game=visit.asked("game", GameName),
+        status=None if status == "stale" else status,
+        stale=status == "stale",
+        **paging(visit),
+    )
+    listed = await tables.list_tables(visit.ledger, visit.caller, query)
+    return visit.page("tables.html", query=query, chosen=status, listed=listed, games=GAMES)
+
+
+@get("/table")
+async def one_table(visit: Visit) -> Page:
+    table = await table_asked(visit, "id")
+    of_table = (visit.ledger, visit.caller, table.table)
+    latest_rounds = OrderedQuery(order="newest_first", **paging(visit, "rounds", ROUNDS_SHOWN))
+    latest_moves = OrderedQuery(order="newest_first", **paging(visit, "pot", POT_MOVES_SHOWN))
+    return visit.page(
+        "table.html",
+        table=table,
+        standings=list(table.standings.items())[:STANDINGS_SHOWN],
+        rules=msgspec.to_builtins(table.rules),
+        rounds=await rounds.rounds(*of_table, latest_rounds),
+        pot=await tables.pot_view(*of_table, latest_moves),
+    )
+
+
+@get("/events")
+async def table_events(visit: Visit) -> Page:
+    """The latest, unless `after` says where to start."""
+    table, after = await table_asked(visit), visit.asked("after", Holding)
+    if after is None:
+        after = max(0, table.next_seq - 1 - EVENTS_SHOWN)
+    steps = await _events(visit, table, after + 1, after + EVENTS_SHOWN)
+    return visit.page("events.html", table=table, steps=steps, after=after, size=EVENTS_SHOWN)
+
+
+@get("/round")
+async def one_round(visit: Visit) -> Page:
+    table, number = await table_asked(visit), visit.needs("n", Ordinal)
+    view = await rounds.one_round(visit.ledger, visit.caller, table.table, number)
+    steps: dict[int, EventView] = {}
+    for version in view.versions:
+        steps |= await _events(visit, table, version.first_seq, version.seq)
+    story = VIEWS[table.game].explain(view, steps, visit.asked("at", Ordinal))
+    return visit.page("round.html", table=table, view=view, steps=steps, story=story)
+
+
+async def table_asked(visit: Visit, name: str = "table") -> TableView:
+    visit.caller.require("read tables")
+    return await tables.table_view(visit.ledger, visit.caller, visit.needs(name, Id))
+
+
+async def _events(visit: Visit, table: TableView, first: int, last: int) -> dict[int, EventView]:
+    query = EventsQuery(after=first - 1, limit=last - first + 1)
+    listed = await events.table_events(visit.ledger, visit.caller, table.table, query)
+    return {step.seq: step for step in listed.items}
+
+
+HANDLERS = (list_tables, one_table, table_events, one_round)
