@@ -105,7 +105,7 @@ class FeesReport(_Report, kw_only=True):
     next: str | None
 
 
-async def daily(ledger: Ledger, query: DailyQuery) -> DailyReport:
+async def daily(ledger: Ledger, query: DailyQuery, balances_at: int | None = None) -> DailyReport:
     wanted = PlayerFilter(
         after=query.position(Key) or "",
         player=query.player,
@@ -117,7 +117,8 @@ async def daily(ledger: Ledger, query: DailyQuery) -> DailyReport:
         async with one_snapshot(connection):
             zone, days = await _days(connection, query, only_today=True)
             total = await _total(connection, days)
-            rows = await reports.players_days(connection, days, wanted, query.limit + 1)
+            listed_days = days if balances_at is None else replace(days, through=balances_at)
+            rows = await reports.players_days(connection, listed_days, wanted, query.limit + 1)
         players = [PlayerFigures(player=row[0], **_figures(row)) for row in rows]
         listed = page(players, query.limit, lambda figures: figures.player)
         return DailyReport(
@@ -142,12 +143,15 @@ async def fees(ledger: Ledger, query: FeesQuery) -> FeesReport:
 
 
 async def whole_daily(ledger: Ledger, query: DailyQuery) -> AsyncIterator[DailyReport]:
-    """Every page as the books stood at the first, though money goes on moving between them."""
+    """Every page as the books stood at the first, though money goes on moving between them.
+
+    Balances can be read as of any entry. The rollups cannot, so what came late is taken off them.
+    """
     first = await daily(ledger, replace(query, limit=1, cursor=None))
     query = replace(query, day=None, from_=first.from_, to=first.to)
     late: defaultdict[str, Counter[str]] = defaultdict(Counter)
     seen = first.through
-    async for report in every_page(partial(daily, ledger), query):
+    async for report in every_page(partial(daily, ledger, balances_at=first.through), query):
         while seen < report.through:
             upto = min(report.through, seen + SHORT_READ)
             wanted = EntryFilter(after=seen, through=upto, currency=query.currency)
@@ -163,13 +167,8 @@ async def whole_daily(ledger: Ledger, query: DailyQuery) -> AsyncIterator[DailyR
 
 def _note_late(entry: Entry, late: defaultdict[str, Counter[str]]) -> None:
     for posting in entry.postings:
-        if posting.player is not None:
-            moved = late[posting.player]
-            moved["closing"] += posting.amount
-            if posting.account == "stack":
-                moved["closing_in_play"] += posting.amount
-            if posting.reason in MOVEMENT_OF:
-                moved[MOVEMENT_OF[posting.reason]] += posting.amount
+        if posting.player is not None and posting.reason in MOVEMENT_OF:
+            late[posting.player][MOVEMENT_OF[posting.reason]] += posting.amount
 
 
 async def _days(connection: Connection, query: DaysQuery, *, only_today: bool) -> tuple[str, Days]:
