@@ -49,23 +49,24 @@ create table table_players (
 
 create index table_players_by_player on table_players (player, table_id);
 
--- A table's state between rounds. The two amounts are null at a score-only table.
+-- A table's state between rounds, now and then, so that loading it replays only a few.
 create table snapshots (
     table_id text collate "C" not null,
     next_seq bigint not null,
-    lowest_stack bigint check (lowest_stack >= 0),
-    pot bigint check (pot >= 0),
     state bytea not null,
     primary key (table_id, next_seq)
 );
 
--- One row for each version of a round: its events are first_seq to seq.
+-- One row for each version of a round: its events are first_seq to seq. The two amounts are as
+-- it left them, and null at a score-only table.
 create table rounds (
     table_id text collate "C" not null,
     round bigint not null,
     seq bigint not null,
     first_seq bigint not null,
     append_seq bigint not null,
+    lowest_stack bigint check (lowest_stack >= 0),
+    pot bigint check (pot >= 0),
     primary key (table_id, round, seq)
 );
 

@@ -19,8 +19,10 @@ from service.fold.records import Append, Snapshot, codec, encode
 from service.store.rows import PlayRows
 from service.store.streams import Stored
 
-# A table is saved after each round, and after this many events if it goes on without one.
-SNAPSHOT_EVERY = 200
+# A table is saved after every so many rounds, or sooner after so many events. Saving it after each
+# round took a sixth of the disk.
+SNAPSHOT_ROUNDS = 4
+SNAPSHOT_EVENTS = 200
 
 
 class PotMove(Struct, gc=False):
@@ -89,10 +91,11 @@ class Stream:
             for player, net in banked(table, ruling).items():
                 key = (self.id, player)
                 rows.table_players[key] = (rows.table_players.get(key) or 0) + net
-        if ruling.result is not None:
-            span = (event.seq, table.dealt_seq or event.seq, append.events[0].seq)
-            rows.rounds.append((self.id, ruling.result.round, *span))
+        first_seq = table.dealt_seq or event.seq
         self.game.evolve(table, event, ruling)
+        if ruling.result is not None:
+            version = (self.id, ruling.result.round, event.seq, first_seq, append.events[0].seq)
+            rows.rounds.append(version + self._checked_amounts())
         self._project_pot(event, ruling, rows)
         entry = entry_for(table, event, ruling, append.recorded_at, append.posted_by)
         if entry is not None:
@@ -115,20 +118,23 @@ class Stream:
     def _is_due_a_snapshot(self, append: Append[Event, Ruling]) -> bool:
         """It follows from the log alone, so that `verify` expects the very same snapshots."""
         table = self.table
+        if table.dealt:
+            return False
         last = append.rulings.get(table.next_seq - 1)
-        ended_round = last is not None and last.result is not None
-        overdue = table.next_seq - self.saved_seq >= SNAPSHOT_EVERY
-        return (ended_round or overdue) and not table.dealt
+        if last is not None and last.result is not None and table.rounds % SNAPSHOT_ROUNDS == 0:
+            return True
+        return table.next_seq - self.saved_seq >= SNAPSHOT_EVENTS
 
     def _save(self, rows: PlayRows) -> None:
+        self.saved_seq = self.table.next_seq
+        rows.snapshots.append((self.id, self.saved_seq, encode(Snapshot(self.hash, self.table))))
+
+    def _checked_amounts(self) -> tuple[int | None, int | None]:
+        """The lowest stack and the pot, which the database will not let be negative."""
         table = self.table
-        lowest_stack = pot = None
-        if not table.score_only:
-            lowest_stack = min([seat.stack for seat in table.seats.values()], default=0)
-            pot = sum(table.pot.values())
-        state = encode(Snapshot(self.hash, table))
-        rows.snapshots.append((self.id, table.next_seq, lowest_stack, pot, state))
-        self.saved_seq = table.next_seq
+        if table.score_only:
+            return None, None
+        return min([seat.stack for seat in table.seats.values()] or [0]), sum(table.pot.values())
 
     def _project_table(self, now: datetime, rows: PlayRows) -> None:
         table = self.table

@@ -31,12 +31,13 @@ async def head(connection: Connection) -> Head:
     return Head(*row)
 
 
-async def lock_head(connection: Connection) -> tuple[Head, datetime]:
-    """Also returns the database's time, read once the lock is held."""
-    [(*row, now)] = await connection.fetch(
-        f"select *, clock_timestamp() from ({_HEAD} for update) h"
+async def lock_head(connection: Connection) -> tuple[Head, datetime, bool]:
+    """Also returns the database's time, read once the lock is held, and whether it is Citus."""
+    is_citus = "to_regclass('pg_dist_partition') is not null"
+    [(*row, now, spread)] = await connection.fetch(
+        f"select *, clock_timestamp(), {is_citus} from ({_HEAD} for update) h"
     )
-    return Head(*row), now
+    return Head(*row), now, spread
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:

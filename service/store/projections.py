@@ -35,8 +35,10 @@ TABLES = Projection(
     ("game", "stake", "currency", "score_only", "opened_by", "opened_at", "closed"),
 )
 TABLE_PLAYERS = Projection("table_players", ("table_id", "player"), ("banked",))
-SNAPSHOTS = Projection("snapshots", ("table_id", "next_seq"), ("lowest_stack", "pot", "state"))
-ROUNDS = Projection("rounds", ("table_id", "round", "seq"), ("first_seq", "append_seq"))
+SNAPSHOTS = Projection("snapshots", ("table_id", "next_seq"), ("state",))
+ROUNDS = Projection(
+    "rounds", ("table_id", "round", "seq"), ("first_seq", "append_seq", "lowest_stack", "pot")
+)
 POT_MOVES = Projection("pot_moves", ("table_id", "seq"), ("move",))
 
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))

@@ -1,16 +1,22 @@
-"""Writing a batch: one statement for its play and one for its money, however many rows.
-
-They are two because one statement cannot write both to tables that Citus has spread and to
-tables that it has not.
-"""
+"""Writing a batch. However many rows it has, each column travels as one array."""
 
 from collections.abc import Collection
+from datetime import datetime
 from functools import cache
 from itertools import count
 from typing import Any, NamedTuple
 
+import asyncpg
+import msgspec
+
 from service.store.connections import Connection
 from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row
+
+# asyncpg asks of every other kind of element whether it is itself an array, and that takes ten
+# times as long as writing it as text.
+_SENT_AS_BINARY = ("text", "bytea")
+
+_encode = msgspec.json.Encoder().encode
 
 
 class _Write(NamedTuple):
@@ -35,11 +41,11 @@ _APPENDS = _insert(
     "appends",
     "table_id text, seq bigint, next_seq bigint, recorded_at timestamptz, hash bytea, record bytea",
 )
-_SNAPSHOTS = _insert(
-    "snapshots", "table_id text, next_seq bigint, lowest_stack bigint, pot bigint, state bytea"
-)
+_SNAPSHOTS = _insert("snapshots", "table_id text, next_seq bigint, state bytea")
 _ROUNDS = _insert(
-    "rounds", "table_id text, round bigint, seq bigint, first_seq bigint, append_seq bigint"
+    "rounds",
+    "table_id text, round bigint, seq bigint, first_seq bigint, append_seq bigint,"
+    " lowest_stack bigint, pot bigint",
 )
 _POT_MOVES = _insert("pot_moves", "table_id text, seq bigint, move bytea")
 _TABLES = _insert(
@@ -78,66 +84,115 @@ _PLAYER_COUNTS = _add(
     ["count"],
 )
 _FEE_DAYS = _add("fee_days", "currency text, day date, game text, bps integer", ["fees"])
-_HEAD = _Write(
-    "entry bigint, refusals bigint, hash bytea, recorded_at timestamptz",
-    """update journal_head
-       set entry = r.entry, refusals = r.refusals, hash = r.hash, recorded_at = r.recorded_at
-       from {rows}""",
+_HEAD_COLUMNS = "entry bigint, refusals bigint, hash bytea, recorded_at timestamptz"
+_MOVE_HEAD = """
+    update journal_head h
+    set entry = r.entry, refusals = r.refusals, recorded_at = r.recorded_at, hash = {hash}
+    from {{rows}}
+"""
+_HEAD = _Write(_HEAD_COLUMNS, _MOVE_HEAD.format(hash="r.hash"))
+# The hash may not be null, so a head that is not as expected fails the whole statement. So does a
+# writer that has stalled since it read the time.
+_HEAD_IF_UNMOVED = _Write(
+    f"{_HEAD_COLUMNS}, expected bytea, rebuilds bigint, now timestamptz",
+    _MOVE_HEAD.format(
+        hash="""case when (h.hash, h.rebuilds) = (r.expected, r.rebuilds)
+                      and r.now - clock_timestamp() between '-2 s' and '2 s' then r.hash end"""
+    ),
 )
+
+_Batch = dict[_Write, Collection[Row]]
 
 
 async def write_play(connection: Connection, rows: PlayRows) -> None:
     """An append whose `seq` is taken fails the whole statement, so no stream can fork."""
-    await _write(
-        connection,
-        {
-            # In one order everywhere, so that two instances wait for each other and never deadlock.
-            _APPENDS: sorted(rows.appends),
-            _SNAPSHOTS: rows.snapshots,
-            _ROUNDS: rows.rounds,
-            _POT_MOVES: rows.pot_moves,
-            _TABLES: rows.tables.values(),
-            _TABLE_PLAYERS: [(*key, net) for key, net in rows.table_players.items()],
-        },
-    )
+    await _write(connection, _play(rows))
 
 
 async def write_money(connection: Connection, rows: MoneyRows, head: Head) -> None:
     """The caller holds the lock on the journal's head."""
-    await _write(
-        connection,
-        {
-            _HEAD: [(head.entry, head.refusals, head.hash, head.recorded_at)],
-            _ENTRIES: rows.entries,
-            _REFUSALS: rows.refusals,
-            _PLAYERS: rows.players,
-            _BALANCES: rows.balances,
-            _PLAYER_DAYS: [(*key, *sums) for key, sums in rows.player_days.items()],
-            _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
-            _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
-        },
-    )
+    await _write(connection, {_HEAD: [_end_of(head)], **_money(rows)})
 
 
-async def _write(connection: Connection, batch: dict[_Write, Collection[Row]]) -> None:
-    writes = tuple(write for write, rows in batch.items() if rows)
-    columns: list[tuple[Any, ...]] = []
-    for write in writes:
-        columns += zip(*batch[write], strict=True)
-    if writes:
-        await connection.execute(_statement(writes), *columns)
+async def write_both_if_unmoved(
+    connection: Connection,
+    play: PlayRows,
+    money: MoneyRows,
+    head: Head,
+    expected: bytes,
+    now: datetime,
+) -> bool:
+    """One statement, stored only if the head's hash is still `expected`.
+
+    Not for Citus, where one statement cannot write both to spread tables and to the others.
+    """
+    swap = (*_end_of(head), expected, head.rebuilds, now)
+    try:
+        await _write(connection, {_HEAD_IF_UNMOVED: [swap], **_play(play), **_money(money)})
+    except asyncpg.NotNullViolationError:
+        return False
+    return True
+
+
+def _end_of(head: Head) -> Row:
+    return head.entry, head.refusals, head.hash, head.recorded_at
+
+
+def _play(rows: PlayRows) -> _Batch:
+    return {
+        # In one order everywhere, so that two instances wait for each other and never deadlock.
+        _APPENDS: sorted(rows.appends),
+        _SNAPSHOTS: rows.snapshots,
+        _ROUNDS: rows.rounds,
+        _POT_MOVES: rows.pot_moves,
+        _TABLES: rows.tables.values(),
+        _TABLE_PLAYERS: [(*key, net) for key, net in rows.table_players.items()],
+    }
+
+
+def _money(rows: MoneyRows) -> _Batch:
+    return {
+        _ENTRIES: rows.entries,
+        _REFUSALS: rows.refusals,
+        _PLAYERS: rows.players,
+        _BALANCES: rows.balances,
+        _PLAYER_DAYS: [(*key, *sums) for key, sums in rows.player_days.items()],
+        _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
+        _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
+    }
+
+
+async def _write(connection: Connection, batch: _Batch) -> None:
+    writes = tuple([write for write, rows in batch.items() if rows])
+    if not writes:
+        return
+    statement, as_binary = _statement(writes)
+    columns = [column for write in writes for column in zip(*batch[write], strict=True)]
+    arrays: list[Any] = [
+        column if binary else _encode(column).decode()
+        for column, binary in zip(columns, as_binary, strict=True)
+    ]
+    await connection.execute(statement, *arrays)
 
 
 @cache
-def _statement(writes: tuple[_Write, ...]) -> str:
-    """Each column travels as one array. The first write is the main query, which runs first."""
+def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[bool]]:
+    """The first write is the main query, which runs first."""
     number = count(1)
-    parts = []
+    parts, as_binary = [], []
     for write in writes:
         columns = [column.split() for column in write.columns.split(",")]
-        arrays = ", ".join(f"${next(number)}::{kind}[]" for _, kind in columns)
+        arrays = ", ".join(_array(f"${next(number)}", kind) for _, kind in columns)
         names = ", ".join(name for name, _ in columns)
         parts.append(write.sql.format(rows=f"unnest({arrays}) as r({names})"))
+        as_binary += [kind in _SENT_AS_BINARY for _, kind in columns]
     main, *others = parts
     beside = ", ".join(f"write_{n} as ({sql})" for n, sql in enumerate(others))
-    return f"with {beside} {main}" if others else main
+    return f"with {beside} {main}" if others else main, as_binary
+
+
+def _array(parameter: str, kind: str) -> str:
+    if kind in _SENT_AS_BINARY:
+        return f"{parameter}::{kind}[]"
+    # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
+    return f"('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[]"

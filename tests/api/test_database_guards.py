@@ -27,8 +27,8 @@ def test_the_log_is_append_only(database, log, change):
     [
         "update balances set wallet = -1",
         "update balances set in_play = -1",
-        "update snapshots set lowest_stack = -1",
-        "update snapshots set pot = -1",
+        "update rounds set lowest_stack = -1",
+        "update rounds set pot = -1",
     ],
 )
 def test_no_wallet_stack_or_pot_is_negative(database, change):

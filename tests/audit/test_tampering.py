@@ -132,9 +132,9 @@ DOCTORING = {
     ),
     "the standings": ("update table_players set banked = 1", "table_players.*: banked is 1"),
     "a stack": (
-        f"update snapshots set state = convert_to(replace(convert_from(state, 'utf8'), "
-        f"""'"stack":', '"stack":1'), 'utf8') where {TABLE}""",
-        f"snapshots, table_id 'bàn-1', next_seq 5: state.table.seats.{AN}.stack is 1",
+        "update snapshots set state = convert_to(replace(convert_from(state, 'utf8'), "
+        """'"stack":', '"stack":1'), 'utf8') where table_id = 'capsa'""",
+        "snapshots, table_id 'capsa', next_seq .*: state.table.seats.capsa-p..stack is 1",
     ),
     "a round": (
         f"delete from rounds where {TABLE} and seq = 8",
