@@ -55,7 +55,11 @@ class Broken(AuditError):
 
 def check_hash(link: Link, computed: bytes) -> None:
     if link.hash != computed.hex():
-        raise Broken(link, "it does not match its hash, so it was edited or moved")
+        raise Broken(
+            link,
+            "it does not match its hash, so it was edited, reformatted or moved, "
+            "or the record before it was removed",
+        )
 
 
 def check_place(link: Link, what: str, found: int, expected: int) -> None:

@@ -13,11 +13,6 @@ _RESET_HEAD = """
         zone = $1, rebuilds = journal_head.rebuilds + 1
 """
 
-_HAS_LOG = """
-    select exists (select from appends) or exists (select from entries)
-           or exists (select from refusals)
-"""
-
 
 @asynccontextmanager
 async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
@@ -30,7 +25,8 @@ async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
 
 
 async def has_log(connection: Connection) -> bool:
-    return bool(await connection.fetchval(_HAS_LOG))
+    logs = ("appends", "entries", "refusals")
+    return any([await connection.fetch(f"select from {name} limit 1") for name in logs])
 
 
 async def clear_projections(connection: Connection, zone: str) -> None:
