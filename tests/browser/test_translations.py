@@ -3,10 +3,11 @@ import re
 import pytest
 from babel.messages.extract import extract_from_dir
 
+from service.console.games.capsa import WORDS
 from service.console.languages import choose, translations
 from service.console.templating import FOLDER
 
-SOURCES = [("**.py", "python"), ("**.html", "jinja2")]
+SOURCES = [("**.py", "python"), ("**.html", "jinja2"), ("scorekeeper/**.js", "javascript")]
 IN_MALAY = re.compile(r"scorekeeper/|templates/(frame|sign_in|error)\.html")
 
 
@@ -22,7 +23,9 @@ def test_every_message_has_its_vietnamese(messages):
 
 
 def test_the_scorekeeper_and_the_way_to_it_have_their_malay(messages):
-    assert {text for path, text in messages if IN_MALAY.match(path)} == set(translations("ms"))
+    terms = WORDS["term"].values()
+    wanted = {text for path, text in messages if IN_MALAY.match(path) or text in terms}
+    assert wanted == set(translations("ms"))
 
 
 @pytest.mark.parametrize("language", ["vi", "ms"])
