@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 from service.store.cluster import private_cluster
-from tests.bench import report
+from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
-from tests.bench.scenarios import reads, writes
+from tests.bench.scenarios import audit, growth, reads, size, wide, writes
 from tests.bench.servers import Spoiled
 
 USUAL = {
@@ -23,8 +23,20 @@ USUAL = {
     "balances": reads.balances,
     "connection": writes.connection,
     "workers": writes.workers,
+    "others": writes.others,
+    "disk": size.disk,
+    "memory": size.memory,
+    "proof": audit.proof,
+    "history": growth.four_reads,
+    "feed": audit.feed,
 }
-LONG = {}
+WIDE = {
+    "routes": wide.routes,
+    "oddities": wide.oddities,
+    "commands": wide.commands,
+    "starving": wide.starving,
+}
+LONG = WIDE | {"soak": size.soak, "growth": growth.growth}
 SCENARIOS = USUAL | LONG
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -35,38 +47,48 @@ _LISTED = "\b\n" + "\n".join(
 
 
 @click.command(epilog=_LISTED, context_settings={"show_default": True})
-@click.argument("names", nargs=-1, type=click.Choice(SCENARIOS), metavar="[SCENARIO]...")
+@click.argument("names", nargs=-1, type=click.Choice([*SCENARIOS, "wide"]), metavar="[SCENARIO]...")
 @click.option("--seconds", default=4, type=click.IntRange(2), help="The length of a run.")
 @click.option("--runs", default=3, type=click.IntRange(1), help="Runs to take the median of.")
 @click.option(
     "--events",
-    type=click.IntRange(10_000),
+    type=click.IntRange(100_000),
     help="The size of the large ledger: a million, or ten million for growth.",
 )
 @click.option("--soak-seconds", default=600, type=click.IntRange(10), help="The soak's length.")
 @click.option("--peers/--no-peers", default=True, help="Leave them out while tuning.")
 @click.option("--keep", type=_FOLDER, help="Keep the large ledgers here, and use them again.")
 @click.option("--profile", type=_FOLDER, help="Put py-spy's folded stacks of each run here.")
-def main(names, keep, **options):
+@click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Draw the chart here.")
+def main(names, keep, svg, **options):
     """Time the ledger beside its peers, and print the results as Markdown.
 
-    With no SCENARIO, it runs all but the long ones (*). A missed target is only reported. The exit
-    status is 1 if a run was spoiled: by a refusal, or by events that were counted but not stored.
+    With no SCENARIO, it runs all but the long ones (*). `wide` stands for routes, oddities,
+    commands and starving.
+
+    A missed target is only reported. The exit status is 1 if a run was spoiled: by a refusal, or
+    by events that were counted but not stored.
     """
     if not shutil.which("wrk"):
         raise click.ClickException("install wrk, which sends the load")
+    names = [each for name in names or USUAL for each in (WIDE if name == "wide" else [name])]
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with tempfile.TemporaryDirectory(prefix="chan-ledger-bench-") as scratch:
         data_dir = keep or Path(scratch)
         with private_cluster(data_dir) as cluster:
             lab = Lab(cluster.url, data_dir, Path(scratch), Options(**options))
             machine = report.machine(lab)
-            found, spoiled = _run(lab, names or USUAL)
+            found, spoiled = _run(lab, names)
     click.echo(machine)
     if found:
         click.echo(f"\n{report.figures_table(found)}")
     if lab.timings:
         click.echo(f"\nCPU is for each request.\n\n{report.timings_table(lab.timings)}")
+    if svg and (groups := chart.rates(found)):
+        svg.parent.mkdir(parents=True, exist_ok=True)
+        svg.write_text(chart.svg(groups))
+    elif svg:
+        say("No chart was drawn, since no peer's writes were timed.")
     if spoiled:
         raise click.ClickException("\n".join(spoiled))
 
@@ -77,7 +99,7 @@ def _run(lab, names):
         say(name)
         started = time.monotonic()
         try:
-            found += list(SCENARIOS[name](lab))
+            found += SCENARIOS[name](lab)
         except Spoiled as error:
             spoiled.append(f"{name} was spoiled: {error}")
             say(spoiled[-1])

@@ -1,5 +1,6 @@
 """One PostgreSQL cluster, the servers on it, and the way that every run is timed."""
 
+import os
 import subprocess
 import sys
 import time
@@ -14,9 +15,7 @@ from service.store.migrate import migrate
 from tests.bench import evenings, wrk
 from tests.bench.servers import LEDGER, Ledger, Peer, Spoiled
 from tests.bench.usage import cpu_seconds
-from tests.rig import Database, wait_until
-
-WARM_UP_S = 1
+from tests.rig import COMMAND, Database, environment, wait_until
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,7 @@ class Options:
 class Sample:
     """One run, or the median of several. CPU is in microseconds a request."""
 
+    requests: int
     rate: float
     events_rate: float
     p50_ms: float
@@ -49,6 +49,8 @@ def say(text):
 
 
 class Lab:
+    WARM_UP_S = 1
+
     def __init__(self, url, data_dir, scratch, options):
         self.options = options
         self.scratch = scratch
@@ -104,20 +106,20 @@ class Lab:
         """Never given before, so that no request is a retry."""
         return [evenings.stem(next(self._stems)) for _ in range(how_many)]
 
-    def compare(self, title, trials):
+    def compare(self, title, trials, warm_up=True, runs=None):
         """Each trial takes seconds and gives a Sample. They take turns, and the medians count."""
-        for trial in trials.values():
-            trial(WARM_UP_S)
-        runs = {name: [] for name in trials}
-        for _ in range(self.options.runs):
+        for trial in trials.values() if warm_up else ():
+            trial(self.WARM_UP_S)
+        taken = {name: [] for name in trials}
+        for _ in range(runs or self.options.runs):
             for name, trial in trials.items():
-                runs[name].append(sample := trial(self.options.seconds))
+                taken[name].append(sample := trial(self.options.seconds))
                 say(
                     f"  {title}, {name}: {sample.rate:,.0f}/s, p99 {sample.p99_ms:.1f} ms, "
                     f"CPU {sample.app_us:,.0f} + {sample.postgres_us:,.0f} µs"
                 )
         medians = {}
-        for name, samples in runs.items():
+        for name, samples in taken.items():
             columns = zip(*(vars(sample).values() for sample in samples), strict=True)
             medians[name] = Sample(*map(median, columns))
             self.timings.append((title, name, medians[name], samples))
@@ -143,7 +145,7 @@ class Lab:
         if not outcome.events <= stored <= outcome.sent_events:
             raise Spoiled(f"{server.name} stored {stored:,} events, but wrk saw {outcome}")
         # Now, so that autovacuum does not do it in another server's time.
-        if seconds > WARM_UP_S:
+        if seconds > self.WARM_UP_S:
             server.database.sql("vacuum analyze")
 
     def beside_play(self, server, play, seconds, work, connections=wrk.CONNECTIONS):
@@ -167,6 +169,7 @@ class Lab:
         postgres_s = sum(postgres_after.values()) - sum(postgres.values())
         cpu_s = (sum(by_process), postgres_s, outcome.wrk_cpu_s)
         return Sample(
+            outcome.requests,
             outcome.requests / outcome.seconds,
             outcome.events / outcome.seconds,
             outcome.p50_ms,
@@ -175,9 +178,27 @@ class Lab:
             busiest=max(by_process) / sum(by_process),
         )
 
+    def command(self, database, *arguments, **settings):
+        """Its seconds by the clock, and of CPU with PostgreSQL's. Start-up is in both."""
+
+        def used():
+            children = os.times().children_user + os.times().children_system
+            return time.perf_counter(), children + sum(cpu_seconds(self._postmaster).values())
+
+        before = used()
+        done = subprocess.run(
+            [COMMAND, *arguments],
+            env=environment(database_url=database.url, **settings),
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            raise Spoiled(f"{arguments[0]} failed: {done.stderr}")
+        return [end - start for start, end in zip(before, used(), strict=True)]
+
     @contextmanager
     def _profiling(self, server, seconds):
-        if not (self.options.profile and isinstance(server, Ledger) and seconds > WARM_UP_S):
+        if not (self.options.profile and isinstance(server, Ledger) and seconds > self.WARM_UP_S):
             yield
             return
         self.options.profile.mkdir(parents=True, exist_ok=True)

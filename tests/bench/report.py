@@ -24,9 +24,6 @@ def machine(lab):
 
 
 def figures_table(figures):
-    if not any(figure.target or figure.beside for figure in figures):
-        rows = [(figure.what, _amount(figure.value, figure.unit)) for figure in figures]
-        return _table(("Figure", "chan-ledger"), rows)
     head = ("Figure", "chan-ledger", "Beside", "Ratio", "Target", "Verdict")
     return _table(head, map(_row, figures))
 

@@ -1,5 +1,6 @@
 """The servers under test, each a process of its own with a database of its own."""
 
+import json
 import socket
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from contextlib import closing
 from http.client import HTTPConnection
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import urlencode
 
 from tests.rig import Service
 
@@ -21,6 +23,7 @@ class Spoiled(Exception):
 
 class Server:
     key = "none"
+    cookie = None
 
     @property
     def address(self):
@@ -32,6 +35,8 @@ class Server:
     def ask(self, connection, path, body=None):
         """The reply's body, which must tell of no refusal."""
         headers = {"Authorization": f"Bearer {self.key}", "Content-Type": "application/json"}
+        if self.cookie:
+            headers["Cookie"] = self.cookie
         connection.request("GET" if body is None else "POST", path, body, headers)
         reply = connection.getresponse()
         content = reply.read()
@@ -50,19 +55,29 @@ class Server:
         with ThreadPoolExecutor(SENDERS) as threads:
             list(threads.map(send, [requests[n::SENDERS] for n in range(SENDERS)]))
 
-    def stored_events(self):
-        return int(self.database.sql(self.counting)[0][0])
+    def stored_events(self, prefix="t"):
+        """At the tables whose ids start so. Those that wrk plays at start with t."""
+        return int(self.database.sql(self.counting.format(prefix))[0][0])
 
 
 class Ledger(Server, Service):
-    counting = "select coalesce(sum(next_seq - seq), 0) from appends"
+    counting = "select coalesce(sum(next_seq - seq), 0) from appends where table_id like '{}%'"
 
     def __init__(self, database, log_file, workers=1, name=LEDGER):
         self.name = name
-        self.key = database.key()
+        self.key = database.key(name="bench")
         Service.__init__(self, database, log_file, "--workers", workers)
+        self.read("/readyz")
+
+    def read(self, path):
         with self.connect() as connection:
-            self.ask(connection, "/readyz")
+            return json.loads(self.ask(connection, path))
+
+    def sign_in(self):
+        """To the console, whose pages take only its cookie."""
+        with self.connect() as connection:
+            connection.request("POST", "/", urlencode({"key": self.key}))
+            self.cookie = connection.getresponse().headers["Set-Cookie"].partition(";")[0]
 
 
 class Peer(Server):

@@ -41,7 +41,7 @@ with appended as ({APPEND}), paid as (
 )
 update fees set amount = amount + (select count(*) / 4 * {FEE} from paid)
 """
-STORED = "select count(*) from events"
+STORED = "select count(*) from events where table_id like '{}%'"
 
 
 def application(url):

@@ -2,9 +2,15 @@
 
 from functools import partial
 
+from msgspec.json import encode
+
+from tests.bench.evenings import STEM, players
 from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
-from tests.bench.play import EVENT, MANY, REPORTED, ROUND
-from tests.bench.servers import LEDGER
+from tests.bench.play import CAPSA, EVENT, MANY, REPORTED, ROUND
+from tests.bench.servers import LEDGER, Spoiled
+from tests.bench.wrk import Script
+
+DEPOSITS = "One deposit a request"
 
 
 def _race(lab, play, peers=("plain", "eventsourcing"), title=None, **how):
@@ -62,3 +68,23 @@ def workers(lab):
     yield from beside_peers(title, "/s", column(samples, "rate"), {one.name: at_least(1)})
     # The kernel deals out the connections. Near 100%, there was only one worker in effect.
     yield Figure("Two workers, the busier one's share of CPU", samples[two.name].busiest * 100, "%")
+
+
+def others(lab):
+    """Capsa showdowns and deposits, which the peers know nothing of."""
+    with lab.ledger() as ledger:
+        trials = {CAPSA.title: partial(lab.play, ledger, CAPSA)}
+        trials[DEPOSITS] = partial(deposit_trial, lab, ledger)
+        for title, trial in trials.items():
+            yield Figure(title, lab.compare(title, {LEDGER: trial})[LEDGER].rate, "/s")
+
+
+def deposit_trial(lab, ledger, seconds):
+    stems = lab.stems(100)
+    deposit = {"id": (stems[0] + STEM).decode(), "type": "deposit", "amount": 50_000}
+    bodies = [encode(deposit | {"player": player}) for stem in stems for player in players(stem)]
+    before = ledger.read("/v1/checkpoint")["entry"]
+    sample = lab.repeat(ledger, Script([[("/v1/transfers", body, 0) for body in bodies]]), seconds)
+    if (stored := ledger.read("/v1/checkpoint")["entry"] - before) < sample.requests:
+        raise Spoiled(f"{stored:,} of {sample.requests:,} deposits were stored")
+    return sample
