@@ -17,6 +17,7 @@ from service.store.connections import Record, Unavailable
 from service.store.database import Database
 
 CHECK_EVERY_S = 1
+CHECK_AGAIN_S = 0.25
 
 
 class Ledger:
@@ -36,7 +37,7 @@ class Ledger:
         self.feed = Feed(self.database, self.stopping)
 
     async def is_ready(self) -> bool:
-        return await self._checks.submit(None)
+        return not self.database.is_away and await self._checks.submit(None)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -49,8 +50,8 @@ class Ledger:
 
     async def _watch(self) -> None:
         while True:
-            await self.is_ready()
-            await asyncio.sleep(CHECK_EVERY_S)
+            is_up = await self._checks.submit(None)
+            await asyncio.sleep(CHECK_EVERY_S if is_up else CHECK_AGAIN_S)
 
     async def _check(self, askers: list[None]) -> list[bool]:
         try:

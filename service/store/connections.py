@@ -2,7 +2,9 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import cycle
 from typing import TYPE_CHECKING, TypeAlias
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import asyncpg
 from asyncpg.connect_utils import SessionAttribute
@@ -68,7 +70,46 @@ class Conflict(Refusal):
         )
 
 
-async def connect(url: str) -> Connection:
+class Servers:
+    """The servers that a URL names, of which one at a time takes writes.
+
+    asyncpg can go through them itself, but one that never answers uses up the time for them all,
+    and one that hangs up ends the search.
+    """
+
+    def __init__(self, url: str) -> None:
+        self._urls = _one_for_each_server(url)
+
+    async def connect(self) -> Connection:
+        """Whichever answered last is asked first."""
+        failures = []
+        for url in self._urls:
+            try:
+                connection = await _connect(url)
+            except (*LOST, asyncpg.PostgresError) as failure:
+                failures.append(failure)
+            else:
+                self._urls = [url, *(other for other in self._urls if other != url)]
+                return connection
+        # A wrong password says more than a standby's refusal does.
+        raise min(failures, key=lambda failure: isinstance(failure, LOST))
+
+
+def _one_for_each_server(url: str) -> list[str]:
+    """Hosts may be listed after the `@`, or as `host=` with one `port=` or one for each."""
+    parts = urlsplit(url)
+    user, at, hosts = parts.netloc.rpartition("@")
+    if "," in hosts:
+        return [parts._replace(netloc=user + at + host).geturl() for host in hosts.split(",")]
+    query = dict(parse_qsl(parts.query))
+    if hosts or "," not in query.get("host", ""):
+        return [url]
+    ports = cycle(query.get("port", "").split(","))
+    queries = (query | {"host": host, "port": next(ports)} for host in query["host"].split(","))
+    return [parts._replace(query=urlencode(one)).geturl() for one in queries]
+
+
+async def _connect(url: str) -> Connection:
     connection: Connection = await asyncpg.connect(
         url,
         timeout=CONNECT_TIMEOUT_S,
@@ -93,7 +134,7 @@ async def connect(url: str) -> Connection:
 async def connected(url: str) -> AsyncIterator[Connection]:
     """One connection for a command, which reports the database's failures in plain words."""
     try:
-        connection = await connect(url)
+        connection = await Servers(url).connect()
     except (*LOST, asyncpg.PostgresError, ValueError) as error:
         raise SetupError(
             f"cannot connect to PostgreSQL ({str(error) or 'no answer'}); "

@@ -10,30 +10,53 @@ import asyncpg
 import structlog
 
 from service.settings import SetupError
-from service.store.connections import BUSY, LOST, Conflict, Connection, Unavailable, connect
+from service.store.connections import BUSY, LOST, Conflict, Connection, Servers, Unavailable
 
 T = TypeVar("T")
 
 READERS = 6
 DEADLINE_S = 12
+# For what takes no time at all on a server that is well.
+PROMPT_S = 3
 
 # A worker that freezes while it holds the journal's head is cut off before the others give up.
 # Every query here follows an index, and must go on doing so as tables outgrow their statistics.
 _SETTINGS = """
     select pg_postmaster_start_time(),
+           set_config('application_name', 'chan-ledger serve', false),
            set_config('idle_in_transaction_session_timeout', '5s', false),
            set_config('lock_timeout', '8s', false),
            set_config('enable_seqscan', 'off', false),
            set_config('plan_cache_mode', $1, false)
 """
-_STATUS = "select current_setting('transaction_read_only')::boolean, rebuilds from journal_head"
+# A server that restarts shows commits for which it was still awaiting its standby, and a retry
+# would be told that they are safe. A commit of our own returns once the standby has all before it.
+# The lock keeps attempts from piling up behind an absent standby, each holding a connection.
+_AWAIT_STANDBY = """
+    select pg_advisory_xact_lock(hashtext('chan-ledger standby')),
+           pg_logical_emit_message(true, 'chan-ledger', '')
+    where current_setting('synchronous_standby_names') <> ''
+"""
+# A worker that freezes halfway through a statement is not idle, so no timeout frees its locks.
+_STATUS = """
+    select current_setting('fsync')::boolean
+           and not current_setting('transaction_read_only')::boolean,
+           rebuilds,
+           (select count(pg_terminate_backend(pid)) from pg_stat_activity
+            where application_name = 'chan-ledger serve' and usename = current_user
+              and datname = current_database() and backend_xid is not null
+              and wait_event_type = 'Client' and state_change < now() - interval '5s')
+    from journal_head
+"""
 
 log = structlog.get_logger()
 
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.url = url
+        self.servers = Servers(url)
+        # From a failed check until the next good one, nobody else waits to find out the same.
+        self.is_away = False
         # Goes up whenever the server may have changed under us. Connections, and whatever was
         # cached through them, are good for one generation only.
         self.generation = 0
@@ -62,13 +85,23 @@ class Database:
             self._readers.put_nowait(line)
 
     async def check(self) -> None:
-        """Notice a demoted primary or a rebuild, which drop no connection."""
-        [(read_only, rebuilds)] = await self._status.run(lambda c: c.fetch(_STATUS), deadline_s=3)
-        if read_only or self._rebuilds not in (None, rebuilds):
+        """Notice a frozen or demoted primary, or a rebuild, none of which drops a connection."""
+        try:
+            [(is_fit, rebuilds, _)] = await self._status.run(lambda c: c.fetch(_STATUS), PROMPT_S)
+            if not is_fit:
+                log.warning("database unavailable", cause="it is read-only, or has fsync off")
+                raise Unavailable
+        except Unavailable:
+            self.is_away = True
             self.generation += 1
-        self._rebuilds = rebuilds
-        if read_only:
-            raise Unavailable
+            self.close()
+            raise
+        if self._rebuilds not in (None, rebuilds):
+            self.generation += 1
+        self._rebuilds, self.is_away = rebuilds, False
+
+    def may_dial(self, line: "Line") -> bool:
+        return line is self._status or not self.is_away
 
     def reached(self, started_at: datetime) -> None:
         if self._started_at not in (None, started_at):
@@ -118,6 +151,7 @@ class Line:
         finally:
             deadline.cancel()
         if self._warned:
+            self._lose()
             raise Unavailable
         return outcome
 
@@ -133,14 +167,21 @@ class Line:
 
     async def _dial(self) -> Connection:
         self.hang_up()
+        if not self._database.may_dial(self):
+            raise Unavailable
         try:
-            self._connection = connection = await connect(self._database.url)
-            started_at = await connection.fetchval(_SETTINGS, self._plans, timeout=DEADLINE_S)
+            self._connection = connection = await self._database.servers.connect()
+            connection.add_log_listener(self._hear)
+            self._warned = False
+            started_at = await connection.fetchval(_SETTINGS, self._plans, timeout=PROMPT_S)
+            await connection.execute(_AWAIT_STANDBY, timeout=PROMPT_S)
         except (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError, SetupError) as error:
             self.hang_up()
             log.warning("database unavailable", cause=repr(error))
             raise Unavailable from error
-        connection.add_log_listener(self._hear)
+        if self._warned:
+            self.hang_up()
+            raise Unavailable
         self._database.reached(started_at)
         self.generation = self._database.generation
         return connection
