@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from domain.ledger.entries import Entry
+from service.app.lane import give_way
 from service.fold.records import decode_entry
 from service.store import journal
 from service.store.connections import Record, Unavailable
@@ -18,10 +19,10 @@ from service.store.database import Database
 from service.store.journal import EntryFilter
 
 # A NOTIFY with each commit would make commits wait for each other, so this asks instead.
-POLL_S = 0.1
+POLL_S = 0.2
 RETRY_S = 1
-RUN_LENGTH = 250
-KEPT_RUNS = 32
+RUN_LENGTH = 500
+KEPT_RUNS = 16
 
 # Takes an entry and its hash.
 Encode = Callable[[Entry, bytes], bytes]
@@ -107,6 +108,7 @@ class Feed:
         async with self._catching_up:
             if self._stopping.is_set():
                 return b"", after
+            await give_way()
             through = self._head
             rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
         position = rows[-1]["entry"] if len(rows) == RUN_LENGTH else max(after, through)

@@ -12,6 +12,18 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 MAX_BATCH = 512
+GIVE_WAY_S = 0.02
+
+_at_work: set[asyncio.Task[None]] = set()
+
+
+async def give_way() -> None:
+    """For a long read to call between its steps, and wait a moment if any lane is at work.
+
+    A commit takes several turns of the event loop, and would wait for one step at each of them.
+    """
+    if _at_work:
+        await asyncio.wait(_at_work, timeout=GIVE_WAY_S)
 
 
 class Lane(Generic[J, R]):
@@ -32,6 +44,8 @@ class Lane(Generic[J, R]):
         self._waiting.append((job, future))
         if self._task is None:
             self._task = loop.create_task(self._drain())
+            _at_work.add(self._task)
+            self._task.add_done_callback(_at_work.discard)
         return future
 
     async def _drain(self) -> None:

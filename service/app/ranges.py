@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from domain.ledger.money import Holding
 from domain.refusal import Refusal
+from service.app.lane import give_way
 from service.app.ledger import Ledger
 from service.app.paging import Moment, Order, PageQuery
 from service.store import journal
@@ -101,10 +102,12 @@ async def every_page(read: Callable[[Q], Awaitable[P]], query: Q) -> AsyncIterat
     query = replace(query, limit=SHORT_READ, cursor=None)
     while True:
         listed = await read(query)
+        await give_way()
         yield listed
         if listed.next is None:
             return
         query = replace(query, cursor=listed.next)
+        await give_way()
 
 
 async def sift(
@@ -135,4 +138,5 @@ async def sift(
         if sifted >= MAX_SIFTED:
             return found, last
         after, through = (after, last - 1) if query.newest_first else (last, through)
+        await give_way()
     return found, None
