@@ -36,7 +36,7 @@ WIDE = {
     "commands": wide.commands,
     "starving": wide.starving,
 }
-LONG = WIDE | {"soak": size.soak, "growth": growth.growth}
+LONG = WIDE | {"soak": size.soak, "growth": growth.growth, "pools": writes.pools}
 SCENARIOS = USUAL | LONG
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -100,7 +100,7 @@ def _run(lab, names):
         started = time.monotonic()
         try:
             found += SCENARIOS[name](lab)
-        except Spoiled as error:
+        except (Spoiled, ConnectionError) as error:
             spoiled.append(f"{name} was spoiled: {error}")
             say(spoiled[-1])
         say(f"  took {time.monotonic() - started:.0f} s")

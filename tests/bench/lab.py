@@ -94,12 +94,20 @@ class Lab:
                 yield ledger
 
     @contextmanager
+    def peer(self, name, *pool_size):
+        with self.database() as database:
+            peer = Peer(database, name, *pool_size)
+            try:
+                yield peer
+            finally:
+                peer.stop()
+
+    @contextmanager
     def ledger_and(self, *peers):
         with ExitStack() as stack:
             servers = [stack.enter_context(self.ledger())]
             for name in peers if self.options.peers else ():
-                servers.append(Peer(stack.enter_context(self.database()), name))
-                stack.callback(servers[-1].stop)
+                servers.append(stack.enter_context(self.peer(name)))
             yield servers
 
     def stems(self, how_many):

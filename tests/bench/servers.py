@@ -81,14 +81,15 @@ class Ledger(Server, Service):
 
 
 class Peer(Server):
-    def __init__(self, database, name):
+    def __init__(self, database, name, *pool_size):
         self.name = name
         self.database = database
         with socket.create_server(("127.0.0.1", 0)) as listener:
             self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
             descriptor = listener.fileno()
+            arguments = map(str, (name, database.url, descriptor, *pool_size))
             self.process = subprocess.Popen(
-                [sys.executable, "-m", "tests.bench.peers", name, database.url, str(descriptor)],
+                [sys.executable, "-m", "tests.bench.peers", *arguments],
                 cwd=Path(__file__).parents[2],
                 pass_fds=[descriptor],
             )

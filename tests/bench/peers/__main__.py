@@ -1,4 +1,4 @@
-"""`python -m tests.bench.peers NAME DATABASE_URL DESCRIPTOR` serves a peer on an open socket."""
+"""`python -m tests.bench.peers NAME DATABASE_URL DESCRIPTOR [POOL]` serves a peer on a socket."""
 
 import gc
 import socket
@@ -8,9 +8,11 @@ from importlib import import_module
 import uvicorn
 from litestar import Litestar
 
-name, url, descriptor = sys.argv[1:]
+name, url, descriptor, *pool_size = sys.argv[1:]
 peer = import_module(f"tests.bench.peers.{name}")
-app = Litestar(**peer.application(url), logging_config=None, openapi_config=None)
+app = Litestar(
+    **peer.application(url, *map(int, pool_size)), logging_config=None, openapi_config=None
+)
 # The collector and the server are set as the ledger sets its own.
 gc.freeze()
 gc.set_threshold(50_000, 20, 100)

@@ -17,13 +17,13 @@ POOL = 4
 STORED = "select count(*) from stored_events where originator_id like '{}%'"
 
 
-def application(url):
+def application(url, pool_size=POOL):
     datastore = PostgresDatastore(
-        **conninfo_to_dict(url), password="", pool_size=POOL, originator_id_type="text"
+        **conninfo_to_dict(url), password="", pool_size=pool_size, originator_id_type="text"
     )
     recorder = PostgresAggregateRecorder(datastore)
     recorder.create_table()
-    threads = ThreadPoolExecutor(POOL)
+    threads = ThreadPoolExecutor(pool_size)
 
     async def store(parts):
         stored = [

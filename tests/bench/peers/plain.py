@@ -44,7 +44,7 @@ update fees set amount = amount + (select count(*) / 4 * {FEE} from paid)
 STORED = "select count(*) from events where table_id like '{}%'"
 
 
-def application(url):
+def application(url, pool_size=POOL):
     pool = None
 
     async def leave_as_it_is(connection):
@@ -54,7 +54,7 @@ def application(url):
     async def running(app):
         nonlocal pool
         async with asyncpg.create_pool(
-            url, min_size=POOL, max_size=POOL, reset=leave_as_it_is
+            url, min_size=pool_size, max_size=pool_size, reset=leave_as_it_is
         ) as pool:
             await pool.execute(SCHEMA)
             yield

@@ -23,7 +23,7 @@ _ID = re.compile(rb"\nid: (\d+)\n")
 
 
 def proof(lab):
-    """verify and rebuild, in events for each second of CPU, PostgreSQL's included."""
+    """verify and rebuild, for each second of CPU, PostgreSQL's too."""
     copy_of = history.built(lab, lab.options.events or history.USUAL_EVENTS)
     with lab.ledger(copy_of) as ledger:
         events = ledger.stored_events("h")

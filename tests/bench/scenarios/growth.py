@@ -22,7 +22,7 @@ FOUR_READS = {
 
 
 def four_reads(lab):
-    """A balance, an as_of, a statement page and a day's totals, on ten times the history."""
+    """Four everyday reads, on ten times the history."""
     with history.both_served(lab) as ledgers:
         yield from _four_reads(lab, ledgers)
 

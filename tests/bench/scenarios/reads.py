@@ -13,7 +13,7 @@ LOADED = f"{LEDGER}, under writes (whose CPU is counted)"
 
 
 def balances(lab):
-    """Balance reads, idle and while as many connections again write an event a request."""
+    """Balance reads, idle and while 64 more connections write."""
     with lab.ledger_and("empty") as servers:
         ledger, stems = servers[0], lab.stems(EVENT.hosts)
         EVENT.seat(ledger, stems)

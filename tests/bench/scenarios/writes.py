@@ -1,5 +1,6 @@
 """Writes, beside peers that only store them."""
 
+from contextlib import ExitStack
 from functools import partial
 
 from msgspec.json import encode
@@ -68,6 +69,16 @@ def workers(lab):
     yield from beside_peers(title, "/s", column(samples, "rate"), {one.name: at_least(1)})
     # The kernel deals out the connections. Near 100%, there was only one worker in effect.
     yield Figure("Two workers, the busier one's share of CPU", samples[two.name].busiest * 100, "%")
+
+
+def pools(lab):
+    """The peers at other pool sizes, to check that theirs are the best."""
+    for name, sizes in {"plain": (4, 8, 16, 32), "eventsourcing": (2, 4, 8, 16)}.items():
+        with ExitStack() as stack:
+            peers = {f"{name}, pool {n}": stack.enter_context(lab.peer(name, n)) for n in sizes}
+            for play in (EVENT, ROUND, REPORTED):
+                lab.compare(play.title, {k: partial(lab.play, p, play) for k, p in peers.items()})
+    return []
 
 
 def others(lab):
