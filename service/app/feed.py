@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+import structlog
+
 from domain.ledger.entries import Entry
 from service.app.lane import give_way
 from service.fold.records import decode_entry
@@ -23,6 +25,8 @@ POLL_S = 0.2
 RETRY_S = 1
 RUN_LENGTH = 500
 KEPT_RUNS = 16
+
+log = structlog.get_logger()
 
 # Takes an entry and its hash.
 Encode = Callable[[Entry, bytes], bytes]
@@ -97,20 +101,24 @@ class Feed:
             if run.after <= after:
                 return run.since(after, currency, encode), run.through
         try:
+            async with asyncio.timeout(wait_s):
+                await self._catching_up.acquire()
+        except TimeoutError:
+            return b"", after
+        try:
             return await self._catch_up(after, currency, encode)
         except Unavailable:
             await asyncio.sleep(wait_s)
             return b"", after
+        finally:
+            self._catching_up.release()
 
     async def _catch_up(
         self, after: int, currency: str | None, encode: Encode
     ) -> tuple[bytes, int]:
-        async with self._catching_up:
-            if self._stopping.is_set():
-                return b"", after
-            await give_way()
-            through = self._head
-            rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
+        await give_way()
+        through = self._head
+        rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
         position = rows[-1]["entry"] if len(rows) == RUN_LENGTH else max(after, through)
         return b"".join([_encoded(row, encode)[1] for row in rows]), position
 
@@ -118,7 +126,10 @@ class Feed:
         while self._readers and not self._stopping.is_set():
             try:
                 pause_s = POLL_S if await self._look() < RUN_LENGTH else 0
-            except Unavailable:
+            except Exception as error:
+                # If the poller died, its readers would go on hearing heartbeats and nothing else.
+                if not isinstance(error, Unavailable):
+                    log.exception("unexpected error")
                 pause_s = RETRY_S
             await asyncio.sleep(pause_s)
         self._wake()
