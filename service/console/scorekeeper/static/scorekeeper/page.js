@@ -17,13 +17,13 @@ export function el(tag, attributes, ...children) {
   return element;
 }
 
-// A button often gives way to something else, on which the second half of a double tap would land.
+// A tap often makes a button come or go, and the second half of a double tap would land amiss.
 let pressed = null;
 addEventListener(
   "click",
   (event) => {
     const button = event.target.closest("button");
-    if (event.detail > 1 && pressed && pressed !== button) {
+    if (event.detail > 1 && pressed !== button) {
       event.preventDefault();
       event.stopPropagation();
     } else {

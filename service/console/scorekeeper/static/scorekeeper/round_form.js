@@ -1,6 +1,6 @@
 // The controls for a draft: each player's mark, then their place and bonus in each row.
 
-import { BY_ROWS, FOUL, SITS_OUT, SPECIAL, compared } from "./draft.js";
+import { BY_ROWS, FOUL, SITS_OUT, SPECIAL, compared, eventOf } from "./draft.js";
 import { playerLabel } from "./labels.js";
 import { byId, el, given } from "./page.js";
 import { _, term } from "./words.js";
@@ -24,9 +24,11 @@ export function showRoundForm(table, draft, changed) {
   byId("mark-lines").replaceChildren(...marks);
   byId("rows").replaceChildren(...rows);
   byId("marks").open = draft.lines.some((line) => line.mark !== BY_ROWS);
-  byId("entry").onchange = () => {
+  byId("entry").onchange = ({ target }) => {
     paint();
     changed();
+    // The last place brings up the tray, which might cover it.
+    if (eventOf(draft)) target.scrollIntoView({ block: "nearest" });
   };
   paint();
 }

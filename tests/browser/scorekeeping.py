@@ -1,0 +1,106 @@
+"""A person with a phone, who keeps score."""
+
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.async_api import expect
+
+from tests.client import numbered, ok, unique
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+ROWS = ("Front", "Middle", "Back")
+
+
+def places(front, middle, back):
+    return {"places": {"front": front, "middle": middle, "back": back}}
+
+
+# An wins two rows and loses one.
+CLOSE_ROUND = {"type": "showdown", "hands": {"An": places(1, 1, 2), "Bình": places(2, 2, 1)}}
+
+
+class Club:
+    """A scorekeeper's key, with which a test can also look behind the page."""
+
+    def __init__(self, service, visit, name=None):
+        self.name = name or unique("club")
+        self.api = service.client("scorekeeper", self.name)
+        self._service, self._visit = service, visit
+
+    async def phone(self, table=None, **options):
+        page = await self._visit(self._service, self.api.key, **PHONE, **options)
+        if table:
+            await page.goto(f"/scorekeeper/game?id={table}")
+        return Phone(page)
+
+    def game(self, *events, stake=1):
+        """Between An and Bình."""
+        table = unique(f"{self.name}.game")
+        opening = {"type": "open", "game": "capsa", "stake": stake, "score_only": True}
+        joins = [{"type": "join", "player": player} for player in ("An", "Bình")]
+        ok(self.api.events(table, numbered([opening, *joins, *events])))
+        return table
+
+    def view(self, table):
+        return self.api.read(f"/v1/tables/{table}")
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+        self.alert = page.get_by_role("alert").filter(visible=True)
+
+    @property
+    def table(self):
+        return parse_qs(urlsplit(self.page.url).query)["id"][0]
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def place(self, player, row, place):
+        return self.field(f"{player}, {row}").get_by_label(str(place))
+
+    async def new_game(self, *names):
+        await self.page.get_by_role("link", name="New game").click()
+        for number, name in enumerate(names, 1):
+            await self.page.get_by_label(f"Player {number}").fill(name)
+
+    async def start(self):
+        await self.button("Start the game").click()
+        await expect(self.page.get_by_role("heading", name="Round 1")).to_be_visible()
+
+    async def tap(self, by_player):
+        """`{"An": "112"}` puts An first in the front and middle, and second in the back."""
+        for player, digits in by_player.items():
+            for row, place in zip(ROWS, digits, strict=False):
+                await self.place(player, row, place).tap()
+
+    async def mark(self, player, hand):
+        if not await self.field(f"Hand of {player}").is_visible():
+            await self.page.get_by_text("Foul, special hand or sitting out").click()
+        await self.field(f"Hand of {player}").select_option(label=hand)
+
+    async def choose(self, name):
+        await self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
+
+    async def previews(self, *figures):
+        await expect(self.page.locator("#preview .figure")).to_have_text(list(figures))
+
+    async def stands(self, *lines):
+        """Each line is a name and a figure, best first."""
+        shown = self.page.locator("#ranking :is(bdi, .figure)")
+        await expect(shown).to_have_text([text for line in lines for text in line])
+
+    async def fits(self):
+        """Nothing is wider than the phone, and nothing that takes a tap is under 44 px."""
+        assert await self.page.evaluate("document.documentElement.scrollWidth") == 360
+        assert await self.page.evaluate(_SMALL_TARGETS) == []
+
+
+_SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, select, input, summary")]
+    .map((control) => control.type === "checkbox" ? control.closest("label") : control)
+    .filter((control) => control.checkVisibility())
+    .filter((control) => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    .map((control) => control.outerHTML)"""

@@ -1,0 +1,211 @@
+import struct
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.scorekeeping import CLOSE_ROUND, Club
+from tests.client import Client, unique
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+# Notes each piece of text that is drawn, with its left and right edges.
+WATCH_THE_CANVAS = """() => {
+    const fillText = CanvasRenderingContext2D.prototype.fillText;
+    window.drawn = [];
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, ...rest) {
+        const box = this.measureText(text);
+        drawn.push([text, x - box.actualBoundingBoxLeft, x + box.actualBoundingBoxRight]);
+        fillText.call(this, text, x, ...rest);
+    };
+}"""
+
+
+@pytest.fixture
+def club(shared, visit):
+    return Club(shared, visit)
+
+
+async def test_a_whole_evening_from_the_names_to_the_picture(club):
+    wide, thao, chen = "W" * 64, "Nguyễn Thị Phương Thảo " * 2 + "Ễ" * 18, "陳大文歐陽娜娜雲" * 8
+    phone = await club.phone()
+    page = phone.page
+    await phone.new_game(wide, thao, chen)
+    await page.get_by_label("Base points").fill("1000")
+    await page.get_by_text("House rules").click()
+    await page.get_by_label("+3").check()
+    await page.get_by_role("checkbox", name="Tembak semua").check()
+    await phone.field("Full house, Middle").fill("")
+    await phone.field("Flush, Back").fill("4")
+    await phone.field("Six pairs").fill("")
+    await phone.button("Add a special hand").click()
+    await phone.field("Name of the hand").fill("All red")
+    await phone.field("Points").fill("5")
+    await phone.fits()
+    await phone.start()
+    rules = club.view(phone.table)["rules"]
+    assert (rules["bonuses"]["full_house"]["middle"], rules["specials"]["six_pairs"]) == (None,) * 2
+
+    await phone.tap({wide: "111", thao: "222", chen: "232"})
+    await phone.field(f"Bonus of {wide}, Back").select_option(label="Flush (4)")
+    await phone.previews("+36,000", "−17,000", "−19,000")
+    await phone.fits()
+    await phone.button("Pair by pair").click()
+    await expect(page.get_by_role("dialog").get_by_role("listitem").first).to_contain_text(
+        "+18Front +1Middle +1Back +4Tembak +3Tembak semua ×2"
+    )
+    await phone.choose("Close")
+    assert club.view(phone.table)["rounds"] == 0
+    await phone.button("Save round 1").click()
+    await phone.stands((wide, "+36,000"), (thao, "−17,000"), (chen, "−19,000"))
+
+    await phone.mark(wide, "Sits out")
+    await phone.mark(thao, "Foul")
+    await phone.mark(chen, "All red (5)")
+    await phone.previews("−5,000", "+5,000")
+    await phone.button("Save round 2").click()
+    await phone.stands((wide, "+36,000"), (chen, "−14,000"), (thao, "−22,000"))
+    await phone.button("End the game").click()
+    await phone.choose("End the game")
+    await expect(page.get_by_text("Final standings")).to_be_visible()
+
+    await page.evaluate(WATCH_THE_CANVAS)
+    async with page.expect_download() as started:
+        await phone.button("Share a picture").click()
+    png = (await (await started.value).path()).read_bytes()
+    assert (png[1:4], struct.unpack(">I", png[16:20])) == (b"PNG", (1080,))
+    drawn = await page.evaluate("drawn")
+    cards = f"1{wide}+36,000 2{chen}−14,000 3{thao}−22,000"
+    assert "".join(text for text, *_ in drawn).replace(" ", "").endswith(cards.replace(" ", ""))
+    figures_from = min(left for text, left, _ in drawn if text[0] in "+−")
+    assert all(right < figures_from for text, _, right in drawn if text in wide + thao + chen)
+
+    await page.get_by_role("link", name="Your games").click()
+    await expect(page.get_by_role("listitem")).to_contain_text(["+36,000"])
+    await phone.new_game()
+    await expect(page.get_by_label("Player 1")).to_have_value(wide)
+    await page.get_by_text("House rules").click()
+    await phone.button("Go back to the usual rules").click()
+    await expect(phone.field("Full house, Middle")).to_have_value("2")
+
+
+async def test_rounds_are_edited_and_deleted_and_changes_undone_one_by_one(club):
+    phone = await club.phone(club.game(CLOSE_ROUND, CLOSE_ROUND))
+    await phone.tap({"Bình": "1"})
+    await phone.button("Round 1").click()
+    await phone.choose("Edit")
+    await expect(phone.place("An", "Back", 2)).to_be_checked()
+    await phone.tap({"An": "111", "Bình": "222"})
+    await phone.previews("+6", "−6")
+    await phone.button("Save round 1").click()
+    await phone.stands(("An", "+7"), ("Bình", "−7"))
+    await expect(phone.place("Bình", "Front", 1)).to_be_checked()
+    await phone.button("Round 2").click()
+    await phone.choose("Delete")
+    await phone.stands(("An", "+6"), ("Bình", "−6"))
+
+    for asked, an, binh in [
+        ("Round 2 will come back", "+7", "−7"),
+        ("Round 1 will go back", "+2", "−2"),
+        ("Round 2 will be taken out", "+1", "−1"),
+        ("Round 1 will be taken out", "0", "0"),
+    ]:
+        await phone.button("Undo").click()
+        await expect(phone.page.get_by_role("dialog")).to_contain_text(asked)
+        await phone.choose("Undo")
+        await phone.stands(("An", an), ("Bình", binh))
+    await expect(phone.button("Undo")).to_be_disabled()
+
+
+async def test_any_name_stays_text_and_a_mistake_is_pointed_out(shared, visit):
+    # The longest name that a key can have leaves three letters for its tables' ids.
+    phone = await Club(shared, visit, unique("k" * 51)).phone()
+    await phone.new_game("__proto__")
+    for label, typed, told in [
+        ("Player 2", " ", "at least two names"),
+        ("Player 2", " __proto__ ", "That name is taken"),
+        ("Player 2", "ễ" * 65, "Shorten this to 64"),
+        ("Player 2", "<img>", None),
+        ("Player 3", "12", None),
+        ("Player 4", "Ravi a/l Kumar", None),
+        ("Base points", "1.000", "digits only"),
+        ("Base points", "1", None),
+    ]:
+        await phone.page.get_by_label(label).fill(typed)
+        if told:
+            await phone.button("Start the game").click()
+            await expect(phone.alert).to_contain_text(told)
+            await expect(phone.page.get_by_label(label)).to_be_focused()
+    await phone.start()
+    ravi = "Ravi a\N{DIVISION SLASH}l Kumar"
+    await phone.mark("__proto__", "Dragon (13)")
+    await phone.mark("<img>", "Foul")
+    await phone.mark("12", "Sits out")
+    await phone.page.reload()
+    await phone.previews("+26", "−19", "−7")
+    await phone.button("Save round 1").click()
+    await phone.stands(("__proto__", "+26"), ("12", "0"), (ravi, "−7"), ("<img>", "−19"))
+    await phone.page.goto("/scorekeeper")
+    await expect(phone.page.get_by_role("listitem")).to_contain_text("<img>")
+
+
+async def test_a_long_evening_shows_its_latest_rounds_and_the_rest_on_request(club):
+    phone = await club.phone(club.game(*[CLOSE_ROUND] * 300))
+    await phone.stands(("An", "+300"), ("Bình", "−300"))
+    await expect(phone.page.locator("#rounds tbody tr")).to_have_count(10)
+    await phone.button("Earlier rounds").click()
+    await phone.button("Round 241").click()
+    await phone.choose("Delete")
+    await expect(phone.page.locator("#rounds tbody tr").last).to_have_text("241Deleted")
+
+
+async def test_a_round_is_entered_and_shared_by_keyboard(club):
+    phone = await club.phone(club.game())
+    await phone.place("An", "Front", 1).focus()
+    # The front has a bonus to pass after each player's places, as have the middle and the back.
+    for key in ["Space", "Tab", "Tab", "ArrowRight", "Tab", "Tab"] * 3:
+        await phone.page.keyboard.press(key)
+    await phone.previews("+6", "−6")
+    await phone.button("Save round 1").press("Enter")
+    await expect(phone.page.get_by_role("heading", name="Standings")).to_be_focused()
+    await phone.page.evaluate("""() => {
+        navigator.canShare = () => true;
+        navigator.share = async ({ files }) => (document.title = files[0].type);
+    }""")
+    for key in ("Tab", "Tab", "Enter"):
+        await phone.page.keyboard.press(key)
+    await expect(phone.page).to_have_title("image/png")
+
+
+async def test_words_and_numbers_follow_the_language_and_a_switch_loses_nothing(club):
+    phone = await club.phone(club.game(*[CLOSE_ROUND] * 2, stake=1000), locale="ms-MY")
+    await phone.place("An", "Depan", 2).tap()
+    await phone.stands(("An", "+2,000"), ("Bình", "−2,000"))
+    await expect(phone.button("Simpan pusingan 3")).to_be_disabled()
+    await phone.fits()
+    await phone.page.get_by_role("link", name="Tiếng Việt").click()
+    await phone.stands(("An", "+2.000"), ("Bình", "−2.000"))
+    await expect(phone.place("An", "Chi đầu", 2)).to_be_checked()
+    await phone.fits()
+
+
+async def test_a_key_sees_its_own_games_the_latest_played_first(shared, club):
+    tables = [club.game() for _ in range(13)]
+    others = Club(shared, None).game()
+
+    def get(key, path):
+        browser = Client(shared.url)
+        browser.post("/", data={"key": key})
+        return browser.get(path)
+
+    first, second = (get(club.api.key, f"/scorekeeper?page={page}").text for page in (1, 2))
+    assert sorted(tables[1:], key=first.index) == tables[:0:-1]
+    assert (tables[0] in first, tables[0] in second, others in first) == (False, True, False)
+    for key, path, status in [
+        (club.api.key, f"/scorekeeper/game?id={others}", 403),
+        (club.api.key, f"/scorekeeper/game?id={club.name}.none", 404),
+        (club.api.key, "/scorekeeper?page=0", 400),
+        (shared.api.key, "/scorekeeper", 200),
+        (shared.api.key, f"/scorekeeper/game?id={others}", 403),
+        (shared.client("finance").key, "/scorekeeper", 403),
+    ]:
+        assert get(key, path).status_code == status, path
