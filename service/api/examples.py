@@ -22,6 +22,15 @@ TRANSFERS: dict[str, Any] = {
     "Reversal": {"id": "r1", "type": "reversal", "entry": 3, "reason": "Never paid out"},
 }
 
+MANY_TRANSFERS: dict[str, Any] = {
+    "Two deposits": {
+        "transfers": [
+            {"id": "d3", "type": "deposit", "player": "an", "amount": 20_000},
+            {"id": "d4", "type": "deposit", "player": "binh", "amount": 20_000},
+        ]
+    }
+}
+
 TABLE_EVENTS: dict[str, Any] = {
     "A reported round of Chắn": {
         "events": [

@@ -1,6 +1,6 @@
 """Booking what a table's events moved."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from domain.ledger.entries import Entry
 from domain.ledger.reversals import check_correctable, correction_entry
@@ -11,7 +11,7 @@ from service.store.connections import Conflict
 
 
 class TableMoney:
-    transfer_id: str | None = None
+    transfer_ids: Sequence[str] = ()
 
     def __init__(self, draft: Draft, alone: bool) -> None:
         self.alone = alone

@@ -4,7 +4,7 @@ A batch locks the head, and then books. But while no other instance is moving mo
 head as we left it, and the database stores it only if the head is still there.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from math import inf
 from time import monotonic
@@ -30,7 +30,7 @@ CLOCK_GOOD_FOR_S = 1
 class MoneyJob(Protocol[R_co]):
     # Wants a batch to itself.
     alone: bool
-    transfer_id: str | None
+    transfer_ids: Sequence[str]
 
     def accounts(self) -> Iterable[tuple[str | None, str]]:
         """What the job will need, so that one query can fetch it for the whole batch."""
@@ -120,7 +120,7 @@ class Teller:
 
 async def _load_for(batch: Batch, jobs: list[MoneyJob[Any]]) -> None:
     await batch.load([account for job in jobs for account in job.accounts()])
-    await batch.load_transfers([job.transfer_id for job in jobs if job.transfer_id is not None])
+    await batch.load_transfers([transfer_id for job in jobs for transfer_id in job.transfer_ids])
 
 
 async def _book_all(batch: Batch, jobs: list[MoneyJob[Any]]) -> list[Any]:

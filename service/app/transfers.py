@@ -1,6 +1,6 @@
 """Booking a transfer, exactly once for each id."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -26,63 +26,81 @@ class TransferReply(Struct, gc=False):
 async def post_transfer(
     ledger: Ledger, caller: Caller, transfer: Transfer, *, dry_run: bool = False
 ) -> TransferReply:
-    caller.require_transfer(transfer)
-    return await ledger.teller.book(_TransferJob(transfer, caller.name), dry_run=dry_run)
+    replies, refusal = await post_transfers(ledger, caller, [transfer], dry_run=dry_run)
+    if refusal is not None:
+        raise refusal
+    return replies[0]
 
 
-class _TransferJob:
+async def post_transfers(
+    ledger: Ledger, caller: Caller, transfers: list[Transfer], *, dry_run: bool = False
+) -> tuple[list[TransferReply], Refusal | None]:
+    """In order, and in one commit, as far as the first that is refused."""
+    for transfer in transfers:
+        caller.require_transfer(transfer)
+    return await ledger.teller.book(_Transfers(transfers, caller.name), dry_run=dry_run)
+
+
+class _Transfers:
     alone = False
 
-    def __init__(self, transfer: Transfer, posted_by: str) -> None:
-        self.transfer_id: str | None = transfer.id
-        self._transfer = transfer
+    def __init__(self, transfers: list[Transfer], posted_by: str) -> None:
+        self.transfer_ids: Sequence[str] = [transfer.id for transfer in transfers]
+        self._transfers = transfers
         self._posted_by = posted_by
 
     def accounts(self) -> Iterable[tuple[str | None, str]]:
-        transfer = self._transfer
-        return [] if isinstance(transfer, Reversal) else [(transfer.player, transfer.currency)]
+        return [(t.player, t.currency) for t in self._transfers if not isinstance(t, Reversal)]
 
-    async def book(self, batch: Batch) -> TransferReply:
-        transfer = self._transfer
-        duplicate = transfer.id in batch.transfers
-        if not duplicate:
-            try:
-                batch.enter(await self._entry(batch))
-            except Refusal as no:
-                batch.refuse(
-                    RefusedTransfer(
-                        batch.now, self._posted_by, transfer, no.code, no.detail, no.field
-                    )
-                )
-        answer = batch.transfers[transfer.id]
-        if answer.transfer != transfer:
-            raise Refusal(
-                "id_conflict",
-                f"transfer {transfer.id} was already posted with other content; use a new id",
-                field="id",
+    async def book(self, batch: Batch) -> tuple[list[TransferReply], Refusal | None]:
+        replies = []
+        try:
+            for transfer in self._transfers:
+                replies.append(await _book(batch, transfer, self._posted_by))
+        except Refusal as refusal:
+            return replies, refusal
+        return replies, None
+
+
+async def _book(batch: Batch, transfer: Transfer, posted_by: str) -> TransferReply:
+    duplicate = transfer.id in batch.transfers
+    if not duplicate:
+        try:
+            batch.enter(await _entry(batch, transfer, posted_by))
+        except Refusal as no:
+            batch.refuse(
+                RefusedTransfer(batch.now, posted_by, transfer, no.code, no.detail, no.field)
             )
-        if isinstance(answer, RefusedTransfer):
-            raise Refusal(answer.code, answer.detail, field=answer.field)
-        postings = posting_views(answer)
-        return TransferReply(transfer.id, answer.entry, duplicate, answer.currency, postings)
+    answer = batch.transfers[transfer.id]
+    if answer.transfer != transfer:
+        raise Refusal(
+            "id_conflict",
+            f"transfer {transfer.id} was already posted with other content; use a new id",
+            field="id",
+        )
+    if isinstance(answer, RefusedTransfer):
+        raise Refusal(answer.code, answer.detail, field=answer.field)
+    postings = posting_views(answer)
+    return TransferReply(transfer.id, answer.entry, duplicate, answer.currency, postings)
 
-    async def _entry(self, batch: Batch) -> Entry:
-        transfer = self._transfer
-        if isinstance(transfer, Reversal):
-            entry = await self._reversal(batch, transfer)
-        else:
-            entry = transfer_entry(transfer, batch.now, self._posted_by)
-        books, currency = batch.books, entry.currency
-        players = [posting.player for posting in entry.postings if posting.player is not None]
-        check_wallets(entry.postings, {p: books.holdings[p, currency].wallet for p in players})
-        check_totals(entry.postings, books.totals[currency])
-        return entry
 
-    async def _reversal(self, batch: Batch, reversal: Reversal) -> Entry:
-        found = await batch.entry(reversal.entry)
-        if found is None:
-            detail = f"there is no entry {reversal.entry}; check the number, and use a new id"
-            raise Refusal("unknown_entry", detail, field="entry")
-        original, undone_by = found
-        await batch.load(accounts_of([original]))
-        return reversal_entry(reversal, original, undone_by, batch.now, self._posted_by)
+async def _entry(batch: Batch, transfer: Transfer, posted_by: str) -> Entry:
+    if isinstance(transfer, Reversal):
+        entry = await _reversal(batch, transfer, posted_by)
+    else:
+        entry = transfer_entry(transfer, batch.now, posted_by)
+    books, currency = batch.books, entry.currency
+    players = [posting.player for posting in entry.postings if posting.player is not None]
+    check_wallets(entry.postings, {p: books.holdings[p, currency].wallet for p in players})
+    check_totals(entry.postings, books.totals[currency])
+    return entry
+
+
+async def _reversal(batch: Batch, reversal: Reversal, posted_by: str) -> Entry:
+    found = await batch.entry(reversal.entry)
+    if found is None:
+        detail = f"there is no entry {reversal.entry}; check the number, and use a new id"
+        raise Refusal("unknown_entry", detail, field="entry")
+    original, undone_by = found
+    await batch.load(accounts_of([original]))
+    return reversal_entry(reversal, original, undone_by, batch.now, posted_by)

@@ -1,6 +1,7 @@
 """Cutting a log into requests that give the same result as its lines would, one by one."""
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -9,6 +10,7 @@ from service.cli.lines import BadLine
 
 # Half of what the service takes in one request.
 BATCH_EVENTS = 5_000
+BATCH_TRANSFERS = 500
 BATCH_BYTES = 2 * 2**20
 
 _READS_A_WALLET = ("join", "top_up")
@@ -43,9 +45,22 @@ _fields = msgspec.json.Decoder(dict[str, Raw])
 _heading = msgspec.json.Decoder(_Heading)
 
 
-class _Batch:
+class Transfers:
     def __init__(self) -> None:
-        self.events: list[EventLine] = []
+        self.lines: list[TransferLine] = []
+        self._bytes = 0
+
+    def takes(self, line: TransferLine) -> bool:
+        return len(self.lines) < BATCH_TRANSFERS and self._bytes + len(line.body) <= BATCH_BYTES
+
+    def add(self, line: TransferLine) -> None:
+        self.lines.append(line)
+        self._bytes += len(line.body)
+
+
+class Events:
+    def __init__(self) -> None:
+        self.lines: list[EventLine] = []
         self._next_seqs: dict[str, int] = {}
         self._bytes = 0
         self._reads_a_wallet = False
@@ -58,40 +73,36 @@ class _Batch:
         """
         is_one_table = len(self._next_seqs) == 1 and event.table in self._next_seqs
         return (
-            len(self.events) < BATCH_EVENTS
+            len(self.lines) < BATCH_EVENTS
             and self._bytes + len(event.body) <= BATCH_BYTES
             and self._next_seqs.get(event.table, event.seq) == event.seq
             and (is_one_table or not (self._reads_a_wallet or event.reads_a_wallet))
         )
 
     def add(self, event: EventLine) -> None:
-        self.events.append(event)
+        self.lines.append(event)
         self._next_seqs[event.table] = event.seq + 1
         self._bytes += len(event.body) + len(event.table.encode())
         self._reads_a_wallet |= event.reads_a_wallet
 
 
-def batches(lines: Iterable[tuple[int, str]]) -> Iterator[TransferLine | list[EventLine]]:
-    """A bad line is raised only after all that comes before it has been yielded.
-
-    Transfers go singly, even between different players: their order numbers the journal's
-    entries, and a reversal names an entry by its number.
-    """
-    batch, bad = _Batch(), None
+def batches(lines: Iterable[tuple[int, str]]) -> Iterator[Transfers | Events]:
+    """A bad line is raised only after all that comes before it has been yielded."""
+    batch: Any = None
+    bad = None
     try:
         for number, text in lines:
             line = _parse(number, text)
-            if batch.events and not (isinstance(line, EventLine) and batch.takes(line)):
-                yield batch.events
-                batch = _Batch()
-            if isinstance(line, EventLine):
-                batch.add(line)
-            else:
-                yield line
+            kind = Events if isinstance(line, EventLine) else Transfers
+            if type(batch) is not kind or not batch.takes(line):
+                if batch is not None:
+                    yield batch
+                batch = kind()
+            batch.add(line)
     except BadLine as error:
         bad = error
-    if batch.events:
-        yield batch.events
+    if batch is not None:
+        yield batch
     if bad:
         raise bad
 

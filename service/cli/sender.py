@@ -1,13 +1,14 @@
 """Sending a log's lines to the service, and keeping count of what it has stored."""
 
 import time
+from collections.abc import Iterable
 from typing import TypeVar
 
 import httpx
 import msgspec
 from msgspec import Raw, Struct
 
-from service.cli.batches import EventLine, TransferLine, parts_of
+from service.cli.batches import EventLine, Events, TransferLine, Transfers, parts_of
 from service.cli.lines import BadLine
 
 T = TypeVar("T")
@@ -38,6 +39,11 @@ class _TransferReply(Struct):
     duplicate: bool
 
 
+class _TransfersReply(Struct):
+    transfers: list[_TransferReply]
+    error: _Problem | None = None
+
+
 class _TableReply(Struct):
     duplicates: int = 0
     error: _Problem | None = None
@@ -58,22 +64,35 @@ class Sender:
         self.stored: list[int] = []
         self.unconfirmed: set[int] = set()
 
-    def send(self, batch: TransferLine | list[EventLine]) -> None:
-        self.stored = []
-        if isinstance(batch, TransferLine):
-            self.unconfirmed = {batch.number}
-            self._send_transfer(batch)
+    def send(self, batch: Transfers | Events) -> None:
+        self.stored, self.unconfirmed = [], {line.number for line in batch.lines}
+        if isinstance(batch, Transfers):
+            self._send_transfers(batch.lines)
         else:
-            self.unconfirmed = {event.number for event in batch}
-            self._send_events(batch)
+            self._send_events(batch.lines)
 
-    def _send_transfer(self, transfer: TransferLine) -> None:
-        reply = self._request("v1/transfers", transfer.body, _TransferReply)
+    def _send_transfers(self, transfers: list[TransferLine]) -> None:
+        body = msgspec.json.encode({"transfers": [Raw(line.body) for line in transfers]})
+        reply = self._request("v1/transfers/many", body, _TransfersReply)
         if isinstance(reply, _Problem):
-            raise reply.of(transfer)
-        self.duplicates += reply.duplicate
-        self.transfers += not reply.duplicate
-        self.unconfirmed.clear()
+            if len(transfers) == 1:
+                reply.field = (reply.field or "").partition(".")[2]
+                raise reply.of(transfers[0])
+            # A malformed one fails them all. Halving stores all that comes before it.
+            self._send_transfers(transfers[: len(transfers) // 2])
+            self._send_transfers(transfers[len(transfers) // 2 :])
+            return
+        self._confirm(transfers[: len(reply.transfers)])
+        duplicates = sum(answer.duplicate for answer in reply.transfers)
+        self.duplicates += duplicates
+        self.transfers += len(reply.transfers) - duplicates
+        if reply.error:
+            raise reply.error.of(transfers[len(reply.transfers)])
+
+    def _confirm(self, lines: Iterable[TransferLine | EventLine]) -> None:
+        numbers = [line.number for line in lines]
+        self.stored += numbers
+        self.unconfirmed.difference_update(numbers)
 
     def _send_events(self, events: list[EventLine]) -> None:
         attempt = 0
@@ -101,9 +120,7 @@ class Sender:
             if answer.error:
                 problems.append(answer.error)
                 continue
-            numbers = [event.number for event in part]
-            self.stored += numbers
-            self.unconfirmed.difference_update(numbers)
+            self._confirm(part)
             self.duplicates += answer.duplicates
             self.events += len(part) - answer.duplicates
         return problems

@@ -13,6 +13,7 @@ MAY = {
     "POST /v1/tables/{table}/events": "game finance scorekeeper",
     "POST /v1/events": "game finance scorekeeper",
     "POST /v1/transfers": "cashier finance",
+    "POST /v1/transfers/many": "cashier finance",
     "POST /v1/chan/score": "game cashier finance dashboard scorekeeper",
     "POST /v1/capsa/score": "game cashier finance dashboard scorekeeper",
     "GET /v1/players/{player}/balance": "game cashier finance dashboard",

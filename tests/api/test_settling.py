@@ -126,6 +126,19 @@ def test_a_dry_run_of_a_transfer_leaves_its_id_free(api):
     assert ok(api.post("/v1/transfers", json=withdrawal))["postings"] == preview["postings"]
 
 
+def test_many_transfers_go_in_order_as_far_as_the_first_refusal(api):
+    player = unique("an")
+    steps = [("deposit", 10), ("withdrawal", 7), ("withdrawal", 7), ("deposit", 100)]
+    transfers = [{"id": unique("x"), "type": t, "player": player, "amount": n} for t, n in steps]
+
+    for is_retry in (False, True):
+        reply = ok(api.post("/v1/transfers/many", json={"transfers": transfers}))
+
+        assert [done["duplicate"] for done in reply["transfers"]] == [is_retry] * 2
+        assert reply["error"]["code"] == "insufficient_funds"
+        assert api.balance(player)["total"] == 3
+
+
 def test_currencies_are_kept_apart(api):
     player = unique("an")
     api.deposit(player, 500, currency="MYR")

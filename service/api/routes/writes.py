@@ -75,6 +75,17 @@ class ManyReplies(Struct, gc=False):
     ]
 
 
+class ManyTransfers(Struct, forbid_unknown_fields=True, gc=False):
+    transfers: Annotated[list[Transfer], Meta(min_length=1, max_length=1_000)]
+
+
+class ManyTransfersReply(Struct, omit_defaults=True, gc=False):
+    """The transfers that were carried out and, if it stopped short, why the next was not."""
+
+    transfers: list[TransferReply]
+    error: Problem | None = None
+
+
 @operation("POST", "/v1/tables/{table}/events", "post events", examples=examples.TABLE_EVENTS)
 async def post_table_events(
     call: Call, table: Id, query: WriteQuery, body: TableEvents
@@ -119,4 +130,16 @@ async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> Transf
     return await transfers.post_transfer(call.ledger, call.caller, body, dry_run=query.dry_run)
 
 
-OPERATIONS = (post_table_events, post_events, post_transfer)
+@operation("POST", "/v1/transfers/many", "post transfers", examples=examples.MANY_TRANSFERS)
+async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> ManyTransfersReply:
+    """Post many transfers, in order.
+
+    It stops at the first that the ledger refuses, and those before it stand, so look for `error`.
+    """
+    replies, refusal = await transfers.post_transfers(
+        call.ledger, call.caller, body.transfers, dry_run=query.dry_run
+    )
+    return ManyTransfersReply(replies, problem(refusal) if refusal else None)
+
+
+OPERATIONS = (post_table_events, post_events, post_transfer, post_transfers)
