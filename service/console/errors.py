@@ -1,5 +1,7 @@
 """What the API would answer as a problem, as a page."""
 
+from typing import Any
+
 from service.api.problems import problem_for
 from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE
 from service.console.pages import AnyRequest, Page, here, redirect, render
@@ -11,8 +13,9 @@ def error_page(request: AnyRequest, error: Exception) -> Page:
     if problem.status == 401:
         return redirect(url("/", next=here(request) if request.method == "GET" else None))
     caller = request.scope["state"].get("caller")
-    in_the_console = caller is not None and caller.role != "scorekeeper"
-    languages = CONSOLE_LANGUAGES if in_the_console else EVERY_LANGUAGE
-    return render(
-        request, "error.html", status=problem.status, languages=languages, problem=problem
-    )
+    frame: dict[str, Any]
+    if caller is None or caller.role == "scorekeeper":
+        frame = {"may": None, "languages": EVERY_LANGUAGE}
+    else:
+        frame = {"may": caller.may, "languages": CONSOLE_LANGUAGES}
+    return render(request, "error.html", status=problem.status, problem=problem, **frame)

@@ -31,7 +31,7 @@ class Formats:
         self._locale = locale
         self._zone = zone
 
-    def number(self, value: int | Decimal, signed: bool = False) -> str:
+    def number(self, value: int, signed: bool = False) -> str:
         return _sign(value, signed) + numbers.format_decimal(abs(value), locale=self._locale)
 
     def money(self, amount: int, currency: str, signed: bool = False) -> str:
@@ -60,10 +60,11 @@ class Formats:
         return dates.format_date(day, locale=self._locale)
 
     def day_and_month(self, day: date) -> str:
-        return dates.format_skeleton("MMMd", day, locale=self._locale)
+        return dates.format_skeleton("Md", day, locale=self._locale)
 
     def moment(self, moment: datetime) -> str:
-        return dates.format_datetime(moment, tzinfo=self._zone, locale=self._locale)
+        """The day first: Vietnamese would run the seconds and the day together."""
+        return f"{self.day(moment.astimezone(self._zone).date())}, {self.clock(moment)}"
 
     def clock(self, moment: datetime) -> str:
         return dates.format_time(moment, tzinfo=self._zone, locale=self._locale)
@@ -84,5 +85,5 @@ def read_amount(text: str, currency: str, locale: Locale) -> int:
     raise Refusal("invalid_amount", f"{text[:40]!r} is not an amount; write it like {example}")
 
 
-def _sign(value: int | Decimal, signed: bool) -> str:
+def _sign(value: int, signed: bool) -> str:
     return MINUS if value < 0 else "+" if signed and value > 0 else ""

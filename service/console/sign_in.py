@@ -2,7 +2,7 @@
 
 import re
 
-from litestar import get, post
+from litestar import post, route
 
 from domain.refusal import Refusal
 from service.api.auth import SESSION_COOKIE
@@ -15,7 +15,7 @@ from service.console.visits import Visit, read_form, visit_of
 _OWN_PAGE = re.compile(r"/[a-z]+(/[a-z]+)*(\?[\w%&=+.~-]*)?", re.ASCII)
 
 
-@get("/")
+@route("/", http_method=["GET", "HEAD"])
 async def front_door(request: AnyRequest) -> Page:
     try:
         visit = await visit_of(request)

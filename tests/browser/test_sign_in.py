@@ -1,16 +1,11 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.given import signed_in
 from tests.client import Client, refused, unique
 from tests.rig import wait_until
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-
-def signed_in(service, key):
-    client = Client(service.url)
-    assert client.post("/", data={"key": key}).status_code == 303
-    return client
 
 
 async def test_a_key_becomes_a_cookie_that_scripts_cannot_read(shared, visit):
@@ -42,7 +37,7 @@ async def test_signing_out_ends_the_session_and_not_only_the_cookie(shared, visi
 
 async def test_sessions_end_when_their_key_is_revoked_or_their_time_is_up(shared):
     revoked, expired = unique("revoked"), unique("expired")
-    clients = [signed_in(shared, shared.client("finance", name).key) for name in (revoked, expired)]
+    clients = [signed_in(shared, name=name) for name in (revoked, expired)]
     assert [client.get("/v1/tables").status_code for client in clients] == [200, 200]
     shared.database.sql(
         f"update api_keys set revoked_at = now() where name = '{revoked}'",
@@ -54,7 +49,7 @@ async def test_sessions_end_when_their_key_is_revoked_or_their_time_is_up(shared
 
 
 async def test_a_session_cannot_start_another(shared):
-    [session] = signed_in(shared, shared.api.key).cookies.values()
+    [session] = signed_in(shared).cookies.values()
     assert Client(shared.url).post("/", data={"key": session}).status_code == 401
 
 

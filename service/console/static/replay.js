@@ -25,15 +25,26 @@ async function show(address) {
   history.replaceState(null, "", address);
 }
 
+const go = (link) => show(link.href).catch(() => location.assign(link.href));
+
 function step(event, link) {
   if (!link || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
   event.preventDefault();
-  show(link.href).catch(() => location.assign(link.href));
+  go(link);
+}
+
+// A link to a move, from a fault or from another page, brings the board with it.
+function followAnchor() {
+  const link = replay.querySelector(`#move-${Number(location.hash.replace("#move-", ""))} [data-step]`);
+  if (!link) return;
+  document.getElementById("replay").scrollIntoView();
+  go(link);
 }
 
 if (replay) {
-  const current = replay.querySelector(".moves [aria-current]");
-  if (!location.hash.startsWith("#move-")) mark(current.id.slice("move-".length));
+  mark(replay.querySelector(".moves [aria-current] .seq").textContent);
+  addEventListener("load", followAnchor);
+  addEventListener("hashchange", followAnchor);
   replay.addEventListener("click", (event) => step(event, event.target.closest("[data-step]")));
   replay.addEventListener("keydown", (event) => {
     const rel = { ArrowLeft: "prev", ArrowRight: "next" }[event.key];

@@ -6,12 +6,13 @@ from domain.games import GAMES
 from domain.ledger.money import Currency, Holding, Ordinal
 from domain.text import Id
 from service.app import balances, journal
-from service.app.journal import Bps, EntriesQuery, Movement
+from service.app.journal import Bps, EntriesQuery, EntryView, Movement, PostingView
 from service.app.tables import GameName
 from service.console.pages import Page
 from service.console.views.filters import days_asked, paging
 from service.console.visits import Visit
 from service.console.words import WORDS
+from service.fold.rollups import MOVEMENT_OF
 
 _FILTERS = {
     "currency": Currency,
@@ -32,8 +33,18 @@ async def entries(visit: Visit) -> Page:
     query = EntriesQuery(
         order="newest_first", **filters, **days.moments(ledger.zone), **paging(visit)
     )
+
+    def counts(entry: EntryView) -> list[PostingView]:
+        return [
+            posting
+            for posting in entry.postings
+            if query.player in (None, posting.player)
+            and query.movement in (None, MOVEMENT_OF.get(posting.reason))
+        ]
+
     return visit.page(
         "journal.html",
+        counts=counts,
         query=query,
         filters=filters,
         days=days,

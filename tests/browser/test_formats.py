@@ -1,0 +1,50 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from domain.refusal import Refusal
+from service.console.charts import Scale
+from service.console.formats import Formats, read_amount
+from service.console.languages import LOCALES
+
+
+def formats(language):
+    return Formats(LOCALES[language], ZoneInfo("Asia/Ho_Chi_Minh"))
+
+
+@pytest.mark.parametrize(
+    ("language", "amount", "currency", "written"),
+    [
+        ("en", -1_234_000, "VND", "−₫1,234,000"),
+        ("vi", 2**53 - 1, "VND", "9.007.199.254.740.991 ₫"),
+        ("ms", 50, "MYR", "RM0.50"),
+        ("vi", 1_050, "GOLD", "1.050 GOLD"),
+    ],
+)
+def test_money_has_its_currencys_decimals(language, amount, currency, written):
+    assert formats(language).money(amount, currency).replace("\xa0", " ") == written
+
+
+def test_times_are_in_the_ledgers_zone():
+    late = datetime(2026, 2, 28, 17, 5, tzinfo=UTC)
+    assert formats("en").moment(late) == "1 Mar 2026, 00:05:00"
+
+
+@pytest.mark.parametrize(
+    ("language", "typed", "currency", "amount"),
+    [("vi", "50.000", "VND", 50_000), ("en", "50,000", "VND", 50_000), ("vi", "1,5", "MYR", 150)],
+)
+def test_an_amount_is_read_as_its_language_writes_it(language, typed, currency, amount):
+    assert read_amount(typed, currency, LOCALES[language]) == amount
+
+
+@pytest.mark.parametrize("typed", ["1.000", "1,00", "1e3", "NaN", "-5", "0", ""])
+def test_an_amount_that_could_be_misread_is_refused(typed):
+    with pytest.raises(Refusal, match="write it like 5,000,000"):
+        read_amount(typed, "VND", LOCALES["en"])
+
+
+def test_a_charts_scale_takes_in_zero_and_every_value():
+    assert list(Scale([-30, 170]).ticks) == [-50, 0, 50, 100, 150, 200]
+    assert list(Scale([0]).ticks) == [0, 1]
