@@ -1,9 +1,11 @@
+import os
 from itertools import count
 
 import pytest
 from hypothesis import settings
 
 from service.store.cluster import private_cluster
+from tests.citus import citus_cluster
 from tests.rig import Postgres, Service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -12,6 +14,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):
+    if os.environ.get("TEST_ON_CITUS"):
+        with citus_cluster() as citus:
+            yield citus
+        return
     with private_cluster(tmp_path_factory.mktemp("postgres")) as cluster:
         yield Postgres(cluster.url)
 

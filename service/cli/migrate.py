@@ -4,14 +4,30 @@ import click
 
 from service.cli.database import run
 from service.store import migrate as migrations
+from service.store.citus import SHARDS_A_WORKER, spread
+from service.store.connections import Connection
 
 
 @click.command()
-def migrate() -> None:
+@click.option("--citus", is_flag=True, help="Spread the play history over the Citus workers.")
+@click.option(
+    "--shards",
+    type=click.IntRange(1, 1024),
+    help=f"With --citus, into how many parts.  [default: {SHARDS_A_WORKER} for each worker]",
+)
+def migrate(citus: bool, shards: int | None) -> None:
     """Bring the database up to this version's schema.
 
     It is safe to run again, and beside other instances that do the same.
     """
-    for name in run(migrations.migrate):
-        click.echo(f"Applied {name}")
-    click.echo("The schema is up to date.")
+    if shards and not citus:
+        raise click.UsageError("--shards goes with --citus")
+
+    async def work(connection: Connection) -> None:
+        for name in await migrations.migrate(connection):
+            click.echo(f"Applied {name}")
+        click.echo("The schema is up to date.")
+        if citus:
+            click.echo(f"The play history is in {await spread(connection, shards)} shards.")
+
+    run(work)

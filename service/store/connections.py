@@ -31,6 +31,8 @@ LOST = (
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.IdleInTransactionSessionTimeoutError,
     asyncpg.TargetServerAttributeNotMatched,
+    # What asyncpg raises between a session's last words and the closing of its socket.
+    asyncpg.InternalClientError,
 )
 # The server is there, and cannot do this now.
 BUSY = (

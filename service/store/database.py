@@ -19,15 +19,18 @@ DEADLINE_S = 12
 # For what takes no time at all on a server that is well.
 PROMPT_S = 3
 
+_IS_CITUS = "to_regclass('pg_dist_partition') is not null"
 # A worker that freezes while it holds the journal's head is cut off before the others give up.
 # Every query here follows an index, and must go on doing so as tables outgrow their statistics.
-_SETTINGS = """
+# Citus must see a query's values to find its shards, so it cannot be held to a generic plan.
+_SETTINGS = f"""
     select pg_postmaster_start_time(),
+           {_IS_CITUS},
            set_config('application_name', 'chan-ledger serve', false),
            set_config('idle_in_transaction_session_timeout', '5s', false),
            set_config('lock_timeout', '8s', false),
            set_config('enable_seqscan', 'off', false),
-           set_config('plan_cache_mode', $1, false)
+           set_config('plan_cache_mode', case when {_IS_CITUS} then 'auto' else $1 end, false)
 """
 # A server that restarts shows commits for which it was still awaiting its standby, and a retry
 # would be told that they are safe. A commit of our own returns once the standby has all before it.
@@ -38,10 +41,10 @@ _AWAIT_STANDBY = """
     where current_setting('synchronous_standby_names') <> ''
 """
 # A worker that freezes halfway through a statement is not idle, so no timeout frees its locks.
-_STATUS = """
+_STATUS = f"""
     select current_setting('fsync')::boolean
            and not current_setting('transaction_read_only')::boolean,
-           rebuilds,
+           (rebuilds, {_IS_CITUS}),
            (select count(pg_terminate_backend(pid)) from pg_stat_activity
             where application_name = 'chan-ledger serve' and usename = current_user
               and datname = current_database() and backend_xid is not null
@@ -61,7 +64,7 @@ class Database:
         # cached through them, are good for one generation only.
         self.generation = 0
         self._started_at: datetime | None = None
-        self._rebuilds: int | None = None
+        self._layout: tuple[int, bool] | None = None
         self._lines: list[Line] = []
         self._status = self.line()
         self._readers: asyncio.LifoQueue[Line] = asyncio.LifoQueue()
@@ -85,9 +88,9 @@ class Database:
             self._readers.put_nowait(line)
 
     async def check(self) -> None:
-        """Notice a frozen or demoted primary, or a rebuild, none of which drops a connection."""
+        """Notice a frozen or demoted primary, a rebuild or Citus: none drops a connection."""
         try:
-            [(is_fit, rebuilds, _)] = await self._status.run(lambda c: c.fetch(_STATUS), PROMPT_S)
+            [(is_fit, layout, _)] = await self._status.run(lambda c: c.fetch(_STATUS), PROMPT_S)
             if not is_fit:
                 log.warning("database unavailable", cause="it is read-only, or has fsync off")
                 raise Unavailable
@@ -96,9 +99,9 @@ class Database:
             self.generation += 1
             self.close()
             raise
-        if self._rebuilds not in (None, rebuilds):
+        if self._layout not in (None, layout):
             self.generation += 1
-        self._rebuilds, self.is_away = rebuilds, False
+        self._layout, self.is_away = layout, False
 
     def may_dial(self, line: "Line") -> bool:
         return line is self._status or not self.is_away
@@ -121,6 +124,7 @@ class Line:
         self._database = database
         self._plans = plans
         self._connection: Connection | None = None
+        self._is_citus = False
         self._warned = False
 
     async def run(
@@ -141,6 +145,10 @@ class Line:
         except Exception as error:
             if isinstance(error, LOST) or connection.is_closed():
                 self._lose()
+            elif type(error) is asyncpg.InternalServerError and self._is_citus:
+                # Citus drops the code of whatever a worker says while it is taking rows in.
+                log.warning("a Citus worker refused", cause=error.args[0])
+                raise Conflict from error
             elif not isinstance(error, BUSY):
                 raise
             log.warning("database unavailable", cause=repr(error))
@@ -173,7 +181,7 @@ class Line:
             self._connection = connection = await self._database.servers.connect()
             connection.add_log_listener(self._hear)
             self._warned = False
-            started_at = await connection.fetchval(_SETTINGS, self._plans, timeout=PROMPT_S)
+            [server] = await connection.fetch(_SETTINGS, self._plans, timeout=PROMPT_S)
             await connection.execute(_AWAIT_STANDBY, timeout=PROMPT_S)
         except (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError, SetupError) as error:
             self.hang_up()
@@ -182,6 +190,7 @@ class Line:
         if self._warned:
             self.hang_up()
             raise Unavailable
+        started_at, self._is_citus, *_ = server
         self._database.reached(started_at)
         self.generation = self._database.generation
         return connection

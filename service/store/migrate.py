@@ -8,6 +8,7 @@ from pogo_core.util import migrate as pogo
 from pogo_core.util import sql as pogo_sql
 
 from service.settings import SetupError
+from service.store.citus import check_workers
 from service.store.connections import Connection
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
@@ -18,6 +19,7 @@ _QUIET = logging.Logger("pogo", logging.ERROR)
 
 async def migrate(connection: Connection) -> list[str]:
     """Apply what is missing, and return its names. Instances that start together take turns."""
+    await check_workers(connection)
     known = {path.stem for path in MIGRATIONS.glob("*.sql")}
     async with connection.transaction():
         await connection.execute("select pg_advisory_xact_lock($1)", _LOCK)

@@ -1,0 +1,70 @@
+"""A Citus coordinator and two workers. `TEST_ON_CITUS=1` puts every test's ledger on them."""
+
+import subprocess
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from service.store.citus import spread
+from service.store.migrate import migrate
+from service.store.programs import find_programs
+from tests.nodes import PORT, Node, url_of
+from tests.rig import Database, Postgres
+
+SETTINGS = {
+    "shared_preload_libraries": "citus",
+    "max_connections": 300,
+    "max_prepared_transactions": 600,
+    # Citus keeps one for each database.
+    "max_worker_processes": 200,
+    "citus.recover_2pc_interval": "1s",
+    "citus.node_conninfo": "sslmode=disable",
+}
+
+
+@cache
+def is_installed():
+    pg_config = find_programs().folder / "pg_config"
+    if not pg_config.exists():
+        return False
+    share = subprocess.run([pg_config, "--sharedir"], capture_output=True, text=True).stdout
+    return Path(share.strip(), "extension", "citus.control").exists()
+
+
+class Citus(Postgres):
+    def __init__(self, coordinator, workers):
+        super().__init__(coordinator.url)
+        self.coordinator = coordinator
+        self.workers = workers
+
+    def database(self, migrated=True):
+        """Its nodes know each other. If it is migrated, its play is spread too."""
+        database = super().database(migrated=False)
+        name = database.sql("select current_database()")[0][0]
+        for worker in self.workers:
+            worker.sql(f"create database {name}")
+            Database(url_of(worker.folder, database=name)).sql("create extension citus")
+        database.sql(
+            "create extension citus",
+            f"select citus_set_coordinator_host('{self.coordinator.folder}', {PORT})",
+            *(f"select citus_add_node('{worker.folder}', {PORT})" for worker in self.workers),
+        )
+        if migrated:
+            database.run(migrate)
+            database.run(spread)
+        return database
+
+
+@contextmanager
+def citus_cluster():
+    if not is_installed():
+        pytest.skip("the Citus extension is not installed")
+    with ExitStack() as stack:
+        coordinator = stack.enter_context(Node(**SETTINGS))
+        workers = [stack.enter_context(Node(copy_of=coordinator)) for _ in range(2)]
+        for node in (coordinator, *workers):
+            node.configure(**{"citus.local_hostname": node.folder})
+            node.start()
+        yield Citus(coordinator, workers)
