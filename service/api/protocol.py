@@ -6,28 +6,45 @@ import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from domain.refusal import Refusal
+from service.api.edge import overloaded
 from service.api.problems import MEDIA_TYPE, problem
 
 PATIENCE_S = 10
 STALL_S = 60
 MAX_HEAD_BYTES = 256 * 1024  # room for `balances` with a thousand players
+MAX_HEADERS = 100
+MAX_PIPELINED = 16
+MAX_CONNECTIONS = 16_384
+# Heads over the small size share one allowance, and so can never shut out a table's moves.
+SMALL_HEAD_BYTES = 4 * 1024
+MAX_HELD_HEAD_BYTES = 16 * 2**20
 
 
 class BoundedProtocol(HttpToolsProtocol):
     """A timer for each connection, since one for each request would slow every write."""
 
+    _held_by_all = 0
+
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._began: float | None = self.loop.time()
-        self._head_bytes: int | None = 0
+        # All that has come of the request but its body, and so its trailers too.
+        self._head_bytes = 0
+        self._held = 0
         self._watch = self.loop.call_later(PATIENCE_S, self._check)
         self._stall: asyncio.TimerHandle | None = None
+        if len(self.connections) > MAX_CONNECTIONS:
+            self._refuse(overloaded())
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watch.cancel()
         if self._stall is not None:
             self._stall.cancel()
+        self._hold(0)
         super().connection_lost(exc)
+        # Requests point back at their connection, and garbage in a cycle may lie about for long.
+        self.pipeline.clear()
+        self.cycle = None  # type: ignore[assignment]
 
     def pause_writing(self) -> None:
         """A reader who has stopped reading must not keep a download's or a feed's place."""
@@ -40,24 +57,39 @@ class BoundedProtocol(HttpToolsProtocol):
             self._stall.cancel()
 
     def data_received(self, data: bytes) -> None:
+        self._head_bytes += len(data)
         super().data_received(data)
-        if self._head_bytes is not None:
-            self._head_bytes += len(data)
-            if self._head_bytes > MAX_HEAD_BYTES:
-                detail = f"the URL and headers are over {MAX_HEAD_BYTES:,} bytes; send less"
-                self._refuse(Refusal("headers_too_large", detail))
+        if self._began is None:
+            self._head_bytes = 0
+        elif refusal := self._weigh(max(self._head_bytes, self._held)):
+            self._refuse(refusal)
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
-        self._began, self._head_bytes = self.loop.time(), 0
+        self._began = self.loop.time()
+        if self._held:
+            self._hold(0)
 
     def on_headers_complete(self) -> None:
-        self._head_bytes = None
+        if self._head_bytes > SMALL_HEAD_BYTES or len(self.headers) > MAX_HEADERS or self.pipeline:
+            size = len(self.url) + sum([len(name) + len(value) for name, value in self.headers])
+            if refusal := self._weigh(size):
+                self._refuse(refusal)
+                raise refusal  # which stops the parser
         super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._head_bytes -= len(body)
+        super().on_body(body)
 
     def on_message_complete(self) -> None:
         self._began = None
         super().on_message_complete()
+
+    def on_response_complete(self) -> None:
+        if self.cycle is not None and self.cycle.response_complete:
+            self.cycle.body = bytearray()  # whatever a refusal has left unread
+        super().on_response_complete()
 
     def send_400_response(self, msg: str) -> None:
         detail = "this is not valid HTTP/1.1; check that the URL is percent-encoded"
@@ -70,6 +102,24 @@ class BoundedProtocol(HttpToolsProtocol):
             self.transport.abort()
         else:
             super().shutdown()
+
+    def _weigh(self, head_bytes: int) -> Refusal | None:
+        if head_bytes > MAX_HEAD_BYTES or len(self.headers or ()) > MAX_HEADERS:
+            return Refusal(
+                "headers_too_large",
+                f"a request takes at most {MAX_HEADERS} headers, and {MAX_HEAD_BYTES:,} bytes of "
+                "URL and headers; send less",
+            )
+        if head_bytes > SMALL_HEAD_BYTES:
+            self._hold(head_bytes)
+            if self._held_by_all > MAX_HELD_HEAD_BYTES:
+                return overloaded()
+        return overloaded() if len(self.pipeline) >= MAX_PIPELINED else None
+
+    def _hold(self, head_bytes: int) -> None:
+        """A head is kept until the connection's next request."""
+        BoundedProtocol._held_by_all += head_bytes - self._held
+        self._held = head_bytes
 
     def _check(self) -> None:
         waited = 0 if self._began is None else self.loop.time() - self._began
@@ -88,9 +138,10 @@ class BoundedProtocol(HttpToolsProtocol):
         if is_next or (cycle.more_body and not cycle.response_started):
             found = problem(refusal)
             body = msgspec.json.encode(found)
+            retry = "retry-after: 1\r\n" if found.status == 503 else ""
             head = (
                 f"HTTP/1.1 {found.status} {found.title}\r\ncontent-type: {MEDIA_TYPE}\r\n"
-                f"content-length: {len(body)}\r\nconnection: close\r\n\r\n"
+                f"{retry}content-length: {len(body)}\r\nconnection: close\r\n\r\n"
             )
             self.transport.write(head.encode() + body)
         self.transport.close()
