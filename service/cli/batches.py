@@ -50,8 +50,9 @@ class Transfers:
         self.lines: list[TransferLine] = []
         self._bytes = 0
 
-    def takes(self, line: TransferLine) -> bool:
-        return len(self.lines) < BATCH_TRANSFERS and self._bytes + len(line.body) <= BATCH_BYTES
+    def takes(self, line: TransferLine | EventLine) -> bool:
+        has_room = len(self.lines) < BATCH_TRANSFERS and self._bytes + len(line.body) <= BATCH_BYTES
+        return has_room and isinstance(line, TransferLine)
 
     def add(self, line: TransferLine) -> None:
         self.lines.append(line)
@@ -65,12 +66,14 @@ class Events:
         self._bytes = 0
         self._reads_a_wallet = False
 
-    def takes(self, event: EventLine) -> bool:
+    def takes(self, event: TransferLine | EventLine) -> bool:
         """The service carries on past a table that fails, so nothing after it may depend on it.
 
         Later events of the same table fail with it, as long as they are numbered on from it. Other
         tables can only feel it through a wallet, so a batch that reads one keeps to one table.
         """
+        if not isinstance(event, EventLine):
+            return False
         is_one_table = len(self._next_seqs) == 1 and event.table in self._next_seqs
         return (
             len(self.lines) < BATCH_EVENTS
@@ -93,11 +96,10 @@ def batches(lines: Iterable[tuple[int, str]]) -> Iterator[Transfers | Events]:
     try:
         for number, text in lines:
             line = _parse(number, text)
-            kind = Events if isinstance(line, EventLine) else Transfers
-            if type(batch) is not kind or not batch.takes(line):
+            if not (batch and batch.takes(line)):
                 if batch is not None:
                     yield batch
-                batch = kind()
+                batch = Events() if isinstance(line, EventLine) else Transfers()
             batch.add(line)
     except BadLine as error:
         bad = error
