@@ -102,6 +102,7 @@ create table entries (
 
 create index entries_by_currency on entries (currency, entry);
 create index entries_by_round on entries (table_id, round, entry) where table_id is not null;
+create index entries_of_transfers on entries (entry) where transfer_id is not null;
 create index entries_flagged on entries (entry) where flags is not null;
 create unique index entries_transfer_once on entries (transfer_id) where transfer_id is not null;
 create unique index entries_undone_once on entries (undoes) where undoes is not null;

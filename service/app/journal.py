@@ -150,6 +150,7 @@ async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[E
             currency=query.currency,
             table=query.table,
             transfer=query.transfer,
+            only_transfers=query.movement in ("deposits", "withdrawals", "adjustments"),
         )
         return await journal.entries(connection, wanted, limit, newest_first)
 

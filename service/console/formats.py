@@ -2,26 +2,16 @@
 
 import re
 from contextlib import suppress
+from copy import copy
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
-from functools import lru_cache
 
 from babel import Locale, dates, numbers
 
 from domain.refusal import Refusal
+from service.app.currencies import ISO_DECIMALS, decimals
 
 MINUS = "−"
-
-
-@lru_cache(maxsize=256)
-def decimals(currency: str) -> int:
-    """A room's own coin has none."""
-    return numbers.get_currency_precision(currency) if _is_iso(currency) else 0
-
-
-@lru_cache(maxsize=256)
-def _is_iso(currency: str) -> bool:
-    return numbers.is_currency(currency)
 
 
 class Formats:
@@ -35,10 +25,13 @@ class Formats:
         return _sign(value, signed) + numbers.format_decimal(abs(value), locale=self._locale)
 
     def money(self, amount: int, currency: str, signed: bool = False) -> str:
-        if not _is_iso(currency):
+        if currency not in ISO_DECIMALS:
             return f"{self.number(amount, signed)}\N{NO-BREAK SPACE}{currency}"
         units = Decimal(abs(amount)).scaleb(-decimals(currency))
-        return _sign(amount, signed) + numbers.format_currency(units, currency, locale=self._locale)
+        pattern = copy(self._locale.currency_formats["standard"])
+        pattern.frac_prec = (decimals(currency),) * 2
+        written = pattern.apply(units, self._locale, currency, currency_digits=False)
+        return _sign(amount, signed) + str(written)
 
     def amount(self, amount: int, currency: str, signed: bool = False) -> str:
         """For a table of figures that names its currency once."""

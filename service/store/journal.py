@@ -24,6 +24,7 @@ class EntryFilter(Struct, kw_only=True):
     first_round: int | None = None
     last_round: int | None = None
     transfer: str | None = None
+    only_transfers: bool = False
 
 
 async def head(connection: Connection) -> Head:
@@ -83,6 +84,8 @@ async def entries(
     where.add("round >= {}", wanted.first_round)
     where.add("round <= {}", wanted.last_round)
     where.add("transfer_id = {}", wanted.transfer)
+    if wanted.only_transfers:
+        where.conditions.append("transfer_id is not null")
     # A table's entries are found by its index and then sorted: `+ 0` keeps the planner from
     # walking the whole journal in order, in the hope of meeting them.
     order = ("entry + 0" if wanted.table else "entry") + (" desc" if newest_first else "")

@@ -1,10 +1,9 @@
 """What a spreadsheet holds, whichever format it is written in."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from babel.numbers import get_currency_precision, is_currency
+from service.app.currencies import decimals
 
 Kind = Literal["text", "count", "money", "time", "day"]
 Row = tuple[Any, ...]
@@ -40,12 +39,6 @@ def cells(
             text_of = {value: blank if value is None else write(value) for value in set(column)}
             written.append(list(map(text_of.__getitem__, column)))
     return zip(*written, strict=True)
-
-
-@lru_cache(maxsize=1_024)
-def decimals(currency: str) -> int:
-    """A room's own coin has none."""
-    return get_currency_precision(currency) if is_currency(currency) else 0
 
 
 def in_units(amount: int, places: int) -> str:
