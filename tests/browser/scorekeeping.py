@@ -27,9 +27,9 @@ class Club:
         self._service, self._visit = service, visit
 
     async def phone(self, table=None, **options):
-        page = await self._visit(self._service, self.api.key, **PHONE, **options)
-        if table:
-            await page.goto(f"/scorekeeper/game?id={table}")
+        page = await self._visit(self._service, **PHONE, **options)
+        await page.request.post("/", form={"key": self.api.key}, max_redirects=0)
+        await page.goto(f"/scorekeeper/game?id={table}" if table else "/")
         return Phone(page)
 
     def game(self, *events, stake=1):
