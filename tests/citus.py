@@ -4,6 +4,7 @@ import subprocess
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -42,7 +43,7 @@ class Citus(Postgres):
     def database(self, migrated=True):
         """Its nodes know each other. If it is migrated, its play is spread too."""
         database = super().database(migrated=False)
-        name = database.sql("select current_database()")[0][0]
+        name = database.name
         for worker in self.workers:
             worker.sql(f"create database {name}")
             Database(url_of(worker.folder, database=name)).sql("create extension citus")
@@ -54,7 +55,24 @@ class Citus(Postgres):
         if migrated:
             database.run(migrate)
             database.run(spread)
-        return database
+        return _SpreadDatabase(database.url, [self.coordinator, *self.workers])
+
+
+class _SpreadDatabase(Database):
+    def __init__(self, url, nodes):
+        super().__init__(url)
+        self._nodes = nodes
+
+    def copy(self):
+        source, name = self.name, f"copy_{uuid4().hex}"
+        for node in self._nodes:
+            # Citus keeps sessions of its own, and a template may have none.
+            node.sql(
+                f"""select pg_terminate_backend(pid, 5000) from pg_stat_activity
+                    where datname = '{source}'""",
+                f"create database {name} template {source}",
+            )
+        return _SpreadDatabase(url_of(self._nodes[0].folder, database=name), self._nodes)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import asyncpg
 
@@ -18,6 +19,11 @@ from service.store.migrate import migrate
 from tests.client import Client
 
 COMMAND = str(Path(sys.executable).with_name("chan-ledger"))
+# For the rest of a transaction, and on Citus's workers too.
+TRIGGERS_OFF = (
+    "set local citus.propagate_set_commands = 'local'",
+    "set local session_replication_role = replica",
+)
 
 
 def wait_until(condition, seconds=60):
@@ -75,6 +81,15 @@ class Database:
                 await connection.close()
 
         return _outside_any_loop(session())
+
+    @property
+    def name(self):
+        return self.sql("select current_database()")[0][0]
+
+    def copy(self):
+        source, name = self.name, f"copy_{uuid4().hex}"
+        self.sql(f"create database {name} template {source}")
+        return Database(self.url.replace(f"/{source}?", f"/{name}?"))
 
     def key(self, role="admin", name=None):
         return self.run(lambda connection: create_key(connection, name or role, role))

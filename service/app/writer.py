@@ -92,6 +92,11 @@ class Writer:
         except Refusal as refusal:
             if refusal.seq is None:
                 raise
+            if (draft.entries or draft.facts.wallets) and not post.dry_run:
+                # On Citus, the money of an earlier try can be seen before its events are.
+                await self._database.read(
+                    partial(streams.await_append, table_id=post.table_id, seq=folded_on)
+                )
             # Only an insert proves that the table was up to date, so a refusal has to ask.
             refusal.next_seq = await self._next_seq(post)
             if refusal.next_seq != folded_on:

@@ -41,7 +41,7 @@ class Reader:
             table_id, seq, next_seq, _, _ = rows[-1]
             self._last_append, self.reached = (table_id, seq), (table_id, next_seq)
         # An append commits with its entries, so reading these second misses none of them.
-        await self._note_later_entries()
+        await self.note_later_entries()
         return [
             AppendLink(table_id, seq, hash=chain.hex(), record=Raw(record))
             for table_id, seq, next_seq, chain, record in rows
@@ -71,7 +71,7 @@ class Reader:
                 return links
         return await self.journal()
 
-    async def _note_later_entries(self) -> None:
+    async def note_later_entries(self) -> None:
         while True:
             later = EntryFilter(after=self._last_entry_seen)
             rows = await journal.entries(self._connection, later, PAGE)

@@ -48,6 +48,8 @@ async def verify_database(
                 comparison.play(play, stored, unfinished=reader.reached[0])
             advance(len(links))
 
+        # A Citus worker's snapshot is later than the coordinator's, and may show later appends.
+        await reader.note_later_entries()
         while links := await reader.journal():
             _, money = replay.follow(links)
             with _first_kept(mismatches):

@@ -4,7 +4,7 @@ import click
 
 from service.cli.database import run
 from service.store import migrate as migrations
-from service.store.citus import SHARDS_A_WORKER, spread
+from service.store.citus import SHARDS_A_WORKER, count_workers, spread
 from service.store.connections import Connection
 
 
@@ -24,6 +24,8 @@ def migrate(citus: bool, shards: int | None) -> None:
         raise click.UsageError("--shards goes with --citus")
 
     async def work(connection: Connection) -> None:
+        if citus:
+            await count_workers(connection)  # before anything is made on the wrong server
         for name in await migrations.migrate(connection):
             click.echo(f"Applied {name}")
         click.echo("The schema is up to date.")

@@ -1,5 +1,7 @@
 """Spreading the play history over Citus workers. Money stays on the coordinator."""
 
+import asyncio
+
 from service.settings import SetupError
 from service.store.connections import Connection
 
@@ -7,6 +9,8 @@ from service.store.connections import Connection
 PLAY = ("tables", "appends", "table_players", "snapshots", "rounds", "pot_moves")
 # A batch pays for every shard that it touches, so there should be few.
 SHARDS_A_WORKER = 2
+# By default, Citus takes up to a minute to finish a commit that a worker missed.
+CATCH_UP_S = 90
 
 # A session's settings never reach the workers, so these are the database's own, on every node.
 _SETTINGS = {
@@ -14,12 +18,14 @@ _SETTINGS = {
     # With the default of one, nearly every batch would open new connections.
     "citus.max_cached_conns_per_worker": "16",
 }
-_ON_EVERY_NODE = "select nodeid, result from run_command_on_all_nodes($1) where not success"
 _WORKERS = (
     "select count(*) from pg_dist_node where groupid <> 0 and isactive and noderole = 'primary'"
 )
-_SHARDS = """
-    select count(*) from pg_dist_shard where logicalrelid = 'appends'::regclass
+_SHARDS = "select count(*) from pg_dist_shard where logicalrelid = to_regclass('appends')"
+_UNFINISHED = """
+    select string_to_table(result, ',') from run_command_on_workers($$
+        select string_agg(gid, ',') from pg_prepared_xacts where database = current_database()
+    $$) where success
 """
 _UNSAFE_WORKERS = """
     select nodename, result from run_command_on_workers($$
@@ -32,13 +38,13 @@ _UNSAFE_WORKERS = """
 
 async def spread(connection: Connection, shards: int | None = None) -> int:
     """Returns how many shards there are. Rows that exist are moved, while writers wait."""
-    workers = await _count_workers(connection)
+    workers = await count_workers(connection)
     await _configure(connection)
-    await check_workers(connection)
+    await _check_durable(connection)
     async with connection.transaction():
         # In the order that a money batch takes them. Two of us at once take turns here, too.
         await connection.execute("lock table journal_head in exclusive mode")
-        if not await _is_spread(connection):
+        if not await connection.fetchval(_SHARDS):
             await _distribute(connection, shards or SHARDS_A_WORKER * workers)
     found: int = await connection.fetchval(_SHARDS)
     if shards not in (None, found):
@@ -51,29 +57,45 @@ async def spread(connection: Connection, shards: int | None = None) -> int:
 
 async def check_workers(connection: Connection) -> None:
     """Each worker that answers must be as durable as the coordinator has to be."""
-    if await _has_citus(connection):
-        for worker, setting in await connection.fetch(_UNSAFE_WORKERS):
-            raise SetupError(
-                f"Citus worker {worker} does not have {setting} on, so a crash could lose "
-                "events; turn it on there"
-            )
+    if await _has_citus(connection) and await connection.fetchval(_SHARDS):
+        await _check_durable(connection)
+
+
+async def let_workers_catch_up(connection: Connection) -> None:
+    """The coordinator commits first, so for a moment an entry can be seen without its events."""
+    if not await _has_citus(connection):
+        return
+    awaited = {name for (name,) in await connection.fetch(_UNFINISHED)}
+    for _ in range(CATCH_UP_S * 10):
+        if not awaited:
+            return
+        await asyncio.sleep(0.1)
+        awaited &= {name for (name,) in await connection.fetch(_UNFINISHED)}
+    raise SetupError(
+        f"a Citus worker has not finished transaction {min(awaited)}; run "
+        "`select recover_prepared_transactions()` on the coordinator, and try again"
+    )
 
 
 async def _has_citus(connection: Connection) -> bool:
     return bool(await connection.fetch("select from pg_extension where extname = 'citus'"))
 
 
-async def _is_spread(connection: Connection) -> bool:
-    return bool(await connection.fetchval(_SHARDS))
+async def _check_durable(connection: Connection) -> None:
+    for worker, setting in await connection.fetch(_UNSAFE_WORKERS):
+        raise SetupError(
+            f"Citus worker {worker} does not have {setting} on, so a crash could lose events; "
+            "turn it on there"
+        )
 
 
-async def _count_workers(connection: Connection) -> int:
+async def count_workers(connection: Connection) -> int:
     if not await _has_citus(connection):
         raise SetupError(
             "this database does not have the Citus extension; install Citus, run "
             "`create extension citus` in it on every node, and add the workers with citus_add_node"
         )
-    if not await connection.fetchval("select citus_is_coordinator()"):
+    if await connection.fetchval("select groupid <> 0 from pg_dist_local_group"):
         raise SetupError("this is a Citus worker; set CHAN_LEDGER_DATABASE_URL to the coordinator")
     workers: int = await connection.fetchval(_WORKERS)
     if not workers:
@@ -85,12 +107,8 @@ async def _count_workers(connection: Connection) -> int:
 
 
 async def _configure(connection: Connection) -> None:
-    database, commits = (
-        await connection.fetchrow(
-            "select quote_ident(current_database()), current_setting('synchronous_commit')"
-        )
-        or ()
-    )
+    sql = "select quote_ident(current_database()), current_setting('synchronous_commit')"
+    [(database, commits)] = await connection.fetch(sql)
     for name, value in {"synchronous_commit": commits, **_SETTINGS}.items():
         await connection.execute(f"alter database {database} set {name} = {value}")
 
@@ -98,7 +116,7 @@ async def _configure(connection: Connection) -> None:
 async def _distribute(connection: Connection, shards: int) -> None:
     # Or else Citus would refuse a table that has triggers. Ours look at nothing but their row.
     await connection.execute("set local citus.enable_unsafe_triggers = on")
-    await connection.execute(f"lock table appends, {', '.join(PLAY)} in exclusive mode")
+    await connection.execute("lock table appends in exclusive mode")
     leader, *others = PLAY
     await connection.execute(
         "select create_distributed_table($1::text, 'table_id', shard_count => $2)", leader, shards
@@ -109,3 +127,10 @@ async def _distribute(connection: Connection, shards: int) -> None:
             table,
             leader,
         )
+    # The rows have been copied. Their originals are out of sight, and would only fill the disk.
+    await connection.execute("alter table appends disable trigger never_emptied")
+    for table in PLAY:
+        await connection.execute(
+            "select truncate_local_data_after_distributing_table($1::text)", table
+        )
+    await connection.execute("alter table appends enable trigger never_emptied")

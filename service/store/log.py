@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from service.store.citus import let_workers_catch_up
 from service.store.connections import Connection, Record
 
 
@@ -40,6 +41,7 @@ _ROUGH_LENGTH = """
 async def end(connection: Connection) -> Position:
     """From the log itself: the journal's head is a projection, and may be wrong."""
     [row] = await connection.fetch(_END)
+    await let_workers_catch_up(connection)
     return Position(*row)
 
 

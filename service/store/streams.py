@@ -62,6 +62,19 @@ async def next_seq(connection: Connection, table_id: str) -> int:
     return await connection.fetchval(sql, table_id) or 1
 
 
+async def await_append(connection: Connection, table_id: str, seq: int) -> None:
+    """Wait out any commit at this `seq` that is under way. Only an insert can see one."""
+    sql = """
+        insert into appends (table_id, seq, next_seq, recorded_at, hash, record)
+        values ($1, $2, $2::bigint + 1, 'epoch', '', '') on conflict do nothing
+    """
+    await connection.execute("begin")
+    try:
+        await connection.execute(sql, table_id, seq)
+    finally:
+        await connection.execute("rollback")
+
+
 async def records(connection: Connection, table_id: str, first: int, last: int) -> list[bytes]:
     """The appends that hold events `first` to `last`."""
     sql = f"""

@@ -25,7 +25,7 @@ def original(postgres, tmp_path_factory):
 @pytest.fixture
 def ledger(original):
     """A copy, to do anything with."""
-    return history.copy_of(original.database)
+    return original.database.copy()
 
 
 @pytest.fixture(autouse=True)

@@ -3,14 +3,13 @@
 import hashlib
 import io
 import json
-from uuid import uuid4
 
 from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
 from service.simulate.evening import Evening
 from tests.client import numbered
-from tests.rig import Database
+from tests.rig import TRIGGERS_OFF
 
 ZONE = "Asia/Ho_Chi_Minh"
 AN, BINH = "Ân", "Bình"
@@ -68,16 +67,9 @@ def record(api):
     return [(path, body) for path, body in requests if body]
 
 
-def copy_of(database):
-    name = f"copy_{uuid4().hex}"
-    [(source,)] = database.sql("select current_database()")
-    database.sql(f"create database {name} template {source}")
-    return Database(database.url.replace(f"/{source}?", f"/{name}?"))
-
-
 def tamper(database, *statements):
     """As only a superuser can: with the append-only triggers off."""
-    database.sql("set session_replication_role = replica", *statements)
+    database.sql("begin", *TRIGGERS_OFF, *statements, "commit")
 
 
 def edit_record(table, where, old, new):

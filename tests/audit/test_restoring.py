@@ -15,7 +15,6 @@ from tests.audit.history import (
     BINH,
     ZONE,
     contents,
-    copy_of,
     export,
     import_into,
     rebuild,
@@ -58,7 +57,7 @@ def carry_on(api):
 def test_a_restored_and_a_rebuilt_ledger_answer_as_the_original_and_carry_on(
     original, postgres, serve
 ):
-    untouched, rebuilt = copy_of(original.database), copy_of(original.database)
+    untouched, rebuilt = original.database.copy(), original.database.copy()
     rebuilt.sql(*(f"delete from {projection.name}" for projection in REBUILT))
     rebuild(rebuilt)
     restored = postgres.database(migrated=False)

@@ -125,7 +125,7 @@ async def _until(condition):
 @asynccontextmanager
 async def storm_over(database, nodes, folder, seed=1, instance_count=2):
     """`nodes` are the hosts of the URL. On leaving, all that must hold is checked."""
-    name = database.sql("select current_database()")[0][0]
+    name = database.name
     async with AsyncExitStack() as stack:
         instances = []
         for number in range(instance_count):

@@ -65,7 +65,7 @@ def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_duplicate(
 ):
     """A primary that restarts shows commits for which it was still awaiting the standby."""
     primary, standby = pair
-    api = serve(Database(url_of(primary.folder, standby.folder, database="ledger_1"))).api
+    api = serve(Database(url_of(primary.folder, standby.folder, database=ledger.name))).api
     api.deposit("binh", 1)
     standby.crash()
     with ThreadPoolExecutor(1) as thread:

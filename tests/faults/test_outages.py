@@ -69,11 +69,7 @@ def test_a_running_service_stops_when_fsync_is_turned_off(service, node):
 
 
 def test_commits_are_synchronous_whatever_the_database_prefers(ledger):
-    ledger.sql(
-        "alter database "
-        + ledger.sql("select current_database()")[0][0]
-        + " set synchronous_commit = off"
-    )
+    ledger.sql(f"alter database {ledger.name} set synchronous_commit = off")
     assert ledger.run(lambda connection: connection.fetchval("show synchronous_commit")) == "on"
 
 

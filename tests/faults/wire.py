@@ -1,4 +1,4 @@
-"""The line between one instance and PostgreSQL, on which a test can lie in wait for a commit."""
+"""A line to PostgreSQL, from an instance or a coordinator, on which to lie in wait for a commit."""
 
 import asyncio
 import shutil
@@ -58,6 +58,8 @@ class Wire:
 
     async def __aenter__(self):
         self._listener = await asyncio.start_unix_server(self._accept, self.folder / SOCKET)
+        for path in (self.folder, self.folder / SOCKET):  # a coordinator never runs as root
+            shutil.chown(path, self._node.folder.stat().st_uid)
         return self
 
     async def __aexit__(self, *_):
@@ -123,10 +125,14 @@ class _Session:
         if kind == PARSE:
             self._statements[first] = second
             return "money prepare" if self._holds_head else None
+        if kind == QUERY and first.startswith(b"COMMIT PREPARED"):
+            return "second phase"
         if kind == QUERY and first.startswith((b"BEGIN", b"COMMIT", b"ROLLBACK")):
             held, self._holds_head = self._holds_head, False
             self._in_transaction = first.startswith(b"BEGIN")
             return "locked commit" if held and first.startswith(b"COMMIT") else None
+        if kind == QUERY and first.startswith(b"PREPARE TRANSACTION"):
+            return "first phase"
         if kind != BIND:
             return None
         sql = self._statements.get(second, b"")

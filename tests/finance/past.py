@@ -11,6 +11,7 @@ from service.store import journal
 from service.store.migrate import adopt_zone
 from service.store.rows import MoneyRows
 from service.store.writes import write_money
+from tests.rig import TRIGGERS_OFF
 
 _numbers = count(1)
 
@@ -60,7 +61,9 @@ def win(when, winner, loser, amount, game="chan", bps=500):
 def fall_silent(database, table, minutes):
     """Only the database's owner can do this, and it saves the wait."""
     database.sql(
-        "set session_replication_role = replica",
+        "begin",
+        *TRIGGERS_OFF,
         f"update appends set recorded_at = recorded_at - interval '{minutes} minutes'"
         f" where table_id = '{table}'",
+        "commit",
     )
