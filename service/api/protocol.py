@@ -1,13 +1,15 @@
 """uvicorn's HTTP/1.1, with bounds on how long and how large a request may be on its way in."""
 
 import asyncio
+from typing import Any
 
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from domain.refusal import Refusal
-from service.api.edge import overloaded
+from service.api.one_packet import OnePacket
 from service.api.problems import MEDIA_TYPE, problem
+from service.app.lane import overloaded
 
 PATIENCE_S = 10
 STALL_S = 60
@@ -27,6 +29,7 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._replies: Any = OnePacket(transport)
         self._began: float | None = self.loop.time()
         # All that has come of the request but its body, and so its trailers too.
         self._head_bytes = 0
@@ -77,6 +80,8 @@ class BoundedProtocol(HttpToolsProtocol):
                 self._refuse(refusal)
                 raise refusal  # which stops the parser
         super().on_headers_complete()
+        if self.scope["method"] != "HEAD":
+            self.cycle.transport = self._replies
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes -= len(body)

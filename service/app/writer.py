@@ -10,7 +10,7 @@ from functools import partial
 from domain.refusal import Refusal
 from service.app import metrics
 from service.app.draft import Draft, TableReply
-from service.app.lane import Lane
+from service.app.lane import Lane, overloaded
 from service.app.post import Post, check_count
 from service.app.table_cache import TableCache
 from service.app.table_money import TableMoney
@@ -24,6 +24,8 @@ from service.store.streams import Span, Stored
 from service.store.writes import write_play
 
 ATTEMPTS = 8
+# A part of a request of many tables takes a hundred times its own size while it waits.
+MAX_PARTS_IN_FLIGHT = 20_000
 
 
 class Writer:
@@ -35,9 +37,10 @@ class Writer:
         self._play = Lane("play", self._commit_play)
         # For each busy table, the end of the last request in line for it.
         self._turns: dict[str, asyncio.Future[None]] = {}
+        self._parts_in_flight = 0
 
     async def post(self, post: Post) -> TableReply:
-        check_count(len(post.seqs))
+        check_count(len(post.numbered))
         post.caller.require_table(post.table_id)
         ahead = self._turns.get(post.table_id)
         turn = self._turns[post.table_id] = asyncio.get_running_loop().create_future()
@@ -57,12 +60,18 @@ class Writer:
 
     async def post_many(self, posts: list[Post]) -> list[TableReply | Refusal]:
         """Each stands or falls alone. They are queued in order, and share commits."""
-        check_count(sum(len(post.seqs) for post in posts))
+        check_count(sum(len(post.numbered) for post in posts))
+        if self._parts_in_flight + len(posts) > MAX_PARTS_IN_FLIGHT:
+            raise overloaded()
         loop, queued = asyncio.get_running_loop(), None
         for post in posts:
             post.after = queued
             post.queued = queued = loop.create_future()
-        return await asyncio.gather(*map(self._post_in_order, posts))
+        self._parts_in_flight += len(posts)
+        try:
+            return await asyncio.gather(*map(self._post_in_order, posts))
+        finally:
+            self._parts_in_flight -= len(posts)
 
     async def _post_in_order(self, post: Post) -> TableReply | Refusal:
         try:
@@ -110,14 +119,14 @@ class Writer:
 
     async def _begin(self, post: Post) -> tuple[Draft, Stored | None]:
         """A draft on the table, and whatever is stored that it has yet to replay."""
-        caller, table_id, first = post.caller, post.table_id, post.seqs[0]
+        caller, table_id, first = post.caller, post.table_id, post.numbered[0].seq
         generation = self._database.generation
         stream = None if post.dry_run else self._cache.take(table_id, first)
         stored = None
         if stream is None or stream.table.next_seq != first:
             known = stream.table.next_seq if stream else 1
             stored = await self._cache.load(
-                Span(table_id, known, first, first + len(post.seqs) - 1)
+                Span(table_id, known, first, first + len(post.numbered) - 1)
             )
             if stored is None:
                 stream = None
