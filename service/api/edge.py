@@ -12,9 +12,9 @@ import structlog
 from litestar import Litestar, Request
 from litestar.types import Receive, Send
 
-from domain.refusal import Refusal
 from service.api.problems import problem_response
 from service.app import metrics
+from service.app.lane import overloaded
 from service.app.ledger import Ledger
 
 MAX_IN_FLIGHT = 4_096
@@ -80,10 +80,6 @@ class Edge:
         request: Request[Any, Any, Any] = Request(scope)
         response = problem_response(request, overloaded())
         await response.to_asgi_response(None, request)(scope, receive, send)
-
-
-def overloaded() -> Refusal:
-    return Refusal("overloaded", "the ledger is full; send the same request again in a moment")
 
 
 @cache

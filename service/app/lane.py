@@ -1,10 +1,13 @@
 """Group commit: take every job that waits, run them as one batch, and repeat. No timer."""
 
 import asyncio
+from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import accumulate
 from time import perf_counter
 from typing import Generic, TypeVar
 
+from domain.refusal import Refusal
 from service.app import metrics
 from service.store.connections import Unavailable
 
@@ -12,9 +15,15 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 MAX_BATCH = 512
+# A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
+MAX_BATCH_WEIGHT = 5_000
 GIVE_WAY_S = 0.02
 
 _at_work: set[asyncio.Task[None]] = set()
+
+
+def overloaded() -> Refusal:
+    return Refusal("overloaded", "the ledger is full; send the same request again in a moment")
 
 
 async def give_way() -> None:
@@ -30,10 +39,14 @@ class Lane(Generic[J, R]):
     """`work` returns each job's outcome, in order. The API's admission bounds the queue."""
 
     def __init__(
-        self, name: str, work: Callable[[list[J]], Awaitable[Sequence[R | Exception]]]
+        self,
+        name: str,
+        work: Callable[[list[J]], Awaitable[Sequence[R | Exception]]],
+        weigh: Callable[[J], int] | None = None,
     ) -> None:
         self._work = work
         self._waiting: list[tuple[J, asyncio.Future[R]]] = []
+        self._weigh = weigh
         self._task: asyncio.Task[None] | None = None
         self._seconds = metrics.BATCH_SECONDS.labels(name)
         self._jobs = metrics.BATCHED.labels(name)
@@ -51,13 +64,21 @@ class Lane(Generic[J, R]):
     async def _drain(self) -> None:
         try:
             while self._waiting:
-                batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+                batch = self._next_batch()
                 started = perf_counter()
                 await self._run(batch)
                 self._seconds.observe(perf_counter() - started)
                 self._jobs.inc(len(batch))
         finally:
             self._task = None
+
+    def _next_batch(self) -> list[tuple[J, asyncio.Future[R]]]:
+        batch = self._waiting[:MAX_BATCH]
+        if self._weigh is not None:
+            weights = list(accumulate([self._weigh(job) for job, _ in batch]))
+            del batch[max(1, bisect_right(weights, MAX_BATCH_WEIGHT)) :]
+        del self._waiting[: len(batch)]
+        return batch
 
     async def _run(self, batch: list[tuple[J, asyncio.Future[R]]]) -> None:
         outcomes: Sequence[R | Exception]

@@ -15,6 +15,7 @@ class TableMoney:
 
     def __init__(self, draft: Draft, alone: bool) -> None:
         self.alone = alone
+        self.weight = len(draft.entries) + (0 if draft.is_folded else len(draft.events))
         self._draft = draft
         self._has_read_wallets = False
 

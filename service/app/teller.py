@@ -30,6 +30,8 @@ CLOCK_GOOD_FOR_S = 1
 class MoneyJob(Protocol[R_co]):
     # Wants a batch to itself.
     alone: bool
+    # How many transfers, entries and events it leaves for the batch to book or fold.
+    weight: int
     transfer_ids: Sequence[str]
 
     def accounts(self) -> Iterable[tuple[str | None, str]]:
@@ -43,7 +45,7 @@ class Teller:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._line = database.line()
-        self._lane: Lane[MoneyJob[Any], Any] = Lane("money", self._commit)
+        self._lane: Lane[MoneyJob[Any], Any] = Lane("money", self._commit, lambda job: job.weight)
         # As our last commit left them, and good for as long as nobody else moves the head.
         self._books: Books | None = None
         self._rival_seen = -inf

@@ -46,6 +46,7 @@ class _Transfers:
 
     def __init__(self, transfers: list[Transfer], posted_by: str) -> None:
         self.transfer_ids: Sequence[str] = [transfer.id for transfer in transfers]
+        self.weight = len(transfers)
         self._transfers = transfers
         self._posted_by = posted_by
 
