@@ -125,11 +125,12 @@ async def write_both_if_unmoved(
     """One statement, stored only if the head's hash is still `expected`.
 
     Not for Citus, where one statement cannot write both to spread tables and to the others.
+    Its parts run in no set order, so a table that has moved on may trip any constraint at all.
     """
     swap = (*_end_of(head), expected, head.rebuilds, now)
     try:
         await _write(connection, {_HEAD_IF_UNMOVED: [swap], **_play(play), **_money(money)})
-    except asyncpg.NotNullViolationError:
+    except asyncpg.IntegrityConstraintViolationError:
         return False
     return True
 
@@ -177,7 +178,7 @@ async def _write(connection: Connection, batch: _Batch) -> None:
 
 @cache
 def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[bool]]:
-    """The first write is the main query, which runs first."""
+    """The first write is the main query, which in practice runs first."""
     number = count(1)
     parts, as_binary = [], []
     for write in writes:
