@@ -5,6 +5,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from zoneinfo import ZoneInfo
 
+import structlog
+
 from service.app import metrics
 from service.app.feed import Feed
 from service.app.keys import Keyring
@@ -18,6 +20,8 @@ from service.store.database import Database
 
 CHECK_EVERY_S = 1
 CHECK_AGAIN_S = 0.25
+
+log = structlog.get_logger()
 
 
 class Ledger:
@@ -57,7 +61,10 @@ class Ledger:
         try:
             await self.database.check()
             is_up = True
-        except Unavailable:
+        except Exception as error:
+            # If the watch died, nothing would ever notice that the database is back.
+            if not isinstance(error, Unavailable):
+                log.warning("database unavailable", cause=repr(error))
             is_up = False
         metrics.DATABASE_UP.set(is_up)
         return [is_up] * len(askers)
