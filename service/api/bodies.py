@@ -5,7 +5,7 @@ from typing import Any
 from litestar.types import Receive
 
 from domain.refusal import Refusal
-from service.api.edge import overloaded
+from service.app.lane import overloaded
 
 MAX_BODY_BYTES = 4 * 2**20
 # A decoded body takes several times its own size, and keeps it until it is answered.
@@ -20,7 +20,7 @@ class Intake:
 
     async def take(self, receive: Receive, headers: dict[bytes, bytes]) -> bytes:
         """The caller must `release` what it gets."""
-        _check_size(int(headers.get(b"content-length", 0)))
+        _check_size(int(headers.get(b"content-length", b"").lstrip(b"0") or 0))
         body = bytearray()
         try:
             while True:

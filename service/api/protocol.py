@@ -13,7 +13,8 @@ from service.app.lane import overloaded
 
 PATIENCE_S = 10
 STALL_S = 60
-MAX_HEAD_BYTES = 256 * 1024  # room for `balances` with a thousand players
+MAX_HEAD_BYTES = 256 * 1024
+MAX_URL_BYTES = 65_535  # all that httptools can parse
 MAX_HEADERS = 100
 MAX_PIPELINED = 16
 MAX_CONNECTIONS = 16_384
@@ -76,7 +77,7 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         if self._head_bytes > SMALL_HEAD_BYTES or len(self.headers) > MAX_HEADERS or self.pipeline:
             size = len(self.url) + sum([len(name) + len(value) for name, value in self.headers])
-            if refusal := self._weigh(size):
+            if refusal := self._weigh(size, len(self.url)):
                 self._refuse(refusal)
                 raise refusal  # which stops the parser
         super().on_headers_complete()
@@ -108,12 +109,13 @@ class BoundedProtocol(HttpToolsProtocol):
         else:
             super().shutdown()
 
-    def _weigh(self, head_bytes: int) -> Refusal | None:
-        if head_bytes > MAX_HEAD_BYTES or len(self.headers or ()) > MAX_HEADERS:
+    def _weigh(self, head_bytes: int, url_bytes: int = 0) -> Refusal | None:
+        is_long = head_bytes > MAX_HEAD_BYTES or url_bytes > MAX_URL_BYTES
+        if is_long or len(self.headers or ()) > MAX_HEADERS:
             return Refusal(
                 "headers_too_large",
-                f"a request takes at most {MAX_HEADERS} headers, and {MAX_HEAD_BYTES:,} bytes of "
-                "URL and headers; send less",
+                f"a request takes at most {MAX_URL_BYTES:,} bytes of URL, {MAX_HEADERS} headers, "
+                f"and {MAX_HEAD_BYTES:,} bytes of both together; send less",
             )
         if head_bytes > SMALL_HEAD_BYTES:
             self._hold(head_bytes)

@@ -110,11 +110,17 @@ async def test_the_bodies_of_refused_requests_are_not_kept(service):
         GET + b"x: y\r\n" * 1_000 + b"\r\n",
         GET + b"x: y\r\n" * 1_000,
         b"GET /" + b"x" * MAX_HEAD_BYTES,
+        GET.replace(b"healthz", b"healthz?" + b"x" * 2**16) + b"\r\n",
     ],
-    ids=["one header", "many headers", "endless headers", "URL"],
+    ids=["one header", "many headers", "endless headers", "endless URL", "URL"],
 )
 async def test_a_head_that_is_too_large_is_refused(service, head):
     assert await codes_for(service, [head]) == {"headers_too_large": 1}
+
+
+async def test_a_length_may_have_any_number_of_leading_zeros(service):
+    head = head_of("/v1/transfers", service.api.key, "0" * 5_000 + "1")
+    assert await codes_for(service, [head + b"{"]) == {"invalid_json": 1}
 
 
 async def test_large_heads_are_turned_away_once_too_many_are_held(service):
