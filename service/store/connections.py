@@ -20,6 +20,7 @@ else:
 Record: TypeAlias = asyncpg.Record
 
 CONNECT_TIMEOUT_S = 3
+IS_CITUS = "to_regclass('pg_dist_partition') is not null"
 
 # The server is gone, is no longer the primary, or has dropped the connection.
 LOST = (

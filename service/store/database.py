@@ -10,7 +10,15 @@ import asyncpg
 import structlog
 
 from service.settings import SetupError
-from service.store.connections import BUSY, LOST, Conflict, Connection, Servers, Unavailable
+from service.store.connections import (
+    BUSY,
+    IS_CITUS,
+    LOST,
+    Conflict,
+    Connection,
+    Servers,
+    Unavailable,
+)
 
 T = TypeVar("T")
 
@@ -19,18 +27,17 @@ DEADLINE_S = 12
 # For what takes no time at all on a server that is well.
 PROMPT_S = 3
 
-_IS_CITUS = "to_regclass('pg_dist_partition') is not null"
 # A worker that freezes while it holds the journal's head is cut off before the others give up.
 # Every query here follows an index, and must go on doing so as tables outgrow their statistics.
 # Citus must see a query's values to find its shards, so it cannot be held to a generic plan.
 _SETTINGS = f"""
     select pg_postmaster_start_time(),
-           {_IS_CITUS},
+           {IS_CITUS},
            set_config('application_name', 'chan-ledger serve', false),
            set_config('idle_in_transaction_session_timeout', '5s', false),
            set_config('lock_timeout', '8s', false),
            set_config('enable_seqscan', 'off', false),
-           set_config('plan_cache_mode', case when {_IS_CITUS} then 'auto' else $1 end, false)
+           set_config('plan_cache_mode', case when {IS_CITUS} then 'auto' else $1 end, false)
 """
 # A server that restarts shows commits for which it was still awaiting its standby, and a retry
 # would be told that they are safe. A commit of our own returns once the standby has all before it.
@@ -44,7 +51,7 @@ _AWAIT_STANDBY = """
 _STATUS = f"""
     select current_setting('fsync')::boolean
            and not current_setting('transaction_read_only')::boolean,
-           (rebuilds, {_IS_CITUS}),
+           (rebuilds, {IS_CITUS}),
            (select count(pg_terminate_backend(pid)) from pg_stat_activity
             where application_name = 'chan-ledger serve' and usename = current_user
               and datname = current_database() and backend_xid is not null

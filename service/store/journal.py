@@ -7,7 +7,7 @@ from typing import get_args
 from msgspec import Struct
 
 from domain.ledger.postings import Account
-from service.store.connections import Connection, Record
+from service.store.connections import IS_CITUS, Connection, Record
 from service.store.filters import Filters
 from service.store.rows import Head
 
@@ -34,9 +34,8 @@ async def head(connection: Connection) -> Head:
 
 async def lock_head(connection: Connection) -> tuple[Head, datetime, bool]:
     """Also returns the database's time, read once the lock is held, and whether it is Citus."""
-    is_citus = "to_regclass('pg_dist_partition') is not null"
     [(*row, now, spread)] = await connection.fetch(
-        f"select *, clock_timestamp(), {is_citus} from ({_HEAD} for update) h"
+        f"select *, clock_timestamp(), {IS_CITUS} from ({_HEAD} for update) h"
     )
     return Head(*row), now, spread
 
