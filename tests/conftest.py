@@ -6,7 +6,7 @@ from hypothesis import settings
 
 from service.store.cluster import private_cluster
 from tests.citus import citus_cluster
-from tests.rig import Postgres, Service
+from tests.rig import Postgres, Service, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,11 +24,16 @@ def postgres(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared(postgres, tmp_path_factory):
-    """A service for all tests that can keep to ids of their own. It must log no error."""
-    service = Service(postgres.database(), tmp_path_factory.mktemp("shared") / "serve.log")
-    yield service
-    service.stop()
-    assert '"level":"error"' not in service.log
+    """A service for all tests that can keep to ids of their own."""
+    with serving(postgres.database(), tmp_path_factory) as service:
+        yield service
+
+
+@pytest.fixture(scope="module")
+def twin(shared, tmp_path_factory):
+    """A second instance of the shared ledger."""
+    with serving(shared.database, tmp_path_factory) as service:
+        yield service
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -156,3 +157,14 @@ class Service:
         assert self.process.poll() is None, self.log
         whole_lines = self.log.split("\n")[:-1]
         return next((json.loads(line)["url"] for line in whole_lines if '"serving"' in line), None)
+
+
+@contextmanager
+def serving(database, tmp_path_factory, **settings):
+    """A service for a fixture that outlives one test. It must log no error."""
+    service = Service(database, tmp_path_factory.mktemp("service") / "serve.log", **settings)
+    try:
+        yield service
+    finally:
+        service.stop()
+    assert '"level":"error"' not in service.log

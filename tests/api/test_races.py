@@ -8,15 +8,6 @@ import pytest
 
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique
-from tests.rig import Service
-
-
-@pytest.fixture(scope="module")
-def twin(shared, tmp_path_factory):
-    service = Service(shared.database, tmp_path_factory.mktemp("twin") / "serve.log")
-    yield service
-    service.stop()
-    assert '"level":"error"' not in service.log
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from domain.table.events import Event
 from service.simulate.evening import STYLES, Evening
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique
-from tests.rig import Service
+from tests.rig import serving
 
 
 def test_a_late_retry_gets_the_reply_of_its_own_time(api):
@@ -98,10 +98,8 @@ def test_a_refused_withdrawal_cannot_pay_out_on_a_late_retry(api):
 
 @pytest.fixture(scope="module")
 def forgetful(postgres, tmp_path_factory):
-    log_file = tmp_path_factory.mktemp("forgetful") / "serve.log"
-    service = Service(postgres.database(), log_file, cached_tables=0)
-    yield service.api
-    service.stop()
+    with serving(postgres.database(), tmp_path_factory, cached_tables=0) as service:
+        yield service.api
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -10,6 +10,8 @@ import pytest
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
 
+from tests.browser.scorekeeping import Club
+
 # Only a guard against hanging.
 PATIENCE_MS = 20_000
 
@@ -63,3 +65,8 @@ async def visit(browser, complaints):
     yield open_page
     for context in contexts:
         await context.close()
+
+
+@pytest.fixture
+def club(shared, visit):
+    return Club(shared, visit)

@@ -20,11 +20,6 @@ WATCH_THE_CANVAS = """() => {
 }"""
 
 
-@pytest.fixture
-def club(shared, visit):
-    return Club(shared, visit)
-
-
 async def test_a_whole_evening_from_the_names_to_the_picture(club):
     wide, thao, chen = "W" * 64, "Nguyễn Thị Phương Thảo " * 2 + "Ễ" * 18, "陳大文歐陽娜娜雲" * 8
     phone = await club.phone()

@@ -3,17 +3,12 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.scorekeeping import CLOSE_ROUND, Club
+from tests.browser.scorekeeping import CLOSE_ROUND
 from tests.client import numbered, ok
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 WRITES = re.compile(r"/events\?$")
-
-
-@pytest.fixture
-def club(shared, visit):
-    return Club(shared, visit)
 
 
 async def enter_a_sweep(phone):

@@ -99,3 +99,7 @@ def away(database):
         yield
     finally:
         server.sql(f"alter database {name} allow_connections true")
+
+
+def head_of(api):
+    return api.read("/v1/checkpoint")["entry"]

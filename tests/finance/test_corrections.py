@@ -10,18 +10,9 @@ from service.simulate.evening import Evening
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, unique
 from tests.finance.past import fall_silent
-from tests.rig import Service
 
 EXCEPTIONS = "/v1/reports/exceptions"
 STOP = {"type": "stop_refereeing", "reason": "a card fell"}
-
-
-@pytest.fixture(scope="module")
-def twin(shared, tmp_path_factory):
-    """A second instance of the shared ledger."""
-    service = Service(shared.database, tmp_path_factory.mktemp("twin") / "serve.log")
-    yield service
-    service.stop()
 
 
 def showdown(table):
@@ -122,6 +113,7 @@ def test_every_kind_of_exception_is_reported_with_what_is_at_stake(api, troubles
     assert found["shortfall"]["amount"] == 20_000
     assert found["shortfall"]["entry"] == found["mismatch"]["entry"]
     assert found["custom_fees"]["fee_bps"] == 250
+    assert found["void"]["reason"] == "misdeal"
     assert (found["adjustment"]["amount"], found["adjustment"]["reason"]) == (7, "goodwill")
     assert found["reversal"]["undoes"] == found["adjustment"]["entry"]
     assert found["reversal"]["net"] == {found["adjustment"]["player"]: -7}
@@ -139,3 +131,16 @@ def test_exceptions_are_filtered_by_kind_and_currency(api, troubles):
     found = api.every(EXCEPTIONS, after=troubles, kind=["shortfall", "void"])
     assert [finding["kind"] for finding in found] == ["void", "shortfall"]
     assert api.every(EXCEPTIONS, after=troubles, currency="NOTHING") == []
+
+
+def test_a_mismatch_sets_the_whole_round_against_what_was_expected(api):
+    table = Table(api)
+    deal, *claim, result = win(table.an)
+    nhai = {"type": "nhai", "player": table.an, "card": "2m"}
+    expected = {table.an: 19_000, table.binh: -20_000}
+    table.post(deal, nhai, *claim, result | {"expect": expected})
+
+    finding = api.every(EXCEPTIONS, kind="mismatch")[-1]
+
+    assert finding["expected"] == expected
+    assert finding["net"] == {table.an: 18_000, table.binh: -21_000}

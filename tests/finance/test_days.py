@@ -5,7 +5,7 @@ import pytest
 from tests.client import refused
 from tests.finance.past import adjustment, buy_in, deposit, win, write_past
 from tests.finance.reading import download
-from tests.rig import Service
+from tests.rig import serving
 
 # In 2024 Havana skipped from 00:00 to 01:00 on 10 March, and went back from 01:00 on 3 November.
 ZONE = "America/Havana"
@@ -33,9 +33,8 @@ def api(postgres, tmp_path_factory):
         adjustment("2024-11-04T00:00:00-05:00", "chi", 10_000, "after"),
     ]
     database = write_past(postgres.database(), past, ZONE)
-    service = Service(database, tmp_path_factory.mktemp("days") / "serve.log", zone=ZONE)
-    yield service.api
-    service.stop()
+    with serving(database, tmp_path_factory, zone=ZONE) as service:
+        yield service.api
 
 
 def by_player(report):

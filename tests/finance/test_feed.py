@@ -6,8 +6,8 @@ import pytest
 
 from service.simulate.evening import Evening
 from tests.client import Client, refused, unique
-from tests.finance.reading import FEED, away, following, own_currency, revoke, take
-from tests.rig import Service, wait_until
+from tests.finance.reading import FEED, away, following, head_of, own_currency, revoke, take
+from tests.rig import serving, wait_until
 
 ORIGIN = "https://floor.example"
 
@@ -15,19 +15,12 @@ ORIGIN = "https://floor.example"
 @pytest.fixture(scope="module")
 def pair(postgres, tmp_path_factory):
     """Two instances of one ledger. The first lets a dashboard on another origin in."""
-    database, folder = postgres.database(), tmp_path_factory.mktemp("feed")
-    services = [
-        Service(database, folder / "one.log", cors_origins=ORIGIN),
-        Service(database, folder / "two.log"),
-    ]
-    yield services
-    for service in services:
-        service.stop()
-        assert '"level":"error"' not in service.log
-
-
-def head_of(api):
-    return api.read("/v1/checkpoint")["entry"]
+    database = postgres.database()
+    with (
+        serving(database, tmp_path_factory, cors_origins=ORIGIN) as one,
+        serving(database, tmp_path_factory) as two,
+    ):
+        yield [one, two]
 
 
 def test_a_reader_that_reconnects_at_random_while_two_instances_write_sees_the_journal(pair):

@@ -14,7 +14,7 @@ from service.app.reports import DailyQuery, daily, whole_daily
 from service.settings import Settings
 from tests.client import numbered, ok, refused, unique
 from tests.finance.past import adjustment, deposit, write_past
-from tests.finance.reading import FEED, away, csv_rows, dawdling, following, revoke, take
+from tests.finance.reading import FEED, away, csv_rows, dawdling, following, head_of, revoke, take
 from tests.rig import Service, wait_until
 
 JOURNAL_CSV = "/v1/entries?format=csv"
@@ -34,10 +34,6 @@ def ledger(postgres, tmp_path_factory):
     service = Service(database, tmp_path_factory.mktemp("long") / "serve.log")
     yield service
     service.stop()
-
-
-def head_of(api):
-    return api.read("/v1/checkpoint")["entry"]
 
 
 def test_a_download_is_the_journal_as_it_stood_while_writes_go_on(ledger):
