@@ -45,8 +45,9 @@ def demo(host: str, port: int, seed: int) -> None:
     It ignores CHAN_LEDGER_DATABASE_URL and CHAN_LEDGER_DATA_DIR, so no real ledger is touched.
     """
     with listen(host, port) as listener, tempfile.TemporaryDirectory(prefix="chan-demo-") as folder:
-        settings = replace(from_environment(), database_url=None, data_dir=folder)
-        settings = replace(settings, log_level="warning")
+        settings = replace(
+            from_environment(), database_url=None, data_dir=folder, log_level="warning"
+        )
         logs.configure(settings.log_level)
         click.echo("Making a ledger, and playing its first rounds…", err=True)
         stop = threading.Event()
