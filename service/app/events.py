@@ -61,6 +61,9 @@ async def table_events(
                 view = EventView(event.seq, event.type, append.posted_by, append.recorded_at)
                 if event.seq >= hidden_from:
                     view.hidden = True
+                    # Even the type would tell: a `penalty` that makes nobody báo is a hidden fault.
+                    if event.seq > hidden_from:
+                        view.type = "hidden"
                 else:
                     view.event, view.ruling = event, append.rulings.get(event.seq)
                 views.append(view)

@@ -46,6 +46,22 @@ def test_no_other_name_reads_them(shared, table, role):
     assert not SECRET.search(everything_read_by(shared.client(role), table))
 
 
+def test_nobody_else_can_tell_that_a_hidden_fault_was_reported(shared, table):
+    table.post({"type": "penalty", "player": table.an, "fault": "an_chon_ca"})
+
+    events = shared.client("finance").read(f"{table.path}/events", after=3)["items"]
+
+    assert [event["type"] for event in events] == ["deal"] + ["hidden"] * 5
+
+
+def test_nobody_else_reads_why_refereeing_stopped(shared, table):
+    table.post({"type": "stop_refereeing", "reason": "an could not eat the chichi"})
+
+    found = shared.api.every("/v1/reports/exceptions", kind="stop_refereeing")
+
+    assert [finding["reason"] for finding in found if finding["table"] == table.id] == [None]
+
+
 def test_the_host_reads_them_to_recover(table):
     events = table.api.read(f"{table.path}/events", after=3)["items"]
 

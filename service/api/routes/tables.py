@@ -30,7 +30,8 @@ async def get_table(call: Call, table: Id) -> TableView:
 async def list_events(call: Call, table: Id, query: EventsQuery) -> Page[dict[str, Any]]:
     """A table's events, with who posted each and when.
 
-    Of the round in progress, only the name that opened the table sees more than each `type`.
+    Of the round in progress, only the name that opened the table sees more than that it was dealt.
+    To others, each later event has the `type` `hidden`.
     """
     page = await events.table_events(call.ledger, call.caller, table, query)
     return Page([_flattened(view, "event") for view in page.items], page.next)
