@@ -10,7 +10,7 @@ from domain.games import GAMES
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
 from domain.ledger.postings import net_of
-from domain.table.events import Open
+from domain.table.events import Open, Void
 from service.app.ledger import Ledger
 from service.app.paging import Key, Page, page
 from service.app.ranges import RangeQuery
@@ -42,7 +42,12 @@ class Finding(Struct, kw_only=True, gc=False):
     posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
     player: Annotated[str | None, Meta(description="Whose wallet a transfer moved.")] = None
     amount: Annotated[int | None, Meta(description="A shortfall, or what `player` got.")] = None
-    net: Annotated[dict[str, int], Meta(description="What the entry moved, by player.")] = {}
+    net: Annotated[
+        dict[str, int], Meta(description="What the entry moved; for a mismatch, the whole round.")
+    ] = {}
+    expected: Annotated[
+        dict[str, int] | None, Meta(description="For a mismatch, the game server's `net`.")
+    ] = None
     fee_bps: Annotated[int | None, Meta(description="The rate of a table with custom fees.")] = None
     transfer: str | None = None
     reason: str | None = None
@@ -67,7 +72,7 @@ async def exceptions(ledger: Ledger, query: ExceptionsQuery) -> Page[Finding]:
         found = stale + flagged if query.newest_first else flagged + stale
         listed = page(found, query.limit, lambda finding: finding.position)
         for finding in listed.items:
-            if finding.kind in ("shortfall", "custom_fees"):
+            if finding.kind in ("shortfall", "mismatch", "void", "custom_fees"):
                 await _add_from_the_table(connection, finding)
         return listed
 
@@ -121,14 +126,19 @@ def _finding(entry: Entry, kind: Kind) -> Finding:
 
 
 async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
-    """Money that was never paid, and a rate not yet charged, are in no posting."""
+    """What no posting holds. Never why refereeing stopped, which may name a live round's cards."""
     game, seq = GAMES[finding.game or ""], finding.seq or 0
     [record] = await streams.records(connection, finding.table or "", seq, seq)
-    if finding.kind == "shortfall":
-        result = codec(game).ruling(record, seq).result
-        finding.amount = result.shortfall if result else None
-    elif isinstance(opened := codec(game).append.decode(record).events[0], Open):
-        finding.fee_bps = game.new_table(opened).fee_bps
+    append = codec(game).append.decode(record)
+    event, result = append.events[seq - append.events[0].seq], append.rulings[seq].result
+    if isinstance(event, Open):
+        finding.fee_bps = game.new_table(event).fee_bps
+    elif isinstance(event, Void):
+        finding.reason = event.reason
+    elif result and finding.kind == "shortfall":
+        finding.amount = result.shortfall
+    elif result:
+        finding.net, finding.expected = result.net, getattr(event, "expect", None)
 
 
 async def _stale(
