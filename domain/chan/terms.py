@@ -26,7 +26,8 @@ def plain(text: str, field: str = "name") -> str:
     >>> plain("Bạch Định"), plain("bach_dinh")
     ('bachdinh', 'bachdinh')
     """
-    return _ACCENTS.sub("", squeezed(text, field)).replace("đ", "d")
+    # Eth (Ð) looks the same as Đ, and older Vietnamese keyboards and pages use it.
+    return _ACCENTS.sub("", squeezed(text, field)).replace("đ", "d").replace("ð", "d")
 
 
 class Vocabulary:

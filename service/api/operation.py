@@ -4,6 +4,7 @@ Litestar routes to each as a plain ASGI application. Its typed handlers cost fou
 would take `"5"` for 5.
 """
 
+from codecs import BOM_UTF8
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_type_hints
@@ -133,7 +134,8 @@ class _Endpoint:
         else:
             body = await self._intake.take(receive, headers)
             try:
-                reply = await declared.handler(call, body=decode(self._body, body), **arguments)
+                given = decode(self._body, body.removeprefix(BOM_UTF8))
+                reply = await declared.handler(call, body=given, **arguments)
             finally:
                 self._intake.release(body)
         if isinstance(reply, ASGIResponse):

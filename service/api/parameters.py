@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, tzinfo
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 from urllib.parse import parse_qsl, unquote_to_bytes
 
 import msgspec
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from domain.refusal import Refusal
 from domain.text import Id
-from service.app.decoding import checked_id
+from service.app.decoding import checked_id, in_words
 from service.app.paging import Moment
 
 # No entry lies outside these, and no zone can push them off the calendar.
@@ -29,6 +29,7 @@ class Parameter:
         self._zone = zone
         parts = list(_parts(kind))
         self.repeats = any(get_origin(part) is list for part in parts)
+        self._choices = [c for part in parts if get_origin(part) is Literal for c in get_args(part)]
         self._is_id = get_args(Id)[1] in parts
         self._from_text: Callable[[str], Any] = str
         if self._is_id:
@@ -55,8 +56,10 @@ class Parameter:
         try:
             return msgspec.convert(value, kind)
         except msgspec.ValidationError as error:
-            detail = f"{self.name}: {str(error)[:200]}; /docs describes every parameter"
-            raise _invalid(detail, self.name) from None
+            cure = "/docs describes every parameter"
+            if self._choices:
+                cure = f"choose from {', '.join(self._choices)}"
+            raise _invalid(f"{self.name}: {in_words(str(error))}; {cure}", self.name) from None
 
     def _moment(self, text: str) -> datetime:
         try:

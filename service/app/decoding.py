@@ -13,6 +13,8 @@ T = TypeVar("T")
 _AT_PATH = re.compile(r"(?s)(.*?)(?: - at (?:`key` in )?`\$([^`]*)`)?")
 _NAMED_FIELD = re.compile(r"(?s)Object (?:contains unknown|missing required) field `(.*)`")
 _LONGEST_ECHO = 300
+# A currency is the only field that is held to a pattern.
+_PATTERN = re.compile(r"Expected `str` matching regex .*")
 
 
 def decode(decoder: msgspec.json.Decoder[T], data: bytes | msgspec.Raw) -> T:
@@ -32,6 +34,13 @@ def checked_id(text: str, field: str) -> str:
         raise Refusal("invalid_request", str(error), field=field) from None
 
 
+def in_words(cause: str) -> str:
+    """msgspec's message, cut short, and with no regular expression for people to puzzle over."""
+    if _PATTERN.fullmatch(cause):
+        return "a currency is 3 to 8 capital letters, such as VND"
+    return cause[:_LONGEST_ECHO]
+
+
 def _invalid(error: msgspec.ValidationError) -> Refusal:
     cause, path = _AT_PATH.fullmatch(str(error)).groups("")  # type: ignore[union-attr]
     cure = "; /docs describes every field"
@@ -40,4 +49,4 @@ def _invalid(error: msgspec.ValidationError) -> Refusal:
     elif named := _NAMED_FIELD.fullmatch(cause):
         path = f"{path}.{named[1]}"
     field = path.lstrip(".")[:_LONGEST_ECHO]
-    return Refusal("invalid_request", cause[:_LONGEST_ECHO] + cure, field=field or None)
+    return Refusal("invalid_request", in_words(cause) + cure, field=field or None)

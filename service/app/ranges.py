@@ -42,9 +42,11 @@ def start_of(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day, time(), zone)
 
 
-def check_day_alone(day: date | None, from_: date | None, to: date | None) -> None:
+def check_range(day: date | None, from_: date | None, to: date | None) -> None:
     if day and (from_ or to):
         raise Refusal("invalid_request", "give either `day`, or `from` and `to`", field="day")
+    if from_ and to and to < from_:
+        raise Refusal("invalid_request", "`to` is before `from`; swap them", field="to")
 
 
 class RangeQuery(PageQuery, kw_only=True):
@@ -61,7 +63,7 @@ class RangeQuery(PageQuery, kw_only=True):
         return self.order == "newest_first"
 
     def moments(self, zone: tzinfo) -> tuple[datetime | None, datetime | None]:
-        check_day_alone(self.day, self.from_, self.to)
+        check_range(self.day, self.from_, self.to)
         if self.day is None:
             return self.from_, self.to
         day = on_the_calendar(self.day)

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from domain.ledger.entries import Entry
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
-from domain.refusal import Refusal
 from domain.text import Id
 from service.app.journal import Bps
 from service.app.ledger import Ledger
@@ -23,7 +22,7 @@ from service.app.ranges import (
     SHORT_READ,
     Day,
     Format,
-    check_day_alone,
+    check_range,
     every_page,
     on_the_calendar,
     start_of,
@@ -173,9 +172,7 @@ def _note_late(entry: Entry, late: defaultdict[str, Counter[str]]) -> None:
 
 async def _days(connection: Connection, query: DaysQuery, *, only_today: bool) -> tuple[str, Days]:
     """With no `from` they start at the beginning, and with no `to` they end with today."""
-    check_day_alone(query.day, query.from_, query.to)
-    if query.from_ and query.to and query.to < query.from_:
-        raise Refusal("invalid_request", "`to` is before `from`; swap them", field="to")
+    check_range(query.day, query.from_, query.to)
     head = await journal.head(connection)
     zone = ZoneInfo(head.zone)
     today = max(datetime.now(UTC), head.recorded_at).astimezone(zone).date()

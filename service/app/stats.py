@@ -9,6 +9,7 @@ from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from service.app.balances import BalanceQuery, balance
 from service.app.ledger import Ledger
 from service.app.paging import Limit, Page, Query
+from service.app.ranges import ONE_DAY, Day, check_range, on_the_calendar
 from service.app.tables import GameName
 from service.store import stats
 from service.store.connections import Connection, Record
@@ -19,12 +20,17 @@ from service.store.stats import Measure, Period
 class StatsQuery(Query, kw_only=True):
     currency: Currency = DEFAULT_CURRENCY
     game: GameName | None = None
+    day: Day | None = None
     from_: Annotated[date, Meta(description="The first day.")] | None = None
     to: Annotated[date, Meta(description="The day after the last.")] | None = None
 
     @property
     def period(self) -> Period:
-        return Period(self.currency, self.game, self.from_, self.to)
+        check_range(self.day, self.from_, self.to)
+        if self.day is None:
+            return Period(self.currency, self.game, self.from_, self.to)
+        day = on_the_calendar(self.day)
+        return Period(self.currency, self.game, day, day + ONE_DAY)
 
 
 class LeaderboardQuery(StatsQuery, kw_only=True):

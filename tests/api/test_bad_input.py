@@ -207,3 +207,32 @@ def test_ids_are_normalised_and_never_folded(api):
     assert [row["player"] for row in listed["items"]] == sorted(players)
     ok(api.events(players[4], numbered([OPEN])))
     assert api.read(f"/v1/tables/{quote(players[4], safe='')}")["table"] == players[4]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("players/{}/statement", "players/{}/stats", "leaderboard", "entries"),
+        *("reports/daily", "reports/fees", "reports/exceptions"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [("from=2026-03-02&to=2026-03-01", "to"), ("day=2026-03-01&to=2026-03-02", "day")],
+)
+def test_a_range_that_makes_no_sense_is_refused_and_not_shown_as_empty(table, path, query, field):
+    reply = table.api.get(f"/v1/{path.format(table.an)}?{query}")
+
+    assert refused(reply, 400, "invalid_request")["field"] == field
+
+
+def test_a_refusal_says_in_words_what_a_value_may_be(api):
+    assert "capital letters" in api.get("/v1/balances?currency=vnd").json()["detail"]
+    assert "capital letters" in api.post("/v1/transfers", json=DEPOSIT | {"currency": "vnd"}).text
+    assert "json, csv, xlsx" in api.get("/v1/entries?format=excel").json()["detail"]
+
+
+def test_a_body_saved_with_a_byte_order_mark_reads_the_same(api):
+    body = '{"called": ["chì"]}\r\n'.encode("utf-8-sig")
+
+    assert ok(api.post("/v1/chan/score", content=body))["called"] == ["chi"]

@@ -72,3 +72,12 @@ def test_balances_come_by_name_or_all_in_order(api):
 
     assert [row["player"] for row in everyone] == players
     assert named == everyone[1:]
+
+
+def test_stats_take_one_day_as_the_reports_do(api):
+    table = Table(api)
+    table.post(*win(table.an))
+    stats = f"/v1/players/{table.an}/stats"
+
+    assert api.read(stats, day=api.read("/v1/reports/daily", limit=1)["from"])["wins"] == 1
+    assert api.read(stats, day="2020-01-01")["wins"] == 0

@@ -101,3 +101,7 @@ def test_rules_are_stored_with_codes():
 def test_rules_that_make_no_sense_are_refused(rules, cause):
     with pytest.raises(msgspec.ValidationError, match=cause):
         seated(**rules)
+
+
+def test_eth_is_read_as_the_d_with_a_stroke_that_it_looks_like():
+    assert read_cuoc("BẠCH \N{LATIN CAPITAL LETTER ETH}ỊNH", "cuoc") == "bach_dinh"
