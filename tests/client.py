@@ -31,6 +31,15 @@ def refused(reply, status, code):
     return problem
 
 
+def part_of(reply, shown):
+    """The reply, with only those fields that `shown` has."""
+    if isinstance(reply, dict) and isinstance(shown, dict):
+        return {key: part_of(reply[key], shown[key]) for key in shown if key in reply}
+    if isinstance(reply, list) and isinstance(shown, list) and len(reply) == len(shown):
+        return list(map(part_of, reply, shown))
+    return reply
+
+
 class Client(httpx.Client):
     def __init__(self, url, key=None):
         headers = {"Authorization": f"Bearer {key}"} if key else {}

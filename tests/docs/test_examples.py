@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.client import Client
+from tests.client import Client, part_of
 from tests.rig import COMMAND, environment
 
 ROOT = Path(__file__).parents[2]
@@ -36,14 +36,6 @@ def follow(page, service, **settings):
             assert part_of(replies[-1], json.loads(code)) == json.loads(code)
             shown += 1
     assert shown
-
-
-def part_of(reply, shown):
-    if isinstance(reply, dict) and isinstance(shown, dict):
-        return {key: part_of(reply[key], shown[key]) for key in shown if key in reply}
-    if isinstance(reply, list) and isinstance(shown, list) and len(reply) == len(shown):
-        return list(map(part_of, reply, shown))
-    return reply
 
 
 def test_the_quick_start_works_on_a_private_cluster_and_survives_a_restart(serve, tmp_path):
