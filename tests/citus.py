@@ -16,10 +16,10 @@ from tests.rig import Database, Postgres
 
 SETTINGS = {
     "shared_preload_libraries": "citus",
-    "max_connections": 300,
+    "max_connections": 600,
     "max_prepared_transactions": 600,
     # Citus keeps one for each database.
-    "max_worker_processes": 200,
+    "max_worker_processes": 300,
     "citus.recover_2pc_interval": "1s",
     "citus.node_conninfo": "sslmode=disable",
 }
@@ -68,9 +68,12 @@ class _SpreadDatabase(Database):
         for node in self._nodes:
             # Citus keeps sessions of its own, and a template may have none.
             node.sql(
+                "set citus.enable_ddl_propagation = off",
+                f"alter database {source} allow_connections false",
                 f"""select pg_terminate_backend(pid, 5000) from pg_stat_activity
                     where datname = '{source}'""",
                 f"create database {name} template {source}",
+                f"alter database {source} allow_connections true",
             )
         return _SpreadDatabase(url_of(self._nodes[0].folder, database=name), self._nodes)
 

@@ -33,6 +33,10 @@ class Node:
             shutil.copytree(copy_of.folder, self.folder, dirs_exist_ok=True)
         self.configure(listen_addresses="", unix_socket_directories=".", port=PORT, **settings)
 
+    @property
+    def pid(self):
+        return int((self.folder / "postmaster.pid").read_text().split()[0])
+
     def configure(self, **settings):
         """From the next start."""
         with (self.folder / "postgresql.conf").open("a") as file:
@@ -80,9 +84,8 @@ class Node:
         shutil.rmtree(self.folder)
 
     def _signal(self, number):
-        postmaster = int((self.folder / "postmaster.pid").read_text().split()[0])
-        os.kill(postmaster, number)
-        for pid in children_of(postmaster):
+        os.kill(self.pid, number)
+        for pid in children_of(self.pid):
             with suppress(ProcessLookupError):
                 os.kill(pid, number)
 

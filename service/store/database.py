@@ -116,6 +116,10 @@ class Database:
     def reached(self, started_at: datetime) -> None:
         if self._started_at not in (None, started_at):
             self.generation += 1
+            # A commit on the old primary may be awaiting a standby that will never answer.
+            for line in self._lines:
+                if line.started_at == self._started_at:
+                    line.hang_up()
         self._started_at = started_at
 
     def close(self) -> None:
@@ -128,6 +132,8 @@ class Line:
 
     def __init__(self, database: Database, plans: str) -> None:
         self.generation = -1
+        # When the server that it is connected to started.
+        self.started_at: datetime | None = None
         self._database = database
         self._plans = plans
         self._connection: Connection | None = None
@@ -173,7 +179,7 @@ class Line:
     def hang_up(self) -> None:
         if self._connection is not None:
             self._connection.terminate()
-            self._connection = None
+            self._connection = self.started_at = None
 
     def _lose(self) -> None:
         self.hang_up()
@@ -199,7 +205,7 @@ class Line:
             raise Unavailable
         started_at, self._is_citus, *_ = server
         self._database.reached(started_at)
-        self.generation = self._database.generation
+        self.started_at, self.generation = started_at, self._database.generation
         return connection
 
     def _hear(self, connection: object, message: asyncpg.PostgresLogMessage) -> None:

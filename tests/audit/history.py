@@ -73,8 +73,8 @@ def tamper(database, *statements):
 
 
 def edit_record(table, where, old, new):
-    text = f"replace(convert_from(record, 'utf8'), '{old}', '{new}')"
-    return f"update {table} set record = convert_to({text}, 'utf8') where {where}"
+    text = f"replace(encode(record, 'hex'), '{old.encode().hex()}', '{new.encode().hex()}')"
+    return f"update {table} set record = decode({text}, 'hex') where {where}"
 
 
 def contents(database):

@@ -63,7 +63,9 @@ DAMAGE = {
         "table 'bàn-1', seq 2: it does not match its hash",
     ),
     "a table given another name": (
-        "update appends set table_id = 'stolen' where table_id = 'score'",
+        """with taken as (delete from appends where table_id = 'score' returning *)
+           insert into appends select 'stolen', seq, next_seq, recorded_at, hash, record
+           from taken""",
         "table 'stolen', seq 1: its record belongs to table 'score'",
     ),
     "an edited entry": (

@@ -12,7 +12,7 @@ import click
 from service.store.cluster import private_cluster
 from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
-from tests.bench.scenarios import audit, growth, reads, size, wide, writes
+from tests.bench.scenarios import audit, citus, growth, reads, size, wide, writes
 from tests.bench.servers import Spoiled
 
 USUAL = {
@@ -36,7 +36,12 @@ WIDE = {
     "commands": wide.commands,
     "starving": wide.starving,
 }
-LONG = WIDE | {"soak": size.soak, "growth": growth.growth, "pools": writes.pools}
+LONG = WIDE | {
+    "soak": size.soak,
+    "growth": growth.growth,
+    "pools": writes.pools,
+    "citus": citus.citus,
+}
 SCENARIOS = USUAL | LONG
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 from statistics import median
 
@@ -58,7 +58,7 @@ class Lab:
         # (title, server's name, median, every run), for the report.
         self.timings = []
         pid_file = data_dir / "postgres" / "data" / "postmaster.pid"
-        self._postmaster = int(pid_file.read_text().split()[0])
+        self._postmasters = [int(pid_file.read_text().split()[0])]
         self._numbers = count(1)
         # Past the stems of the players in a history.
         self._stems = count(10_000)
@@ -109,6 +109,15 @@ class Lab:
             for name in peers if self.options.peers else ():
                 servers.append(stack.enter_context(self.peer(name)))
             yield servers
+
+    @contextmanager
+    def counting(self, nodes):
+        """Their CPU counts as PostgreSQL's too."""
+        self._postmasters[1:] = [node.pid for node in nodes]
+        try:
+            yield
+        finally:
+            del self._postmasters[1:]
 
     def stems(self, how_many):
         """Never given before, so that no request is a retry."""
@@ -168,11 +177,11 @@ class Lab:
         return result
 
     def timed(self, server, send, seconds):
-        pids = (server.process.pid, self._postmaster)
+        pids = ([server.process.pid], self._postmasters)
         with self._profiling(server, seconds):
-            app, postgres = map(cpu_seconds, pids)
+            app, postgres = starmap(cpu_seconds, pids)
             outcome = send()
-            app_after, postgres_after = map(cpu_seconds, pids)
+            app_after, postgres_after = starmap(cpu_seconds, pids)
         by_process = [used - app.get(pid, 0) for pid, used in app_after.items()]
         postgres_s = sum(postgres_after.values()) - sum(postgres.values())
         cpu_s = (sum(by_process), postgres_s, outcome.wrk_cpu_s)
@@ -191,7 +200,7 @@ class Lab:
 
         def used():
             children = os.times().children_user + os.times().children_system
-            return time.perf_counter(), children + sum(cpu_seconds(self._postmaster).values())
+            return time.perf_counter(), children + sum(cpu_seconds(*self._postmasters).values())
 
         before = used()
         done = subprocess.run(

@@ -1,6 +1,7 @@
 """What a process and its children have used."""
 
 from contextlib import suppress
+from itertools import chain
 
 import psutil
 
@@ -10,10 +11,10 @@ def family(pid):
     return [parent, *parent.children(recursive=True)]
 
 
-def cpu_seconds(pid):
+def cpu_seconds(*pids):
     """By process. Children that have ended count towards their parent."""
     used = {}
-    for process in family(pid):
+    for process in chain(*map(family, pids)):
         with suppress(psutil.NoSuchProcess):
             times = process.cpu_times()
             used[process.pid] = sum(times[:4])

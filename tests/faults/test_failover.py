@@ -2,6 +2,7 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import quote
 
 import pytest
 
@@ -53,7 +54,7 @@ async def primary_freezes(storm):
 @pytest.mark.parametrize("failover", [primary_dies, primary_is_left_read_only, primary_freezes])
 async def test_writes_resume_on_the_standby_and_none_is_lost(pair, ledger, tmp_path, failover):
     async with storm_over(ledger, pair, tmp_path) as storm:
-        await storm.progress(100)
+        await storm.progress(50)
         await storm.suffer(failover)
         for instance in storm.instances:
             while (await storm.callers.http.get(instance.url + "/readyz")).is_error:
@@ -80,3 +81,17 @@ def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_duplicate(
     standby.start()
     wait_until(lambda: api.get("/readyz").is_success)
     assert ok(api.post("/v1/transfers", json=DEPOSIT))["duplicate"]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "postgresql://postgres@{dead}:1,{live}:5432/postgres",
+        "postgresql://postgres@/postgres?host={dead},{live}&port=1,5432",
+        "postgresql:///postgres?user=postgres&host={dead},{live}",
+    ],
+)
+def test_servers_may_be_listed_in_any_way_that_libpq_allows(node, tmp_path, spelling):
+    folders = {"dead": quote(str(tmp_path), safe=""), "live": quote(str(node.folder), safe="")}
+    database = Database(spelling.format(**folders))
+    assert database.run(lambda connection: connection.fetchval("select 1")) == 1

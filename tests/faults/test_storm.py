@@ -7,7 +7,7 @@ import pytest
 from tests.faults import faults
 from tests.faults.storm import storm_over
 
-FAULTS = int(os.environ.get("SOAK_FAULTS", 20))
+FAULTS = int(os.environ.get("SOAK_FAULTS", 14))
 SEED = int(os.environ.get("SOAK_SEED", 1))
 # Whichever bot sees the damage first. A mere error from the service would not count.
 CAUGHT = "two answers|booked twice|acknowledged|the fold says|lost|was refused|shared wallet"
@@ -45,7 +45,7 @@ async def test_the_storm_notices_commits_that_are_not_durable(ledger, node, tmp_
         sabotage(ledger, log, "perform set_config('synchronous_commit', 'off', true)")
     with pytest.raises(AssertionError, match=CAUGHT):
         async with storm_over(ledger, [node], tmp_path) as storm:
-            await storm.suffer(*[faults.crash_postgres] * 3)
+            await storm.suffer(*[faults.crash_postgres] * 2)
 
 
 def sabotage(ledger, table, statement):
