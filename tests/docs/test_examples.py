@@ -1,33 +1,46 @@
-"""The docs' `bash` blocks are run, and a `json` block is part of what the one before it prints."""
+"""The docs' examples are run. A `json` block is part of what the `bash` block before it prints."""
 
 import json
 import re
 import subprocess
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from tests.client import Client, part_of
-from tests.rig import COMMAND, environment
+from tests.client import Client, numbered, ok, part_of, unique
+from tests.rig import COMMAND, environment, run_command
 
 ROOT = Path(__file__).parents[2]
 BREAK = "\n--next-block--\n"
 
 
-def follow(page, service, **settings):
-    blocks = re.findall(r"(?ms)^```(bash|json)\n(.*?)^```", (ROOT / page).read_text("utf-8"))
-    script = "".join(f"{code}printf -- '{BREAK}'\n" for kind, code in blocks if kind == "bash")
+def text_of(page):
+    return (ROOT / page).read_text("utf-8")
+
+
+def blocks_of(text, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", text)
+
+
+def shell(script, service, env, folder=None):
     script = script.replace("http://127.0.0.1:8000", service.url)
-    script = script.replace(".venv/bin/chan-ledger", f"'{COMMAND}'")
     ran = subprocess.run(
-        ["bash", "-eu"],
-        input=script,
-        env=environment(**settings) | {"no_proxy": "127.0.0.1"},
+        ["sh", "-eu"],
+        input=script.replace(".venv/bin/chan-ledger", f"'{COMMAND}'"),
+        env=env | {"no_proxy": "127.0.0.1"},
+        cwd=folder,
         capture_output=True,
         encoding="utf-8",
     )
-    assert ran.returncode == 0, ran.stderr
-    outputs, shown = iter(ran.stdout.split(BREAK)), 0
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return ran.stdout
+
+
+def follow(page, service, **settings):
+    blocks = blocks_of(text_of(page), "(bash|json)")
+    script = "".join(f"{code}printf -- '{BREAK}'\n" for kind, code in blocks if kind == "bash")
+    outputs, shown = iter(shell(script, service, environment(**settings)).split(BREAK)), 0
     for kind, code in blocks:
         if kind == "bash":
             replies = [json.loads(line) for line in next(outputs).splitlines()]
@@ -52,3 +65,67 @@ def test_the_quick_start_works_on_a_private_cluster_and_survives_a_restart(serve
 @pytest.mark.parametrize("page", ["docs/integration.md", "docs/refereed-round.md"])
 def test_a_page_shows_what_the_ledger_answers(page, fresh):
     follow(page, fresh, database_url=fresh.database.url)
+
+
+def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fresh, tmp_path):
+    api = fresh.api
+    api.deposit("an", 100_000)
+    api.deposit("binh", 100_000)
+    mistake = api.deposit("an", 7_000)["entry"]
+    play = [
+        {"type": "open", "game": "chan", "stake": 1000},
+        {"type": "join", "player": "an", "buy_in": 50_000},
+        {"type": "join", "player": "binh", "buy_in": 50_000},
+        {"type": "deal"},
+        {"type": "u", "player": "an", "cuoc": ["tôm"]},
+        {"type": "xuong", "player": "an", "cuoc": ["tôm"]},
+        {"type": "round_result"},
+        {"type": "deal"},
+    ]
+    ok(api.events("t1", numbered(play)))
+    today = datetime.now(UTC).date()
+    ours = {
+        "2026-03-01": today - timedelta(days=15),
+        "2026-03-14": today,
+        "2026-03-31": today + timedelta(days=15),
+        "2026-04-01": today + timedelta(days=16),
+        '"entry": 1207': f'"entry": {mistake}',
+        "{entry}": mistake,
+        "{table}": "t1",
+        "{round}": 1,
+    }
+    guide = text_of("docs/finance.md")
+    for theirs, value in ours.items():
+        guide = guide.replace(theirs, str(value))
+    finance = fresh.client("finance")
+
+    shell("".join(blocks_of(guide, "sh")), fresh, environment() | {"KEY": finance.key}, tmp_path)
+
+    assert len(list(tmp_path.glob("*.xlsx"))) == 3
+    assert [api.balance("an")[part] for part in ("wallet", "in_play")] == [98_800, 0]
+    quoted = re.findall(r"`((?:players/|tables/|entries[/?])[^`…]*)`", guide)
+    assert {finance.get(f"/v1/{path}").status_code for path in quoted} == {200}
+
+
+def test_the_capsa_round_scores_as_its_page_says(api):
+    page, table = text_of("docs/capsa.md"), unique("capsa")
+    [points] = re.findall(r'`"points": ({.*?})`', page)
+
+    [scored] = ok(api.events(table, json.loads(blocks_of(page, "json")[0])["events"]))["rounds"]
+
+    assert scored["points"] == json.loads(points)
+    for pair in scored["pairs"]:
+        cells = [", ".join(pair["players"]), ", ".join(map(str, pair["rows"]))]
+        cells += [pair["tembak"] or "", str(pair["points"])]
+        assert f"| {' | '.join(cells)} |".replace("  ", " ") in page
+
+
+def test_the_log_that_post_is_shown_with_is_stored_and_comes_down_the_feed(fresh):
+    [log] = blocks_of(text_of("docs/commands.md"), "json")
+    polling = blocks_of(text_of("docs/feed.md"), "sh")[0].replace("after=1206", "after=1")
+
+    posted = run_command("post", "-", "--url", fresh.url, stdin=log, key=fresh.api.key)
+    page = shell(polling, fresh, environment() | {"KEY": fresh.client("dashboard").key})
+
+    assert posted.stdout == "Stored 1 transfer and 2 events; 0 already there.\n"
+    assert [entry["entry"] for entry in json.loads(page)["items"]] == [2]
