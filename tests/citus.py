@@ -77,6 +77,12 @@ class _SpreadDatabase(Database):
             )
         return _SpreadDatabase(url_of(self._nodes[0].folder, database=name), self._nodes)
 
+    def drop(self):
+        """Citus keeps processes busy for every database that there is."""
+        name = self.name
+        for node in self._nodes:
+            node.sql(f"drop database {name} with (force)")
+
 
 @contextmanager
 def citus_cluster():

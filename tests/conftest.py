@@ -45,7 +45,9 @@ def api(shared):
 @pytest.fixture
 def database(postgres):
     """An empty ledger."""
-    return postgres.database()
+    database = postgres.database()
+    yield database
+    database.drop()
 
 
 @pytest.fixture

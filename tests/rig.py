@@ -92,6 +92,11 @@ class Database:
         self.sql(f"create database {name} template {source}")
         return Database(self.url.replace(f"/{source}?", f"/{name}?"))
 
+    def drop(self):
+        name = self.name
+        server = Database(self.url.replace(f"/{name}?", "/postgres?"))
+        server.sql(f"drop database {name} with (force)")
+
     def key(self, role="admin", name=None):
         return self.run(lambda connection: create_key(connection, name or role, role))
 

@@ -25,7 +25,9 @@ def original(postgres, tmp_path_factory):
 @pytest.fixture
 def ledger(original):
     """A copy, to do anything with."""
-    return original.database.copy()
+    copy = original.database.copy()
+    yield copy
+    copy.drop()
 
 
 @pytest.fixture(autouse=True)

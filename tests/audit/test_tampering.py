@@ -134,8 +134,8 @@ DOCTORING = {
     ),
     "the standings": ("update table_players set banked = 1", "table_players.*: banked is 1"),
     "a stack": (
-        "update snapshots set state = convert_to(replace(convert_from(state, 'utf8'), "
-        """'"stack":', '"stack":1'), 'utf8') where table_id = 'capsa'""",
+        "update snapshots set state = decode(replace(encode(state, 'escape'), "
+        """'"stack":', '"stack":1'), 'escape') where table_id = 'capsa'""",
         "snapshots, table_id 'capsa', next_seq .*: state.table.seats.capsa-p..stack is 1",
     ),
     "a round": (

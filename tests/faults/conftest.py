@@ -19,8 +19,8 @@ def databases(node):
 
 
 @pytest.fixture
-def ledger(node, databases):
+def ledger(databases):
     """An empty ledger on `node`. It is dropped, since recovery syncs every file that there is."""
     database = databases.database()
     yield database
-    node.sql(f"drop database {database.name} with (force)")
+    database.drop()

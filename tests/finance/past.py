@@ -63,7 +63,7 @@ def fall_silent(database, table, minutes):
     database.sql(
         "begin",
         *TRIGGERS_OFF,
-        f"update appends set recorded_at = recorded_at - interval '{minutes} minutes'"
+        f"update appends set recorded_at = now() - interval '{minutes} minutes'"
         f" where table_id = '{table}'",
         "commit",
     )

@@ -73,7 +73,7 @@ def test_finance_finds_an_abandoned_table_voids_its_round_and_closes_it(shared, 
 
     fall_silent(shared.database, table.id, 9)
     assert not stale()
-    fall_silent(shared.database, table.id, 51)
+    fall_silent(shared.database, table.id, 60)
     now = datetime.now(UTC)
     assert not stale(to=(now - timedelta(minutes=55)).isoformat())
     assert not stale(from_=(now + timedelta(hours=1)).isoformat())
