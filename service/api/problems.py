@@ -34,6 +34,8 @@ STATUS_OF = {
     "database_unavailable": 503,
     "overloaded": 503,
 }
+# Python 3.13 renamed these two, and a reply must not depend on the interpreter.
+_TITLE_OF = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _HEADERS_OF = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 log = structlog.get_logger()
@@ -57,7 +59,7 @@ def problem(refusal: Refusal) -> Problem:
     metrics.PROBLEMS.labels(refusal.code).inc()
     return Problem(
         "about:blank",
-        status.phrase,
+        _TITLE_OF.get(status, status.phrase),
         status.value,
         refusal.code,
         refusal.detail,
