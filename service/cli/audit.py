@@ -98,7 +98,12 @@ def export(file: str) -> None:
                 written = _through_log("Exporting", lambda c, go: exports.export(c, output, go))
         except OSError as error:
             raise AuditError(f"cannot write {file}: {error.strerror}") from None
-    click.echo(f"Exported {written}.", err=to_stdout)
+    click.echo(
+        f"Exported {count(written.appends, 'append')}, "
+        f"{count(written.entries, 'entry', 'entries')} and "
+        f"{count(written.refusals, 'refused transfer')}.",
+        err=to_stdout,
+    )
 
 
 @click.command("import")

@@ -59,6 +59,14 @@ def test_of_two_migrations_at_once_one_does_the_work(postgres):
     assert applied == [0, len(list(MIGRATIONS.glob("*.sql")))]
 
 
+def test_a_new_database_is_migrated_whatever_the_locale(postgres, monkeypatch):
+    database = postgres.database(migrated=False)
+    monkeypatch.setenv("LC_ALL", "C")
+    monkeypatch.setenv("PYTHONUTF8", "0")
+    run = database.command("migrate")
+    assert run.returncode == 0, run.stderr
+
+
 def test_an_older_version_will_not_touch_a_newer_schema(database):
     database.sql("insert into _pogo_migration values ('hash', '9999_later', now(), 'public')")
     run = database.command("migrate")
