@@ -1,5 +1,6 @@
 """`chan-ledger keys` and `chan-ledger migrate`."""
 
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -59,6 +60,7 @@ def test_of_two_migrations_at_once_one_does_the_work(postgres):
     assert applied == [0, len(list(MIGRATIONS.glob("*.sql")))]
 
 
+@pytest.mark.skipif(not sys.prefix.isascii(), reason="Python cannot import from here in ASCII")
 def test_a_new_database_is_migrated_whatever_the_locale(postgres, monkeypatch):
     database = postgres.database(migrated=False)
     monkeypatch.setenv("LC_ALL", "C")

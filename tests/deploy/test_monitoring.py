@@ -27,6 +27,7 @@ def page(name):
 
 
 def test_every_metric_and_label_that_is_queried_is_served(deployed):
+    deployed.api.read("/v1/balances")  # a method has no series until it has been used
     families = text_string_to_metric_families(deployed.api.get("/metrics").text)
     samples = [sample for family in families for sample in family.samples]
     # Not every refusal and exception has happened here.
