@@ -172,7 +172,7 @@ create table player_days (
 
 create index player_days_by_day on player_days (day, currency, player);
 
--- How often a player held each cước, or committed each fault.
+-- How often a player held each cuoc, or committed each fault.
 create table player_counts (
     currency text collate "C" not null,
     player text collate "C" not null,

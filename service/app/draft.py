@@ -1,7 +1,6 @@
 """A request's events, folded into their table but not yet stored."""
 
-import asyncio
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from datetime import UTC, datetime
 
 from msgspec import Struct
@@ -14,10 +13,10 @@ from domain.table.ruling import Result, Ruling
 from service.app.post import gap
 from service.fold.records import Append, codec, encode
 from service.fold.stream import Stream
-from service.store import streams
+from service.store import balances, streams
 from service.store.connections import Connection
 from service.store.rows import PlayRows
-from service.store.streams import Stored
+from service.store.streams import END, Stored
 
 # An append holds no more, and a long request lets other work run after each such stretch.
 STRETCH = 500
@@ -99,21 +98,24 @@ class Draft:
             if self.is_folded:
                 return
 
-    async def fold(self) -> Wanted | None:
+    async def fold(self, pause: Callable[[], Awaitable[None]]) -> Wanted | None:
         """Fold the new events, to the end or until one of them wants a fact."""
         try:
             self._fold_stretch()
             while not self.is_folded:
-                await asyncio.sleep(0)
+                await pause()
                 self._fold_stretch()
         except Wanted as wanted:
             return wanted
         return None
 
     async def recall(self, connection: Connection, wanted: Wanted) -> None:
-        """Look up a fact from the table's past."""
+        """Look up a fact. A wallet may have changed by the time that the teller checks it."""
         table_id, key, facts = self.stream.id, wanted.key, self.facts
-        if isinstance(key, str):
+        if isinstance(key, str) and wanted.kind == "wallet":
+            [held] = await balances.balances(connection, [(key, self.stream.table.currency, END)])
+            facts.wallets[key] = held["wallet"] or 0
+        elif isinstance(key, str):
             facts.visits[key] = await streams.has_visited(connection, table_id, key)
         elif wanted.kind == "round":
             facts.rounds[key] = await streams.latest_version(connection, table_id, key)

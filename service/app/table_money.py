@@ -1,6 +1,8 @@
 """Booking what a table's events moved."""
 
+import asyncio
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from domain.ledger.entries import Entry
 from domain.ledger.reversals import check_correctable, correction_entry
@@ -17,21 +19,24 @@ class TableMoney:
         self.alone = alone
         self.weight = len(draft.entries) + (0 if draft.is_folded else len(draft.events))
         self._draft = draft
-        self._has_read_wallets = False
 
     def accounts(self) -> Iterable[tuple[str | None, str]]:
         draft = self._draft
         wanted = accounts_of(draft.entries)
-        if not draft.is_folded:
+        if draft.facts.wallets or not draft.is_folded:
             table = draft.stream.table
-            wanted.update((player, table.currency) for player in (*table.seats, *draft.buyers()))
+            players = (*table.seats, *draft.buyers(), *draft.facts.wallets)
+            wanted.update((player, table.currency) for player in players)
         return wanted
 
     async def book(self, batch: Batch) -> None:
         draft = self._draft
-        # The wallets that an earlier, rolled-back batch showed it may have changed since.
-        if self._has_read_wallets or draft.generation != batch.generation:
+        if draft.generation != batch.generation:
             raise Conflict
+        # It may have been folded on wallets that were read early, or in a batch that rolled back.
+        for player, wallet in draft.facts.wallets.items():
+            if batch.books.holdings[player, draft.stream.table.currency].wallet != wallet:
+                raise Conflict
         if not draft.is_folded:
             await self._finish_fold(batch)
         corrections = [entry for entry in draft.entries if "correction" in entry.flags]
@@ -43,10 +48,9 @@ class TableMoney:
 
     async def _finish_fold(self, batch: Batch) -> None:
         draft, currency = self._draft, self._draft.stream.table.currency
-        self._has_read_wallets = True
         for player in draft.buyers():
             draft.facts.wallets[player] = batch.books.holdings[player, currency].wallet
-        while wanted := await draft.fold():
+        while wanted := await draft.fold(partial(asyncio.sleep, 0)):
             await draft.recall(batch.connection, wanted)
         await batch.load(accounts_of(draft.entries))
 

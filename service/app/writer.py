@@ -9,8 +9,8 @@ from functools import partial
 
 from domain.refusal import Refusal
 from service.app import metrics
-from service.app.draft import Draft, TableReply
-from service.app.lane import Lane, overloaded
+from service.app.draft import STRETCH, Draft, TableReply
+from service.app.lane import Lane, give_way, overloaded
 from service.app.post import Post, check_count
 from service.app.table_cache import TableCache
 from service.app.table_money import TableMoney
@@ -49,7 +49,7 @@ class Writer:
                 await asyncio.shield(ahead)
             for attempt in range(ATTEMPTS):
                 try:
-                    return await self._attempt(post, alone=attempt > 1)
+                    return await self._attempt(post, attempt)
                 except Conflict:
                     metrics.CONFLICTS.inc()
             raise Conflict
@@ -83,7 +83,7 @@ class Writer:
                 await post.after
             post.let_next_go()
 
-    async def _attempt(self, post: Post, alone: bool) -> TableReply:
+    async def _attempt(self, post: Post, attempt: int) -> TableReply:
         draft, stored = await self._begin(post)
         if post.after is not None:
             await post.after
@@ -97,7 +97,7 @@ class Writer:
             return draft.reply()
         folded_on = draft.stream.table.next_seq
         try:
-            await self._fold_and_commit(draft, post, alone)
+            await self._fold_and_commit(draft, post, attempt)
         except Refusal as refusal:
             if refusal.seq is None:
                 raise
@@ -141,13 +141,22 @@ class Writer:
         caller.require_posting(stream.opened_by, events)
         return Draft(stream, events, caller.name, generation), stored
 
-    async def _fold_and_commit(self, draft: Draft, post: Post, alone: bool) -> None:
-        # A wallet is only known under the teller's lock, so the teller finishes such a fold.
-        while (wanted := await draft.fold()) and wanted.kind != "wallet":
-            await self._database.read(partial(draft.recall, wanted=wanted))
+    async def _fold_and_commit(self, draft: Draft, post: Post, attempt: int) -> None:
+        # Only the teller is sure of a wallet, so it finishes a fold that wants one. But a long fold
+        # would hold up all money there, so that first tries with the wallet as it now stands.
+        reads_early = attempt == 0 and len(draft.events) > STRETCH
+        try:
+            while (wanted := await draft.fold(give_way)) and (
+                reads_early or wanted.kind != "wallet"
+            ):
+                await self._database.read(partial(draft.recall, wanted=wanted))
+        except Refusal:
+            if draft.facts.wallets:
+                raise Conflict from None
+            raise
         post.let_next_go()
-        if draft.entries or not draft.is_folded:
-            await self._teller.book(TableMoney(draft, alone), dry_run=post.dry_run)
+        if draft.entries or draft.facts.wallets or not draft.is_folded:
+            await self._teller.book(TableMoney(draft, alone=attempt > 1), dry_run=post.dry_run)
         elif not post.dry_run:
             await self._play.submit(draft)
 

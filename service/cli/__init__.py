@@ -1,10 +1,8 @@
 """The `chan-ledger` command."""
 
-import locale
 import pkgutil
 import signal
 import sys
-from contextlib import suppress
 from typing import Any
 
 import click
@@ -48,9 +46,6 @@ def main() -> None:
     The ledger is in the PostgreSQL at CHAN_LEDGER_DATABASE_URL. If that is unset, commands run a
     private one in CHAN_LEDGER_DATA_DIR (by default, in your data folder).
     """
-    # pogo reads the migrations, which are UTF-8, in the locale's encoding.
-    with suppress(locale.Error):
-        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     # Unwind, rather than die on the spot, so that a private cluster is stopped.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:

@@ -50,10 +50,12 @@ async def entry_before(connection: Connection, moment: datetime, *, inclusive: b
 
 
 async def totals(connection: Connection, currency: str, through: int) -> dict[Account, int]:
+    # With `currency =` in the inner query, the index would be walked from the newest entry.
     sql = f"""
-        select {", ".join(ACCOUNTS)} from entries
-        where currency = $1 and (currency, entry) <= ($1, $2) order by currency desc, entry desc
-        limit 1
+        select * from (
+            select currency, {", ".join(ACCOUNTS)} from entries where (currency, entry) <= ($1, $2)
+            order by currency desc, entry desc limit 1
+        ) latest where currency = $1
     """
     row = await connection.fetchrow(sql, currency, through)
     return {account: row[account] if row else 0 for account in ACCOUNTS}

@@ -86,6 +86,21 @@ async def test_one_wallet_cannot_be_staked_at_eight_tables(api, at_once):
     assert (balance["wallet"], balance["in_play"]) == (20_000, 80_000)
 
 
+async def test_nor_by_long_requests_which_read_the_wallet_before_their_turn(api, at_once):
+    player = unique("an")
+    api.deposit(player, 100_000)
+    opening = {"type": "open", "game": "chan", "stake": 1_000}
+    chatter = [{"type": "disconnect", "player": player}] * 600
+    events = numbered([opening, {"type": "join", "player": player}, *chatter])
+
+    replies = await at_once(
+        (f"/v1/tables/{unique('t')}/events", {"events": events}) for _ in range(8)
+    )
+
+    assert codes(replies) == {"ok": 1, "buy_in_too_low": 7}
+    assert api.balance(player)["in_play"] == 100_000
+
+
 async def test_a_wallet_cannot_be_withdrawn_twice(api, at_once):
     player = unique("an")
     api.deposit(player, 100)

@@ -22,9 +22,10 @@ def column(database, query):
     return [row[0] for row in database.sql(query)]
 
 
-def test_plain_stores_each_event_and_moves_four_stacks_and_the_fee_account(postgres):
+@pytest.mark.parametrize("name", ["plain", "textbook"])
+def test_plain_stores_each_event_and_moves_four_stacks_and_the_fee_account(postgres, name):
     database = postgres.database(migrated=False)
-    sent = play_a_round(database, "plain")
+    sent = play_a_round(database, name)
     assert column(database, "select body from events order by seq") == sent
     low, *others, high = column(database, "select amount from stacks order by amount")
     assert (others, high - low) == ([low, low], 4 * PAYMENT - FEE)

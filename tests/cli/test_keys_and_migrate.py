@@ -1,6 +1,5 @@
 """`chan-ledger keys` and `chan-ledger migrate`."""
 
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -60,13 +59,8 @@ def test_of_two_migrations_at_once_one_does_the_work(postgres):
     assert applied == [0, len(list(MIGRATIONS.glob("*.sql")))]
 
 
-@pytest.mark.skipif(not sys.prefix.isascii(), reason="Python cannot import from here in ASCII")
-def test_a_new_database_is_migrated_whatever_the_locale(postgres, monkeypatch):
-    database = postgres.database(migrated=False)
-    monkeypatch.setenv("LC_ALL", "C")
-    monkeypatch.setenv("PYTHONUTF8", "0")
-    run = database.command("migrate")
-    assert run.returncode == 0, run.stderr
+def test_migrations_are_ascii_since_pogo_reads_them_in_the_locales_encoding():
+    assert all(path.read_bytes().isascii() for path in MIGRATIONS.glob("*.sql"))
 
 
 def test_an_older_version_will_not_touch_a_newer_schema(database):

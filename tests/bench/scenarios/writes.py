@@ -14,7 +14,7 @@ from tests.bench.wrk import Script
 DEPOSITS = "One deposit a request"
 
 
-def _race(lab, play, peers=("plain", "eventsourcing"), title=None, **how):
+def _race(lab, play, peers=("plain", "textbook", "eventsourcing"), title=None, **how):
     with lab.ledger_and(*peers) as servers:
         trials = {server.name: partial(lab.play, server, play, **how) for server in servers}
         return lab.compare(title or play.title, trials)
@@ -57,7 +57,7 @@ def many(lab):
 def connection(lab):
     """One connection, with one event a request."""
     title = "One connection, an event a request"
-    rates = column(_race(lab, EVENT, ["plain"], title, connections=1), "rate")
+    rates = column(_race(lab, EVENT, ["plain", "textbook"], title, connections=1), "rate")
     return beside_peers(title, "/s", rates, {"plain": at_least(1)})
 
 
