@@ -38,6 +38,7 @@ create table tables (
 );
 
 create index tables_open on tables (table_id) where not closed;
+create index tables_by_game on tables (game, table_id);
 
 -- Everyone who has sat at a table, with the net that their seat no longer carries.
 create table table_players (

@@ -1,7 +1,7 @@
 """An operation of the API: a typed function, from which both its route and its document follow.
 
-Litestar routes to each as a plain ASGI application. Its typed handlers cost four times as much, and
-would take `"5"` for 5.
+Litestar routes to each as a plain ASGI application. Its typed handlers cost several times as much,
+and would take `"5"` for 5.
 """
 
 from codecs import BOM_UTF8

@@ -20,7 +20,7 @@ from service.store.rows import PlayRows
 from service.store.streams import Stored
 
 # A table is saved after every so many rounds, or sooner after so many events. Saving it after each
-# round took a sixth of the disk.
+# round would spend much of the disk on copies of its rules and seats.
 SNAPSHOT_ROUNDS = 4
 SNAPSHOT_EVENTS = 200
 

@@ -12,8 +12,8 @@ import msgspec
 from service.store.connections import Connection
 from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row
 
-# asyncpg asks of every other kind of element whether it is itself an array, and that takes ten
-# times as long as writing it as text.
+# asyncpg asks of every other kind of element whether it is itself an array, which takes far
+# longer than writing it as text.
 _SENT_AS_BINARY = ("text", "bytea")
 
 _encode = msgspec.json.Encoder().encode

@@ -39,6 +39,7 @@ WIDE = {
 LONG = WIDE | {
     "soak": size.soak,
     "growth": growth.growth,
+    "slow": writes.slow_disk,
     "pools": writes.pools,
     "citus": citus.citus,
 }

@@ -41,6 +41,20 @@ def reported(lab):
     return beside_peers(REPORTED.title, "/s", rates, {"plain": at_least(2)})
 
 
+def slow_disk(lab):
+    """The same three when a commit takes 2 ms, as on a network disk or with a standby."""
+    # Whoever flushes the log first sleeps, and takes along all who commit meanwhile.
+    slowed = ("alter system set commit_delay = 2000", "alter system set commit_siblings = 0")
+    lab.cluster.sql(*slowed, "select pg_reload_conf()")
+    try:
+        for play in (EVENT, ROUND, REPORTED):
+            title = f"{play.title}, 2 ms commits"
+            rates = column(_race(lab, play, ["plain", "eventsourcing"], title), "rate")
+            yield from beside_peers(title, "/s", rates, {})
+    finally:
+        lab.cluster.sql("alter system reset all", "select pg_reload_conf()")
+
+
 def many(lab):
     """Many tables a request, refereed."""
     singly = "plain, a round a request"
