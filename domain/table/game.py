@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from msgspec import Struct
@@ -52,6 +54,11 @@ class Game:
     steps: dict[type[Event], Step]
     # Scores a hand with no table. Its annotations give `/v1/{name}/score` its two bodies.
     score: Callable[[Any], Struct]
+
+    @property
+    def event(self) -> Any:
+        """The union of its types of event."""
+        return reduce(or_, self.steps)
 
     def new_table(self, event: Open) -> Table:
         """The table that its own `open` is then folded into."""

@@ -2,8 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import reduce
-from operator import or_
 from typing import Any, get_args, get_type_hints
 
 import msgspec
@@ -61,7 +59,7 @@ def in_use(components: dict[str, Schema], by: object) -> dict[str, Schema]:
 def _variants(game: Game) -> dict[str, Any]:
     """What a game puts in the place of each class that the service knows only by its base."""
     return {
-        "Event": reduce(or_, game.steps),
+        "Event": game.event,
         "Rules": get_type_hints(game.table)["rules"],
         "Result": game.result,
         "Ruling": game.ruling,

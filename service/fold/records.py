@@ -1,8 +1,7 @@
 """The log's records, and the JSON that they are stored and hashed as."""
 
 from datetime import datetime
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -43,7 +42,7 @@ class Codec:
     """One game's decoders."""
 
     def __init__(self, game: Game) -> None:
-        event: Any = reduce(or_, game.steps)
+        event: Any = game.event
         ruling: Any = game.ruling
         table: Any = game.table
         self.events: Decoder[list[Event]] = Decoder(list[event])
