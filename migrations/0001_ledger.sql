@@ -7,6 +7,7 @@
 -- below, so that Citus can spread it. Ids collate as "C", which no system upgrade can reorder.
 
 -- The log of play: a run of one table's events with their rulings, chained by table.
+-- Here and in the journal, a record is JSON in a Zstandard frame.
 create table appends (
     table_id text collate "C" not null,
     seq bigint not null check (seq >= 1),
@@ -15,16 +16,10 @@ create table appends (
     hash bytea not null,
     record bytea not null,
     primary key (table_id, seq)
-);
+) with (toast_tuple_target = 8160);
 
-alter table appends alter column record set storage main;
-
-do $$
-begin
-    alter table appends alter column record set compression lz4;
-exception when feature_not_supported then
-    raise notice 'this PostgreSQL was built without lz4, and will compress more slowly';
-end $$;
+-- It is compressed already, and stays in its row as long as that fits a page.
+alter table appends alter column record set storage external;
 
 create table tables (
     table_id text collate "C" primary key,

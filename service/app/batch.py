@@ -58,7 +58,7 @@ class Batch:
         if row is None:
             return None
         undone_by = self._undone_by.get(number) or await journal.undone_by(self.connection, number)
-        return decode_entry(row["record"]), undone_by
+        return decode_entry(row.record), undone_by
 
     async def last_of_round(self, table_id: str, number: int) -> Entry:
         if (table_id, number) not in self._last_of_round:

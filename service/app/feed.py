@@ -16,9 +16,9 @@ from domain.ledger.entries import Entry
 from service.app.lane import give_way
 from service.fold.records import decode_entry
 from service.store import journal
-from service.store.connections import Record, Unavailable
+from service.store.connections import Unavailable
 from service.store.database import Database
-from service.store.journal import EntryFilter
+from service.store.journal import EntryFilter, StoredEntry
 
 # A NOTIFY with each commit would make commits wait for each other, so this asks instead.
 POLL_S = 0.2
@@ -35,9 +35,9 @@ Encode = Callable[[Entry, bytes], bytes]
 class Run:
     """The entries of one poll, each encoded once for all the readers who may see the same."""
 
-    def __init__(self, rows: list[Record]) -> None:
-        self.after: int = rows[0]["entry"] - 1
-        self.through: int = rows[-1]["entry"]
+    def __init__(self, rows: list[StoredEntry]) -> None:
+        self.after = rows[0].entry - 1
+        self.through = rows[-1].entry
         self._rows = rows
         self._encoded: dict[Encode, list[tuple[str, bytes]]] = {}
         self._whole: dict[tuple[Encode, str | None], bytes] = {}
@@ -56,9 +56,9 @@ class Run:
         return b"".join([text for of, text in later if currency in (None, of)])
 
 
-def _encoded(row: Record, encode: Encode) -> tuple[str, bytes]:
-    entry = decode_entry(row["record"])
-    return entry.currency, encode(entry, row["hash"])
+def _encoded(row: StoredEntry, encode: Encode) -> tuple[str, bytes]:
+    entry = decode_entry(row.record)
+    return entry.currency, encode(entry, row.hash)
 
 
 class Feed:
@@ -119,7 +119,7 @@ class Feed:
         await give_way()
         through = self._head
         rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
-        position = rows[-1]["entry"] if len(rows) == RUN_LENGTH else max(after, through)
+        position = rows[-1].entry if len(rows) == RUN_LENGTH else max(after, through)
         return b"".join([_encoded(row, encode)[1] for row in rows]), position
 
     async def _poll(self) -> None:
@@ -145,11 +145,11 @@ class Feed:
         rows = await self._fetch(EntryFilter(after=self._head))
         if rows:
             self._runs.append(Run(rows))
-            self._head = rows[-1]["entry"]
+            self._head = rows[-1].entry
             self._wake()
         return len(rows)
 
-    async def _fetch(self, wanted: EntryFilter) -> list[Record]:
+    async def _fetch(self, wanted: EntryFilter) -> list[StoredEntry]:
         return await self._database.read(partial(journal.entries, wanted=wanted, limit=RUN_LENGTH))
 
     def _wake(self) -> None:

@@ -19,7 +19,7 @@ async def balance_history(
     async def read(connection: Connection) -> list[tuple[datetime, int]]:
         stretch = (player, query.currency, *await query.entry_range(connection))
         ends = [
-            decode_entry(row["record"]).recorded_at
+            decode_entry(row.record).recorded_at
             for newest_first in (False, True)
             for row in await balances.history(connection, *stretch, 1, newest_first)
         ]

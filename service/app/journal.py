@@ -18,8 +18,8 @@ from service.fold.chain import GENESIS
 from service.fold.records import decode_entry
 from service.fold.rollups import MOVEMENT_OF
 from service.store import journal, reports
-from service.store.connections import Connection, Record
-from service.store.journal import EntryFilter
+from service.store.connections import Connection
+from service.store.journal import EntryFilter, StoredEntry
 from service.store.rows import MOVEMENTS
 
 Bps = Annotated[int, Meta(ge=0, le=10_000)]
@@ -99,8 +99,8 @@ def posting_views(entry: Entry) -> list[PostingView]:
     ]
 
 
-def entry_view(row: Record, caller: Caller) -> EntryView:
-    return view_of(decode_entry(row["record"]), row["hash"], sees_reasons(caller))
+def entry_view(row: StoredEntry, caller: Caller) -> EntryView:
+    return view_of(decode_entry(row.record), row.hash, sees_reasons(caller))
 
 
 def view_of(entry: Entry, chain: bytes, with_reason: bool) -> EntryView:
@@ -139,7 +139,7 @@ async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[E
 
     async def read(
         connection: Connection, after: int, through: int, limit: int, newest_first: bool
-    ) -> list[Record]:
+    ) -> list[StoredEntry]:
         if query.player and not (query.table or query.transfer):
             return await reports.entries_of_player(
                 connection, query.player, query.currency, after, through, limit, newest_first
@@ -154,9 +154,9 @@ async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[E
         )
         return await journal.entries(connection, wanted, limit, newest_first)
 
-    def keep(row: Record) -> list[EntryView]:
-        entry = decode_entry(row["record"])
-        return [view_of(entry, row["hash"], with_reason)] if query.takes(entry) else []
+    def keep(row: StoredEntry) -> list[EntryView]:
+        entry = decode_entry(row.record)
+        return [view_of(entry, row.hash, with_reason)] if query.takes(entry) else []
 
     views, gave_up_at = await sift(ledger, query, after, through, read, keep)
     if gave_up_at is not None:
@@ -180,4 +180,4 @@ async def checkpoint(ledger: Ledger) -> Checkpoint:
     last = await ledger.database.read(lambda c: journal.entries(c, EntryFilter(), 1, True))
     if not last:
         return Checkpoint(0, GENESIS.hex())
-    return Checkpoint(last[0]["entry"], last[0]["hash"].hex())
+    return Checkpoint(last[0].entry, last[0].hash.hex())

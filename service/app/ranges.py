@@ -15,7 +15,9 @@ from service.app.lane import give_way
 from service.app.ledger import Ledger
 from service.app.paging import Moment, Order, PageQuery
 from service.store import journal
-from service.store.connections import Connection, Record
+from service.store.balances import StoredChange
+from service.store.connections import Connection
+from service.store.journal import StoredEntry
 
 Format = Annotated[
     Literal["json", "csv", "xlsx"],
@@ -89,6 +91,7 @@ class _Paged(Protocol):
 
 
 T = TypeVar("T")
+E = TypeVar("E", StoredEntry, StoredChange)
 P = TypeVar("P", bound=_Paged)
 Q = TypeVar("Q", bound=PageQuery)
 R = TypeVar("R", bound=RangeQuery)
@@ -117,8 +120,8 @@ async def sift(
     query: RangeQuery,
     after: int,
     through: int,
-    read: Callable[..., Awaitable[list[Record]]],
-    keep: Callable[[Record], list[T]],
+    read: Callable[..., Awaitable[list[E]]],
+    keep: Callable[[E], list[T]],
 ) -> tuple[list[T], int | None]:
     """What `keep` makes of the rows that `read` gives, until there is more than a page of it.
 
@@ -136,7 +139,7 @@ async def sift(
                 return found, None
         if len(rows) < size:
             break
-        last, sifted, size = rows[-1]["entry"], sifted + size, SHORT_READ
+        last, sifted, size = rows[-1].entry, sifted + size, SHORT_READ
         if sifted >= MAX_SIFTED:
             return found, last
         after, through = (after, last - 1) if query.newest_first else (last, through)

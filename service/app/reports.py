@@ -156,7 +156,7 @@ async def whole_daily(ledger: Ledger, query: DailyQuery) -> AsyncIterator[DailyR
             wanted = EntryFilter(after=seen, through=upto, currency=query.currency)
             read = partial(journal.entries, wanted=wanted, limit=None)
             for row in await ledger.database.read(read):
-                _note_late(decode_entry(row["record"]), late)
+                _note_late(decode_entry(row.record), late)
             seen = upto
         for figures in report.items:
             for name, amount in late.get(figures.player, Counter()).items():

@@ -95,7 +95,7 @@ async def _read(
             [(first_seq, seq, ruling_in(record, seq)) for _, first_seq, seq, record in versions],
             entries.get(number, []),
         )
-        for number, versions in groupby(rows, lambda row: row["round"])
+        for number, versions in groupby(rows, lambda row: row[0])
     ]
 
 

@@ -18,6 +18,7 @@ from service.app.tables import GameName
 from service.fold.records import decode_entry
 from service.fold.rollups import MOVEMENT_OF
 from service.store import balances
+from service.store.balances import StoredChange
 from service.store.connections import Connection, Record
 
 
@@ -81,7 +82,7 @@ async def statement(ledger: Ledger, player: str, query: StatementQuery) -> State
     elif last_seen is not None:
         after = max(after, last_seen[0] - 1)
 
-    def keep(row: Record) -> list[StatementLine]:
+    def keep(row: StoredChange) -> list[StatementLine]:
         lines = [line for line in statement_lines(player, row) if query.takes(line)]
         if query.newest_first:
             return [x for x in lines[::-1] if not last_seen or (x.entry, x.line) < last_seen]
@@ -97,7 +98,7 @@ async def statement(ledger: Ledger, player: str, query: StatementQuery) -> State
     )
 
 
-def statement_lines(player: str, row: Record) -> list[StatementLine]:
+def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:
     """The balances after an entry are stored, and those within it follow from its postings."""
     _, wallet, in_play, record = row
     entry = decode_entry(record)

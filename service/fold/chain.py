@@ -2,8 +2,7 @@
 
 from hashlib import sha256
 
-HASH_BYTES = 32
-GENESIS = bytes(HASH_BYTES)
+GENESIS = bytes(32)
 
 
 def link(previous: bytes, record: bytes) -> bytes:

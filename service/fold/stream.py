@@ -14,7 +14,7 @@ from domain.table.game import Game
 from domain.table.ruling import Ruling
 from domain.table.standings import banked
 from domain.table.state import Table
-from service.fold.chain import GENESIS, HASH_BYTES, link
+from service.fold.chain import GENESIS, link
 from service.fold.records import Append, Snapshot, codec, encode
 from service.store.rows import PlayRows
 from service.store.streams import Stored
@@ -62,7 +62,8 @@ class Stream:
         if stored.snapshot is not None:
             saved = codec(game).snapshot.decode(stored.snapshot)
             return cls(table_id, game, stored.opened_by, saved.table, saved.hash)
-        opened = codec(game).append.decode(stored.appends[0][HASH_BYTES:]).events[0]
+        _, record = stored.appends[0]
+        opened = codec(game).append.decode(record).events[0]
         if not isinstance(opened, Open):
             raise ValueError(f"table {table_id} does not start with its open")
         return cls.opening(table_id, stored.opened_by, opened)
@@ -70,9 +71,8 @@ class Stream:
     def replay(self, stored: Stored) -> Iterator[tuple[Event, Ruling | None]]:
         """Fold stored events by their stored rulings, yielding each once it is folded."""
         decode = codec(self.game).append.decode
-        for linked in stored.appends:
-            append = decode(linked[HASH_BYTES:])
-            self.hash = linked[:HASH_BYTES]
+        for chain, record in stored.appends:
+            append, self.hash = decode(record), chain
             for event in append.events:
                 ruling = append.rulings.get(event.seq)
                 self.game.evolve(self.table, event, ruling)

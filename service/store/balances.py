@@ -1,8 +1,10 @@
 """Reading players' balances. Any balance, past or present, is one step down an index."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from service.store.connections import Connection, Record
+from service.store.packing import unpack
 
 _OF = """
     select w.player, w.currency, least(h.entry, w.through) as entry, b.wallet, b.in_play,
@@ -17,6 +19,15 @@ _OF = """
     ) b on true
     order by w.n
 """
+
+
+class StoredChange(NamedTuple):
+    """An entry that touched a player, with their balances after it."""
+
+    entry: int
+    wallet: int
+    in_play: int
+    record: bytes
 
 
 async def balances(
@@ -45,12 +56,12 @@ async def history(
     through: int,
     limit: int,
     newest_first: bool = False,
-) -> list[Record]:
-    """The `record` of each entry that touched a player, with their balances after it."""
+) -> list[StoredChange]:
     sql = f"""
         select b.entry, b.wallet, b.in_play, (select record from entries where entry = b.entry)
         from balances b
         where player = $1 and currency = $2 and entry > $3 and entry <= $4
         order by entry {"desc" if newest_first else ""} limit $5
     """
-    return await connection.fetch(sql, player, currency, after, through, limit)
+    rows = await connection.fetch(sql, player, currency, after, through, limit)
+    return [StoredChange(n, wallet, in_play, unpack(frame)) for n, wallet, in_play, frame in rows]

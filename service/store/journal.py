@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from msgspec import Struct
 
 from domain.ledger.postings import Account
 from service.store.connections import IS_CITUS, Connection, Record
 from service.store.filters import Filters
+from service.store.packing import unpack
 from service.store.rows import Head
 
 ACCOUNTS: tuple[Account, ...] = get_args(Account)
@@ -25,6 +26,16 @@ class EntryFilter(Struct, kw_only=True):
     last_round: int | None = None
     transfer: str | None = None
     only_transfers: bool = False
+
+
+class StoredEntry(NamedTuple):
+    entry: int
+    hash: bytes
+    record: bytes
+
+
+def unpacked(rows: list[Record]) -> list[StoredEntry]:
+    return [StoredEntry(number, chain, unpack(frame)) for number, chain, frame in rows]
 
 
 async def head(connection: Connection) -> Head:
@@ -76,7 +87,7 @@ async def currencies(connection: Connection) -> list[str]:
 
 async def entries(
     connection: Connection, wanted: EntryFilter, limit: int | None, newest_first: bool = False
-) -> list[Record]:
+) -> list[StoredEntry]:
     where = Filters()
     where.add("entry > {}", wanted.after)
     where.add("entry <= {}", wanted.through)
@@ -94,12 +105,12 @@ async def entries(
         select entry, hash, record from entries
         where {where} order by {order} limit {where.value(limit)}
     """
-    return await connection.fetch(sql, *where.values)
+    return unpacked(await connection.fetch(sql, *where.values))
 
 
-async def entry(connection: Connection, number: int) -> Record | None:
+async def entry(connection: Connection, number: int) -> StoredEntry | None:
     sql = "select entry, hash, record from entries where entry = $1"
-    return await connection.fetchrow(sql, number)
+    return next(iter(unpacked(await connection.fetch(sql, number))), None)
 
 
 async def undone_by(connection: Connection, number: int) -> int | None:
@@ -113,15 +124,14 @@ async def last_of_round(connection: Connection, table_id: str, number: int) -> b
         select record from entries where table_id = $1 and round <= $2
         order by round desc, entry desc limit 1
     """
-    [(record,)] = await connection.fetch(sql, table_id, number)
-    return bytes(record)
+    return unpack(await connection.fetchval(sql, table_id, number))
 
 
-async def transfers(connection: Connection, ids: Collection[str]) -> list[Record]:
-    """What became of these transfers: each `record`, and whether it was `refused`."""
+async def transfers(connection: Connection, ids: Collection[str]) -> list[tuple[bytes, bool]]:
+    """What became of these transfers: each record, and whether it was refused."""
     sql = """
         select record, false as refused from entries where transfer_id = any($1)
         union all
         select record, true from refusals where transfer_id = any($1)
     """
-    return await connection.fetch(sql, list(ids))
+    return [(unpack(frame), refused) for frame, refused in await connection.fetch(sql, list(ids))]

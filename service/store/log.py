@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from service.store.citus import let_workers_catch_up
-from service.store.connections import Connection, Record
+from service.store.connections import Connection
+from service.store.packing import unpack_for_audit
+from service.store.rows import Row
 
 
 class Position(NamedTuple):
@@ -45,15 +47,17 @@ async def end(connection: Connection) -> Position:
     return Position(*row)
 
 
-async def appends(connection: Connection, after: tuple[str, int], limit: int) -> list[Record]:
-    return await connection.fetch(_APPENDS, *after, limit)
+async def appends(connection: Connection, after: tuple[str, int], limit: int) -> list[Row]:
+    rows = await connection.fetch(_APPENDS, *after, limit)
+    return [(*columns, unpack_for_audit(frame)) for *columns, frame in rows]
 
 
 async def journal(
     connection: Connection, after: Position, through: Position, limit: int
-) -> list[Record]:
+) -> list[Row]:
     """Entries and refused transfers in the chain's order. An entry's `refusal` is 0."""
-    return await connection.fetch(_JOURNAL, *after, *through, limit)
+    rows = await connection.fetch(_JOURNAL, *after, *through, limit)
+    return [(*columns, unpack_for_audit(frame)) for *columns, frame in rows]
 
 
 async def zone(connection: Connection) -> str:

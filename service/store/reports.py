@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from service.store.connections import Connection, Record
 from service.store.filters import Filters
+from service.store.journal import StoredEntry, unpacked
+from service.store.packing import unpack
 from service.store.rows import EVERYONE, MOVEMENTS
 
 _MOVED = ", ".join(f"coalesce(sum({name}), 0) as {name}" for name in MOVEMENTS)
@@ -120,7 +122,7 @@ async def flagged(
         order by entry {"desc" if newest_first else ""} limit $5
     """
     rows = await connection.fetch(sql, currency, list(flags), after, through, limit)
-    return [record for (record,) in rows]
+    return [unpack(frame) for (frame,) in rows]
 
 
 async def entries_of_player(
@@ -131,7 +133,7 @@ async def entries_of_player(
     through: int,
     limit: int,
     newest_first: bool,
-) -> list[Record]:
+) -> list[StoredEntry]:
     order = "entry desc" if newest_first else "entry"
     sql = f"""
         select entry, hash, record from entries where entry = any(array(
@@ -145,4 +147,4 @@ async def entries_of_player(
         ))
         order by {order}
     """
-    return await connection.fetch(sql, player, currency, after, through, limit)
+    return unpacked(await connection.fetch(sql, player, currency, after, through, limit))

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from service.store.connections import Connection, Record
+from service.store.connections import Connection
+from service.store.packing import unpack
 
 END = 2**62  # past every `seq`
 
@@ -22,12 +23,12 @@ class Stored(NamedTuple):
     game: str
     opened_by: str
     snapshot: bytes | None
-    # Each is a hash, then the record.
-    appends: list[bytes]
+    # Each hash, with its record.
+    appends: list[tuple[bytes, bytes]]
 
 
 _SPANS = """
-    select w.n, t.game, t.opened_by, s.state, a.appends
+    select w.n, t.game, t.opened_by, s.state, a.hashes, a.records
     from tables t
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
         with ordinality as w(table_id, known, first, last, n) on w.table_id = t.table_id
@@ -37,7 +38,8 @@ _SPANS = """
         order by next_seq desc limit 1
     ) s on true
     left join lateral (
-        select array_agg(hash || record order by seq) as appends from appends
+        select array_agg(hash order by seq) as hashes, array_agg(record order by seq) as records
+        from appends
         where table_id = t.table_id and seq >= coalesce(s.next_seq, w.known) and seq <= w.last
     ) a on true
     where t.table_id = any($1)
@@ -50,10 +52,11 @@ _START = "select seq from appends where table_id = $1 and seq <= $2 order by seq
 async def spans(connection: Connection, wanted: list[Span]) -> list[Stored | None]:
     """In the order asked, with None for a table that does not exist."""
     found: list[Stored | None] = [None] * len(wanted)
-    for n, game, opened_by, state, appends in await connection.fetch(
+    for n, game, opened_by, state, hashes, frames in await connection.fetch(
         _SPANS, *zip(*wanted, strict=True)
     ):
-        found[n - 1] = Stored(game, opened_by, state, appends or [])
+        appends = list(zip(hashes, map(unpack, frames), strict=True)) if frames else []
+        found[n - 1] = Stored(game, opened_by, state, appends)
     return found
 
 
@@ -81,7 +84,7 @@ async def records(connection: Connection, table_id: str, first: int, last: int) 
         select record from appends
         where table_id = $1 and seq >= ({_START}) and seq <= $3 order by seq
     """
-    return [record for (record,) in await connection.fetch(sql, table_id, first, last)]
+    return [unpack(frame) for (frame,) in await connection.fetch(sql, table_id, first, last)]
 
 
 async def has_visited(connection: Connection, table_id: str, player: str) -> bool:
@@ -104,15 +107,18 @@ async def latest_version(connection: Connection, table_id: str, number: int) -> 
     return int(await connection.fetchval(sql, table_id, number))
 
 
-async def versions(connection: Connection, table_id: str, first: int, last: int) -> list[Record]:
-    """Every version of rounds `first` to `last`, in order, with its append's `record`."""
+async def versions(
+    connection: Connection, table_id: str, first: int, last: int
+) -> list[tuple[int, int, int, bytes]]:
+    """Every version of rounds `first` to `last`, in order, with its append's record."""
     sql = """
         select r.round, r.first_seq, r.seq, a.record
         from rounds r,
         lateral (select record from appends where table_id = $1 and seq = r.append_seq limit 1) a
         where r.table_id = $1 and r.round between $2 and $3 order by r.round, r.seq
     """
-    return await connection.fetch(sql, table_id, first, last)
+    rows = await connection.fetch(sql, table_id, first, last)
+    return [(number, first_seq, seq, unpack(frame)) for number, first_seq, seq, frame in rows]
 
 
 async def pot_moves(

@@ -1,20 +1,18 @@
 """Writing a batch. However many rows it has, each column travels as one array."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import cache
 from itertools import count
-from typing import Any, NamedTuple
+from operator import call
+from typing import NamedTuple
 
 import asyncpg
 import msgspec
 
 from service.store.connections import Connection
+from service.store.packing import pack
 from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row
-
-# asyncpg asks of every other kind of element whether it is itself an array, which takes far
-# longer than writing it as text.
-_SENT_AS_BINARY = ("text", "bytea")
 
 _encode = msgspec.json.Encoder().encode
 
@@ -39,7 +37,8 @@ def _add(table: str, key: str, sums: Collection[str]) -> _Write:
 
 _APPENDS = _insert(
     "appends",
-    "table_id text, seq bigint, next_seq bigint, recorded_at timestamptz, hash bytea, record bytea",
+    "table_id text, seq bigint, next_seq bigint, recorded_at timestamptz, hash bytea,"
+    " record packed",
 )
 _SNAPSHOTS = _insert("snapshots", "table_id text, next_seq bigint, state bytea")
 _ROUNDS = _insert(
@@ -63,7 +62,7 @@ _TABLE_PLAYERS = _insert(
 _ENTRIES = _Write(
     "entry bigint, recorded_at timestamptz, round bigint, undoes bigint, wallet bigint,"
     " stack bigint, pot bigint, fees bigint, cashier bigint, adjustments bigint, currency text,"
-    " table_id text, transfer_id text, flags text, hash bytea, record bytea",
+    " table_id text, transfer_id text, flags text, hash bytea, record packed",
     """insert into entries (entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier,
                             adjustments, currency, table_id, transfer_id, flags, hash, record)
        select entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier, adjustments,
@@ -71,7 +70,7 @@ _ENTRIES = _Write(
        from {rows}""",
 )
 _REFUSALS = _insert(
-    "refusals", "number bigint, after_entry bigint, transfer_id text, hash bytea, record bytea"
+    "refusals", "number bigint, after_entry bigint, transfer_id text, hash bytea, record packed"
 )
 _PLAYERS = _insert("players", "player text, currency text")
 _BALANCES = _insert(
@@ -102,6 +101,7 @@ _HEAD_IF_UNMOVED = _Write(
 )
 
 _Batch = dict[_Write, Collection[Row]]
+_Sender = Callable[[Row], object]
 
 
 async def write_play(connection: Connection, rows: PlayRows) -> None:
@@ -167,33 +167,34 @@ async def _write(connection: Connection, batch: _Batch) -> None:
     writes = tuple([write for write, rows in batch.items() if rows])
     if not writes:
         return
-    statement, as_binary = _statement(writes)
+    statement, senders = _statement(writes)
     columns = [column for write in writes for column in zip(*batch[write], strict=True)]
-    arrays: list[Any] = [
-        column if binary else _encode(column).decode()
-        for column, binary in zip(columns, as_binary, strict=True)
-    ]
-    await connection.execute(statement, *arrays)
+    await connection.execute(statement, *map(call, senders, columns))
 
 
 @cache
-def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[bool]]:
+def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[_Sender]]:
     """The first write is the main query, which in practice runs first."""
     number = count(1)
-    parts, as_binary = [], []
+    parts = []
+    senders: list[_Sender] = []
     for write in writes:
-        columns = [column.split() for column in write.columns.split(",")]
-        arrays = ", ".join(_array(f"${next(number)}", kind) for _, kind in columns)
-        names = ", ".join(name for name, _ in columns)
-        parts.append(write.sql.format(rows=f"unnest({arrays}) as r({names})"))
-        as_binary += [kind in _SENT_AS_BINARY for _, kind in columns]
+        names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
+        arrays, sent = zip(*[_array(f"${next(number)}", kind) for kind in kinds], strict=True)
+        parts.append(write.sql.format(rows=f"unnest({', '.join(arrays)}) as r({', '.join(names)})"))
+        senders += sent
     main, *others = parts
     beside = ", ".join(f"write_{n} as ({sql})" for n, sql in enumerate(others))
-    return f"with {beside} {main}" if others else main, as_binary
+    return f"with {beside} {main}" if others else main, senders
 
 
-def _array(parameter: str, kind: str) -> str:
-    if kind in _SENT_AS_BINARY:
-        return f"{parameter}::{kind}[]"
+def _array(parameter: str, kind: str) -> tuple[str, _Sender]:
+    """How the statement reads a column, and what makes the parameter from its values."""
+    if kind == "packed":
+        return f"{parameter}::bytea[]", lambda records: list(map(pack, records))
+    if kind in ("text", "bytea"):
+        return f"{parameter}::{kind}[]", tuple
+    # asyncpg asks of every other kind of element whether it is itself an array, which is slow.
     # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
-    return f"('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[]"
+    as_array = f"('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[]"
+    return as_array, lambda values: _encode(values).decode()

@@ -8,6 +8,7 @@ from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
 from service.simulate.evening import Evening
+from service.store.packing import pack, unpack
 from tests.client import numbered
 from tests.rig import TRIGGERS_OFF
 
@@ -69,12 +70,19 @@ def record(api):
 
 def tamper(database, *statements):
     """As only a superuser can: with the append-only triggers off."""
-    database.sql("begin", *TRIGGERS_OFF, *statements, "commit")
+    texts = [each(database) if callable(each) else each for each in statements]
+    database.sql("begin", *TRIGGERS_OFF, *texts, "commit")
 
 
 def edit_record(table, where, old, new):
-    text = f"replace(encode(record, 'hex'), '{old.encode().hex()}', '{new.encode().hex()}')"
-    return f"update {table} set record = decode({text}, 'hex') where {where}"
+    """For `tamper`, in place of a statement."""
+
+    def statement(database):
+        [(frame,)] = database.sql(f"select record from {table} where {where}")
+        edited = pack(unpack(frame).replace(old.encode(), new.encode()))
+        return f"update {table} set record = decode('{edited.hex()}', 'hex') where {where}"
+
+    return statement
 
 
 def contents(database):

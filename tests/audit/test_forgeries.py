@@ -7,6 +7,7 @@ import pytest
 
 from domain.ledger import fees
 from service.audit.links import AuditError
+from service.store.packing import unpack
 from tests.audit.history import (
     AN,
     contents,
@@ -137,14 +138,10 @@ def test_a_log_that_the_ledger_cannot_have_written_needs_no_checkpoint(original,
 def test_a_mended_rule_is_reported_apart_and_moves_no_old_money(original, ledger, monkeypatch):
     monkeypatch.setattr(fees, "WHOLE_BPS", 5_000)
     report = verify(ledger, original.checkpoint)
-    charged = ledger.sql(
-        "select table_id, round from entries where convert_from(record, 'utf8') like '%\"fees\"%' "
-        "and transfer_id is null"
-    )
+    settled = ledger.sql("select table_id, round, record from entries where transfer_id is null")
+    charged = {(table, number) for table, number, frame in settled if b'"fees"' in unpack(frame)}
     assert charged
-    assert {(dissent.table, dissent.round) for dissent in report.dissents} == set(
-        map(tuple, charged)
-    )
+    assert {(dissent.table, dissent.round) for dissent in report.dissents} == charged
     assert all(" and should be " in dissent.how for dissent in report.dissents)
     assert verify_export(original.export) == report
     assert rebuild(ledger).dissents == []

@@ -72,13 +72,18 @@ DAMAGE = {
         edit_record("entries", "entry = 2", "admin", "other"),
         "entry 2: it does not match its hash",
     ),
+    "a record that cannot be unpacked": (
+        "update entries set record = substring(record for 20) where entry = 3",
+        "entry 3: it does not match its hash",
+    ),
     "an edited hash": (
         "update entries set hash = sha256(hash) where entry = 4",
         "entry 4: it does not match its hash",
     ),
     "a removed entry": ("delete from entries where entry = 4", "entry 5: entry 4 should come here"),
     "the journal cut short of a table's entry": (
-        "delete from entries where entry > 6; delete from refusals where after_entry > 6",
+        """with gone as (delete from entries where entry > 6)
+           delete from refusals where after_entry > 6""",
         "table 'bàn-1', seq 7: its entry is not in the journal, which ends at entry 6",
     ),
     "reordered entries": (swap("entries", "entry", 1, 2), "entry 1: it does not match its hash"),
@@ -163,7 +168,7 @@ def test_an_empty_ledger_verifies(database):
 
 @pytest.mark.parametrize(("statement", "named"), DAMAGE.values(), ids=DAMAGE)
 def test_damage_to_the_log_is_named_and_is_never_rebuilt_on(ledger, statement, named):
-    tamper(ledger, *statement.split("; "))
+    tamper(ledger, statement)
     with pytest.raises(AuditError, match=f"^{named}"):
         verify(ledger)
     with pytest.raises(AuditError, match=named):
