@@ -5,6 +5,8 @@ import os
 import signal
 import socket
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import uvicorn
@@ -21,6 +23,9 @@ from service.settings import Settings, SetupError
 DRAIN_S = 15
 # Longer than the minute after which load balancers commonly drop an idle connection themselves.
 KEEP_ALIVE_S = 75
+ACCEPTS_A_TURN = 32
+# Or the first of several workers to wake would take the whole of a client's pool.
+SHARED_ACCEPTS_A_TURN = 4
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,6 +36,13 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(
             f"cannot listen on {host} port {port} ({error.strerror}); choose another --port"
         ) from error
+
+
+@contextmanager
+def doors(listener: socket.socket, count: int = ACCEPTS_A_TURN) -> Iterator[list[socket.socket]]:
+    """libuv accepts one connection from each descriptor at a turn, and a busy turn is long."""
+    with ExitStack() as stack:
+        yield [listener, *(stack.enter_context(listener.dup()) for _ in range(count - 1))]
 
 
 def address_of(listener: socket.socket) -> str:
@@ -56,16 +68,20 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
         timeout_graceful_shutdown=DRAIN_S,
     )
     if workers > 1:
-        with tempfile.TemporaryDirectory(prefix="chan-ledger-metrics-") as shared:
+        with (
+            tempfile.TemporaryDirectory(prefix="chan-ledger-metrics-") as shared,
+            doors(listener, SHARED_ACCEPTS_A_TURN) as sockets,
+        ):
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-            Multiprocess(config, sockets=[listener]).run()
+            Multiprocess(config, sockets=sockets).run()
         return
     server = uvicorn.Server(config)
     # uvicorn raises the signal again once it has drained, and by then there is nothing left to do.
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) != signal.SIG_IGN:
             signal.signal(ending, server.handle_exit)
-    server.run(sockets=[listener])
+    with doors(listener) as sockets:
+        server.run(sockets=sockets)
 
 
 def _application(url: str, settings: Settings) -> Edge:

@@ -8,6 +8,8 @@ from importlib import import_module
 import uvicorn
 from litestar import Litestar
 
+from service.cli.server import doors
+
 name, url, descriptor, *pool_size = sys.argv[1:]
 peer = import_module(f"tests.bench.peers.{name}")
 app = Litestar(
@@ -27,4 +29,5 @@ config = uvicorn.Config(
     server_header=False,
     proxy_headers=False,
 )
-uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])
+with doors(socket.socket(fileno=int(descriptor))) as sockets:
+    uvicorn.Server(config).run(sockets)
