@@ -10,8 +10,10 @@ from typing import Any
 
 import structlog
 from litestar import Litestar, Request
-from litestar.types import Receive, Send
+from litestar.exceptions import HTTPException
+from litestar.types import ASGIApp, Receive, Send
 
+from service.api.operation import IS_OPERATION
 from service.api.problems import problem_response
 from service.app import metrics
 from service.app.lane import overloaded
@@ -29,6 +31,7 @@ class Edge:
 
     def __init__(self, app: Litestar, ledger: Ledger) -> None:
         self._app = app
+        self._find = app.asgi_router.handle_routing
         self._ledger = ledger
         self._in_flight = 0
         self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
@@ -56,9 +59,14 @@ class Edge:
         self._in_flight += 1
         try:
             if self._in_flight > MAX_IN_FLIGHT and path not in _PROBES:
-                await self._turn_away(scope, receive, send_with_id)
-            else:
-                await self._app(scope, receive, send_with_id)
+                raise overloaded()
+            await self._way_in(scope, headers)(scope, receive, send_with_id)
+        except Exception as error:
+            if status:
+                raise
+            request: Request[Any, Any, Any] = Request(scope)
+            response = problem_response(request, error).to_asgi_response(None, request)
+            await response(scope, receive, send_with_id)
         finally:
             self._in_flight -= 1
             seconds, method = perf_counter() - started, scope["method"]
@@ -76,10 +84,20 @@ class Edge:
                     code=state.get("code"),
                 )
 
-    async def _turn_away(self, scope: Any, receive: Receive, send: Send) -> None:
-        request: Request[Any, Any, Any] = Request(scope)
-        response = problem_response(request, overloaded())
-        await response.to_asgi_response(None, request)(scope, receive, send)
+    def _way_in(self, scope: Any, headers: dict[bytes, bytes]) -> ASGIApp:
+        """Litestar's router leads straight to an operation, unless a browser may need CORS.
+
+        The layers that it puts around its router would add a tenth to the cost of a move.
+        """
+        if b"origin" in headers:
+            return self._app
+        try:
+            answer, route, _, scope["path_params"], scope["path_template"] = self._find(
+                scope["path"], scope["method"]
+            )
+        except HTTPException:
+            return self._app
+        return answer if IS_OPERATION in route.opt else self._app
 
 
 @cache

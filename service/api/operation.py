@@ -27,6 +27,8 @@ from service.app.roles import Caller, Right
 Method = Literal["GET", "POST"]
 Handler = Callable[..., Awaitable[Any]]
 
+IS_OPERATION = "is_operation"
+
 _encode = msgspec.json.Encoder().encode
 _JSON = (b"content-type", b"application/json")
 
@@ -99,6 +101,7 @@ def _route(declared: Operation, endpoint: "_Endpoint") -> HTTPRouteHandler:
         declared.path.replace("}", ":str}"),
         http_method=declared.method,
         middleware=[lambda app: endpoint.answer],
+        opt={IS_OPERATION: True},
     )(never_reached)
 
 

@@ -35,6 +35,7 @@ class BoundedProtocol(HttpToolsProtocol):
         # All that has come of the request but its body, and so its trailers too.
         self._head_bytes = 0
         self._held = 0
+        self._answered = self.loop.time()
         self._watch = self.loop.call_later(PATIENCE_S, self._check)
         self._stall: asyncio.TimerHandle | None = None
         if len(self.connections) > MAX_CONNECTIONS:
@@ -93,9 +94,12 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        if self.cycle is not None and self.cycle.response_complete:
+        if self.pipeline:
+            super().on_response_complete()
+        elif self.cycle is not None:
             self.cycle.body = bytearray()  # whatever a refusal has left unread
-        super().on_response_complete()
+            self.flow.resume_reading()
+            self._answered = self.loop.time()
 
     def send_400_response(self, msg: str) -> None:
         detail = "this is not valid HTTP/1.1; check that the URL is percent-encoded"
@@ -129,8 +133,12 @@ class BoundedProtocol(HttpToolsProtocol):
         self._held = head_bytes
 
     def _check(self) -> None:
-        waited = 0 if self._began is None else self.loop.time() - self._began
-        if waited < PATIENCE_S - 0.01:
+        now = self.loop.time()
+        waited = 0 if self._began is None else now - self._began
+        is_idle = self._began is None and self.cycle.response_complete
+        if is_idle and now - self._answered > self.timeout_keep_alive:
+            self.transport.close()
+        elif waited < PATIENCE_S - 0.01:
             self._watch = self.loop.call_later(PATIENCE_S - waited, self._check)
         else:
             detail = f"the request did not arrive whole in {PATIENCE_S} s; send it again"
