@@ -7,7 +7,7 @@
 -- below, so that Citus can spread it. Ids collate as "C", which no system upgrade can reorder.
 
 -- The log of play: a run of one table's events with their rulings, chained by table.
--- Here and in the journal, a record is JSON in a Zstandard frame.
+-- Here and in the journal, a record is JSON, in a Zstandard frame unless it is short.
 create table appends (
     table_id text collate "C" not null,
     seq bigint not null check (seq >= 1),

@@ -53,7 +53,10 @@ def read_card(text: str, field: str) -> str:
 
 
 def read_cards(texts: list[str], field: str) -> list[str]:
-    return [_CODES.get(text) or _read_name(text, field) for text in texts]
+    try:
+        return list(map(_CODES.__getitem__, texts))
+    except KeyError:
+        return [read_card(text, field) for text in texts]
 
 
 def _read_name(text: str, field: str) -> str:
@@ -75,14 +78,13 @@ def _read_name(text: str, field: str) -> str:
     )
 
 
-def count_copies(cards: Iterable[str], field: str) -> Counter[str]:
-    """How many there are of each, which a deck must be able to supply."""
+def check_copies(cards: Iterable[str], field: str) -> None:
+    """A deck must be able to supply them."""
     copies = Counter(cards)
-    if max(copies.values(), default=0) > COPIES:
+    if max(copies.values()) > COPIES:
         [(card, count)] = copies.most_common(1)
         raise Refusal(
             "fifth_copy",
             f"{card} appears {count} times, and a deck has {COPIES}; check the cards",
             field=field,
         )
-    return copies

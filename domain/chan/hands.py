@@ -10,7 +10,7 @@ from domain.chan.cards import (
     HAND_SIZE,
     OTHER_SUITS,
     Card,
-    count_copies,
+    check_copies,
     read_card,
     read_cards,
 )
@@ -77,7 +77,7 @@ def _check_layout(hand: ChanHand) -> None:
     twenty = hand.twenty()
     if len(twenty) != HAND_SIZE + 1:
         raise _bad_hand(f"the hand has {len(twenty)} cards in all; give 20, the winning card too")
-    count_copies(twenty, "hand")
+    check_copies(twenty, "hand")
 
 
 def _bad_hand(detail: str) -> Refusal:

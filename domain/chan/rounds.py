@@ -4,7 +4,7 @@ from itertools import chain
 from typing import cast
 
 from domain.chan import ga
-from domain.chan.cards import HAND_SIZE, count_copies
+from domain.chan.cards import HAND_SIZE, check_copies
 from domain.chan.events import ChanDeal, Penalty, StopRefereeing
 from domain.chan.mat import Mat
 from domain.chan.moves import feeding
@@ -79,4 +79,4 @@ def _check_hands(event: ChanDeal, hands: dict[str, list[str]]) -> None:
                 f"{player} has {len(cards)} cards; deal 20 to the dealer and 19 to the rest",
                 field=f"hands.{player}",
             )
-    count_copies(chain.from_iterable(hands.values()), "hands")
+    check_copies(chain.from_iterable(hands.values()), "hands")

@@ -1,7 +1,7 @@
 """The cước that a hand truly holds: worked out from its cards, or taken from a game server."""
 
 from collections import Counter
-from itertools import combinations, product
+from itertools import chain, combinations, product
 
 from domain.chan.cards import CHI_CHI, COPIES, RED
 from domain.chan.cuoc import (
@@ -38,9 +38,9 @@ _NEVER_TOGETHER = frozenset(
 def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
     """Every cước of a winning hand, once for each time that it is held."""
     cards, card, melds = Cards.of(hand.concealed, hand.melds), hand.card, hand.melds
-    concealed, twenty = Counter(hand.concealed), Counter(hand.twenty())
-    red = sum([copies for c, copies in twenty.items() if c in RED])
-    eaten_chan = [meld[0] for meld in melds if meld == [meld[0], meld[0]]]
+    concealed, twenty = Counter(hand.concealed), hand.twenty()
+    red = sum(map(twenty.count, RED))
+    eaten_chan = [meld[0] for meld in melds if len(meld) == 2 and meld[0] == meld[1]]
     copies_of_card = concealed[card] if card else 0
     chan = cards.chan() + copies_of_card % 2
 
@@ -48,25 +48,25 @@ def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
     bach_thu = cards.is_bach_thu() if card else chan == CHAN_TO_WIN
     on_2m = chi and bach_thu and card == "2m"
     on_8m = chi and bach_thu and card == "8m"
-    exposed_5m = any("5m" in meld for meld in melds)
+    exposed_5m = "5m" in chain.from_iterable(melds)
 
     times = {
         "thong": thong,
         "chi": chi,
         "thien_u": card is None,
         "thien_khai": list(concealed.values()).count(COPIES),
-        "chiu": [len(meld) for meld in melds].count(COPIES),
+        "chiu": list(map(len, melds)).count(COPIES),
         "bon": len(eaten_chan) - len(set(eaten_chan)),
         "chiu_u": copies_of_card == 3,
         "u_bon": card in eaten_chan and copies_of_card == 1,
         "bach_thu": bach_thu and card != CHI_CHI,
-        "tom": min([twenty.get(c, 0) for c in TOM]),
-        "leo": min([twenty.get(c, 0) for c in LEO]),
+        "tom": min(map(twenty.count, TOM)),
+        "leo": min(map(twenty.count, LEO)),
         "bach_thu_chi": bach_thu and card == CHI_CHI,
         "bach_dinh": red == 0,
         "tam_do": red == 8,
         "thap_thanh": chan == 10,
-        "kinh_tu_chi": red == COPIES == twenty[CHI_CHI],
+        "kinh_tu_chi": red == COPIES == twenty.count(CHI_CHI),
         "hoa_roi_cua_phat": on_2m and exposed_5m,
         "ca_loi_san_dinh": on_8m and exposed_5m,
         "nha_lau_xe_hoi": on_2m and concealed["5m"] >= 2 and concealed["4m"] >= 2,

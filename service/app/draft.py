@@ -1,5 +1,6 @@
 """A request's events, folded into their table but not yet stored."""
 
+from collections import deque
 from collections.abc import Awaitable, Callable, Iterator
 from datetime import UTC, datetime
 
@@ -39,14 +40,13 @@ class Draft:
 
     __slots__ = (
         "_append",
-        "_done",
         "_results",
         "_sealed",
         "duplicates",
         "entries",
-        "events",
         "facts",
         "generation",
+        "pending",
         "posted_by",
         "rows",
         "stream",
@@ -56,33 +56,24 @@ class Draft:
         self, stream: Stream, events: list[Event], posted_by: str, generation: int
     ) -> None:
         self.stream = stream
-        self.events = events
+        self.pending = deque(events)
         self.posted_by = posted_by
         self.generation = generation
         self.duplicates = 0
         self.facts = Facts()
         self.rows = PlayRows()
         self.entries: list[Entry] = []
-        self._done = 0
         self._sealed = 0
         self._append: Append[Event, Ruling] | None = None
         self._results: dict[int, Result] = {}
 
-    @property
-    def is_folded(self) -> bool:
-        return self._done == len(self.events)
-
-    @property
-    def is_untouched(self) -> bool:
-        return self._done == 0
-
     def catch_up(self, stored: Stored) -> None:
         """Replay what is stored, as far as the request goes. What they share must agree."""
-        first_seq = self.events[0].seq
+        first_seq = self.pending[0].seq
         for event, ruling in self.stream.replay(stored):
             if event.seq < first_seq:
                 continue
-            sent = self.events[self._done]
+            sent = self.pending[0]
             if sent.seq != event.seq:
                 raise gap(sent.seq, event.seq)
             if sent != event:
@@ -94,15 +85,16 @@ class Draft:
                 )
             if ruling is not None and ruling.result is not None:
                 self._results[ruling.result.round] = ruling.result
-            self._done = self.duplicates = self._done + 1
-            if self.is_folded:
+            self.pending.popleft()
+            self.duplicates += 1
+            if not self.pending:
                 return
 
     async def fold(self, pause: Callable[[], Awaitable[None]]) -> Wanted | None:
         """Fold the new events, to the end or until one of them wants a fact."""
         try:
             self._fold_stretch()
-            while not self.is_folded:
+            while self.pending:
                 await pause()
                 self._fold_stretch()
         except Wanted as wanted:
@@ -125,7 +117,7 @@ class Draft:
 
     def buyers(self) -> Iterator[str]:
         """Those whose wallets the events still to fold may want."""
-        return (e.player for e in self.events[self._done :] if isinstance(e, Join | TopUp))
+        return (e.player for e in self.pending if isinstance(e, Join | TopUp))
 
     def reply(self) -> TableReply:
         table = self.stream.table
@@ -140,9 +132,10 @@ class Draft:
         )
 
     def _fold_stretch(self) -> None:
-        stream, facts = self.stream, self.facts
+        stream, facts, pending = self.stream, self.facts, self.pending
         table, decide, evolve = stream.table, stream.game.decide, stream.game.evolve
-        for event in self.events[self._done : self._done + STRETCH]:
+        for _ in range(min(len(pending), STRETCH)):
+            event = pending[0]
             if event.seq != table.next_seq:
                 raise gap(event.seq, table.next_seq)
             try:
@@ -153,8 +146,7 @@ class Draft:
             append = self._append
             if append is None:
                 append = self._append = Append(stream.id, datetime.now(UTC), self.posted_by, [])
-            append.events.append(event)
-            self._done += 1
+            append.events.append(pending.popleft())
             if ruling is None:
                 evolve(table, event, None)
             else:
@@ -163,7 +155,7 @@ class Draft:
 
     def _take(self, append: Append[Event, Ruling], event: Event, ruling: Ruling) -> None:
         append.rulings[event.seq] = ruling
-        if not self.is_folded:
+        if self.pending:
             self.facts.note(event.seq, ruling)
         if entry := self.stream.follow(append, event, ruling, self.rows):
             self.entries.append(entry)

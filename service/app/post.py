@@ -44,7 +44,17 @@ def check_count(events: int) -> None:
 
 
 class Post:
-    __slots__ = ("after", "caller", "dry_run", "numbered", "queued", "raw", "table_id")
+    __slots__ = (
+        "after",
+        "caller",
+        "count",
+        "dry_run",
+        "finished",
+        "first_seq",
+        "queued",
+        "raw",
+        "table_id",
+    )
 
     def __init__(self, caller: Caller, table_id: str, raw: Raw, dry_run: bool) -> None:
         self.caller = caller
@@ -54,21 +64,25 @@ class Post:
         # In a request of many tables, each part is queued after the one before it.
         self.after: asyncio.Future[None] | None = None
         self.queued: asyncio.Future[None] | None = None
+        # Made by the next request for the same table, if one comes to wait for this.
+        self.finished: asyncio.Event | None = None
         try:
-            self.numbered = decode(_numbers, raw)
+            numbered = decode(_numbers, raw)
         except Refusal as refusal:
             refusal.field = f"events{refusal.field or ''}"
             refusal.detail = f"{refusal.field}: {refusal.detail}"
             raise
-        if not self.numbered:
+        if not numbered:
             raise Refusal("invalid_request", "events is empty; send one at least", field="events")
+        self.first_seq, self.count = numbered[0].seq, len(numbered)
 
     def events(self, game: Game) -> list[Event]:
         try:
             return decode(codec(game).events, self.raw)
         except Refusal as refusal:
             if found := _IN_EVENT.fullmatch(refusal.field or ""):
-                refusal.seq, refusal.field = self.numbered[int(found[1])].seq, found[2] or None
+                refusal.seq = _numbers.decode(self.raw)[int(found[1])].seq
+                refusal.field = found[2] or None
                 if refusal.field == "type":
                     types = ", ".join(str(kind.__struct_config__.tag) for kind in game.steps)
                     refusal.detail = f"a {game.name} table takes these types of event: {types}"
@@ -81,10 +95,10 @@ class Post:
         game = GAMES.get(first.game) if isinstance(first.game, str) else None
         if first.type == "open" and game is None:
             detail = f"game must be one of {', '.join(GAMES)}"
-            raise Refusal("invalid_request", detail, seq=self.numbered[0].seq, field="game")
+            raise Refusal("invalid_request", detail, seq=self.first_seq, field="game")
         events = self.events(game) if game else self._events_of_any_game()
-        if self.numbered[0].seq != 1:
-            raise gap(self.numbered[0].seq, 1)
+        if self.first_seq != 1:
+            raise gap(self.first_seq, 1)
         if not isinstance(events[0], Open):
             detail = f"table {self.table_id} does not exist; its first event must be open"
             raise Refusal("not_open", detail, seq=1, next_seq=1)

@@ -17,13 +17,13 @@ class TableMoney:
 
     def __init__(self, draft: Draft, alone: bool) -> None:
         self.alone = alone
-        self.weight = len(draft.entries) + (0 if draft.is_folded else len(draft.events))
+        self.weight = len(draft.entries) + len(draft.pending)
         self._draft = draft
 
     def accounts(self) -> Iterable[tuple[str | None, str]]:
         draft = self._draft
         wanted = accounts_of(draft.entries)
-        if draft.facts.wallets or not draft.is_folded:
+        if draft.facts.wallets or draft.pending:
             table = draft.stream.table
             players = (*table.seats, *draft.buyers(), *draft.facts.wallets)
             wanted.update((player, table.currency) for player in players)
@@ -37,7 +37,7 @@ class TableMoney:
         for player, wallet in draft.facts.wallets.items():
             if batch.books.holdings[player, draft.stream.table.currency].wallet != wallet:
                 raise Conflict
-        if not draft.is_folded:
+        if draft.pending:
             await self._finish_fold(batch)
         corrections = [entry for entry in draft.entries if "correction" in entry.flags]
         if corrections:

@@ -35,18 +35,19 @@ class Writer:
         self._cache = TableCache(database, cached_tables)
         self._line = database.line()
         self._play = Lane("play", self._commit_play)
-        # For each busy table, the end of the last request in line for it.
-        self._turns: dict[str, asyncio.Future[None]] = {}
+        # For each busy table, the last request in line for it.
+        self._last_in_line: dict[str, Post] = {}
         self._parts_in_flight = 0
 
     async def post(self, post: Post) -> TableReply:
-        check_count(len(post.numbered))
+        check_count(post.count)
         post.caller.require_table(post.table_id)
-        ahead = self._turns.get(post.table_id)
-        turn = self._turns[post.table_id] = asyncio.get_running_loop().create_future()
+        ahead = self._last_in_line.get(post.table_id)
+        self._last_in_line[post.table_id] = post
         try:
             if ahead is not None:
-                await asyncio.shield(ahead)
+                ahead.finished = asyncio.Event()
+                await ahead.finished.wait()
             for attempt in range(ATTEMPTS):
                 try:
                     return await self._attempt(post, attempt)
@@ -54,13 +55,14 @@ class Writer:
                     metrics.CONFLICTS.inc()
             raise Conflict
         finally:
-            turn.set_result(None)
-            if self._turns.get(post.table_id) is turn:
-                del self._turns[post.table_id]
+            if post.finished is None:
+                del self._last_in_line[post.table_id]
+            else:
+                post.finished.set()
 
     async def post_many(self, posts: list[Post]) -> list[TableReply | Refusal]:
         """Each stands or falls alone. They are queued in order, and share commits."""
-        check_count(sum(len(post.numbered) for post in posts))
+        check_count(sum(post.count for post in posts))
         if self._parts_in_flight + len(posts) > MAX_PARTS_IN_FLIGHT:
             raise overloaded()
         loop, queued = asyncio.get_running_loop(), None
@@ -93,7 +95,7 @@ class Writer:
         except Refusal as refusal:
             refusal.next_seq = await self._next_seq(post)
             raise
-        if draft.is_folded:
+        if not draft.pending:
             return draft.reply()
         folded_on = draft.stream.table.next_seq
         try:
@@ -110,7 +112,7 @@ class Writer:
             refusal.next_seq = await self._next_seq(post)
             if refusal.next_seq != folded_on:
                 raise Conflict from None
-            if draft.is_untouched and folded_on > 1 and not post.dry_run:
+            if len(draft.pending) == post.count and folded_on > 1 and not post.dry_run:
                 self._cache.put(draft.stream, draft.generation)
             raise
         if not post.dry_run:
@@ -119,15 +121,13 @@ class Writer:
 
     async def _begin(self, post: Post) -> tuple[Draft, Stored | None]:
         """A draft on the table, and whatever is stored that it has yet to replay."""
-        caller, table_id, first = post.caller, post.table_id, post.numbered[0].seq
+        caller, table_id, first = post.caller, post.table_id, post.first_seq
         generation = self._database.generation
         stream = None if post.dry_run else self._cache.take(table_id, first)
         stored = None
         if stream is None or stream.table.next_seq != first:
             known = stream.table.next_seq if stream else 1
-            stored = await self._cache.load(
-                Span(table_id, known, first, first + len(post.numbered) - 1)
-            )
+            stored = await self._cache.load(Span(table_id, known, first, first + post.count - 1))
             if stored is None:
                 stream = None
             elif stream is None or stored.snapshot is not None:
@@ -144,7 +144,7 @@ class Writer:
     async def _fold_and_commit(self, draft: Draft, post: Post, attempt: int) -> None:
         # Only the teller is sure of a wallet, so it finishes a fold that wants one. But a long fold
         # would hold up all money there, so that first tries with the wallet as it now stands.
-        reads_early = attempt == 0 and len(draft.events) > STRETCH
+        reads_early = attempt == 0 and len(draft.pending) > STRETCH
         try:
             while (wanted := await draft.fold(give_way)) and (
                 reads_early or wanted.kind != "wallet"
@@ -155,7 +155,7 @@ class Writer:
                 raise Conflict from None
             raise
         post.let_next_go()
-        if draft.entries or draft.facts.wallets or not draft.is_folded:
+        if draft.entries or draft.facts.wallets or draft.pending:
             await self._teller.book(TableMoney(draft, alone=attempt > 1), dry_run=post.dry_run)
         elif not post.dry_run:
             await self._play.submit(draft)

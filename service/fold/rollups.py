@@ -23,31 +23,27 @@ MOVEMENT_OF: dict[Reason, str] = {
 
 _COLUMN_OF = {reason: DAY_SUMS.index(name) for reason, name in MOVEMENT_OF.items()}
 _ROUNDS, _WINS, _POINTS, _NET = map(DAY_SUMS.index, ("rounds", "wins", "points", "net"))
-_NOTHING = [0] * len(DAY_SUMS)
 
 
 def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
     currency, game = entry.currency, entry.game or NO_GAME
     days, counts = rows.player_days, rows.player_counts
-    everyone = days.setdefault((currency, EVERYONE, day, game), _NOTHING.copy())
+    everyone = days[currency, EVERYONE, day, game]
     for posting in entry.postings:
         if posting.account == "fees":
-            rate = (currency, day, game, entry.fee_bps or 0)
-            rows.fee_days[rate] = rows.fee_days.get(rate, 0) + posting.amount
+            rows.fee_days[currency, day, game, entry.fee_bps or 0] += posting.amount
         elif posting.player is not None:
-            sums = days.setdefault((currency, posting.player, day, game), _NOTHING.copy())
+            sums = days[currency, posting.player, day, game]
             if (column := _COLUMN_OF.get(posting.reason)) is not None:
                 sums[column] += posting.amount
                 everyone[column] += posting.amount
     for tally in entry.tallies:
-        sums = days.setdefault((currency, tally.player, day, game), _NOTHING.copy())
+        sums = days[currency, tally.player, day, game]
         sums[_ROUNDS] += tally.rounds
         sums[_WINS] += tally.wins
         sums[_POINTS] += tally.points
         sums[_NET] += tally.net
         for name in tally.cuoc:
-            key = (currency, tally.player, day, game, "cuoc", name)
-            counts[key] = counts.get(key, 0) + tally.rounds
+            counts[currency, tally.player, day, game, "cuoc", name] += tally.rounds
         for name in tally.faults:
-            key = (currency, tally.player, day, game, "faults", name)
-            counts[key] = counts.get(key, 0) + tally.rounds
+            counts[currency, tally.player, day, game, "faults", name] += tally.rounds

@@ -1,9 +1,11 @@
 """The rows that a commit writes, each a tuple in the order of its statement in `writes`."""
 
+from collections import defaultdict
+from collections.abc import Callable
 from datetime import date, datetime
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 # The columns of `player_days` that are sums: first the money, then the stats.
 MOVEMENTS = ("deposits", "withdrawals", "won", "lost", "pot", "fees", "adjustments")
@@ -48,12 +50,16 @@ class PlayRows(Struct, gc=False):
         self.table_players |= other.table_players
 
 
+def _sums(nothing: Callable[[], object]) -> Any:
+    return field(default_factory=lambda: defaultdict(nothing))
+
+
 class MoneyRows(Struct, gc=False):
     entries: list[Row] = []
     refusals: list[Row] = []
     players: list[Row] = []
     balances: list[Row] = []
     # What to add, by key.
-    player_days: dict[tuple[str, str, date, str], list[int]] = {}
-    player_counts: dict[tuple[str, str, date, str, str, str], int] = {}
-    fee_days: dict[tuple[str, date, str, int], int] = {}
+    player_days: dict[tuple[str, str, date, str], list[int]] = _sums(([0] * len(DAY_SUMS)).copy)
+    player_counts: dict[tuple[str, str, date, str, str, str], int] = _sums(int)
+    fee_days: dict[tuple[str, date, str, int], int] = _sums(int)

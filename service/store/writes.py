@@ -180,21 +180,32 @@ def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[_Sender]]:
     senders: list[_Sender] = []
     for write in writes:
         names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
-        arrays, sent = zip(*[_array(f"${next(number)}", kind) for kind in kinds], strict=True)
-        parts.append(write.sql.format(rows=f"unnest({', '.join(arrays)}) as r({', '.join(names)})"))
+        sources, sent = zip(*[_column(f"${next(number)}", kind) for kind in kinds], strict=True)
+        rows = f"rows from ({', '.join(sources)}) as r({', '.join(names)})"
+        parts.append(write.sql.format(rows=rows))
         senders += sent
     main, *others = parts
     beside = ", ".join(f"write_{n} as ({sql})" for n, sql in enumerate(others))
     return f"with {beside} {main}" if others else main, senders
 
 
-def _array(parameter: str, kind: str) -> tuple[str, _Sender]:
-    """How the statement reads a column, and what makes the parameter from its values."""
-    if kind == "packed":
-        return f"{parameter}::bytea[]", lambda records: list(map(pack, records))
-    if kind in ("text", "bytea"):
-        return f"{parameter}::{kind}[]", tuple
-    # asyncpg asks of every other kind of element whether it is itself an array, which is slow.
+def _column(parameter: str, kind: str) -> tuple[str, _Sender]:
+    """How the statement reads a column, and what makes the parameter from its values.
+
+    All but bytes go as JSON: given a list, asyncpg asks of each element, in Python, whether it
+    is itself an array.
+    """
+    if kind in ("bytea", "packed"):
+        return f"unnest({parameter}::bytea[])", tuple if kind == "bytea" else _packed
+    if kind == "text":
+        return f"json_array_elements_text({parameter}::json)", _json
     # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
-    as_array = f"('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[]"
-    return as_array, lambda values: _encode(values).decode()
+    return f"unnest(('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[])", _json
+
+
+def _json(values: Row) -> str:
+    return _encode(values).decode()
+
+
+def _packed(records: Row) -> list[bytes]:
+    return list(map(pack, records))
