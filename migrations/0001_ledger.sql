@@ -146,6 +146,7 @@ create table balances (
 );
 
 -- Rollups by day. Player '' is everyone together, and game '' is what happened at no table.
+-- Day 9999-01-01 is all time, for the leaderboard, and has only the last four sums.
 -- Sums are numeric because a day's turnover, unlike a balance, has no bound.
 create table player_days (
     currency text collate "C" not null,

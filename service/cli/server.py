@@ -1,6 +1,5 @@
 """Running the web application under uvicorn, in this process or in several workers."""
 
-import gc
 import os
 import signal
 import socket
@@ -17,6 +16,7 @@ from service.api.app import create_app
 from service.api.edge import Edge
 from service.api.protocol import BoundedProtocol
 from service.app.ledger import Ledger
+from service.cli.collector import calm_collector
 from service.console.site import PAGES
 from service.settings import Settings, SetupError
 
@@ -87,7 +87,5 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
 def _application(url: str, settings: Settings) -> Edge:
     logs.configure(settings.log_level)
     app = create_app(Ledger(url, settings), PAGES)
-    # Cached tables are many and long-lived, and walking them again and again is most of the p99.
-    gc.freeze()
-    gc.set_threshold(50_000, 20, 100)
+    calm_collector()
     return app

@@ -4,7 +4,7 @@ from datetime import date
 
 from domain.ledger.entries import Entry
 from domain.ledger.postings import Reason
-from service.store.rows import DAY_SUMS, EVERYONE, NO_GAME, MoneyRows
+from service.store.rows import ALL_TIME, DAY_SUMS, EVERYONE, NO_GAME, MoneyRows
 
 # A mirrored posting keeps its reason, so each column is net of reversals and corrections.
 # Buying in and cashing out are in none: they leave a player's total as it was.
@@ -38,11 +38,12 @@ def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
                 sums[column] += posting.amount
                 everyone[column] += posting.amount
     for tally in entry.tallies:
-        sums = days[currency, tally.player, day, game]
-        sums[_ROUNDS] += tally.rounds
-        sums[_WINS] += tally.wins
-        sums[_POINTS] += tally.points
-        sums[_NET] += tally.net
+        for when in (day, ALL_TIME):
+            sums = days[currency, tally.player, when, game]
+            sums[_ROUNDS] += tally.rounds
+            sums[_WINS] += tally.wins
+            sums[_POINTS] += tally.points
+            sums[_NET] += tally.net
         for name in tally.cuoc:
             counts[currency, tally.player, day, game, "cuoc", name] += tally.rounds
         for name in tally.faults:

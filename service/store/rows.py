@@ -12,6 +12,8 @@ MOVEMENTS = ("deposits", "withdrawals", "won", "lost", "pot", "fees", "adjustmen
 DAY_SUMS = (*MOVEMENTS, "rounds", "wins", "points", "net")
 EVERYONE = ""
 NO_GAME = ""
+# Past every range of days. Its rows hold the stats alone.
+ALL_TIME = date(9999, 1, 1)
 
 Row = tuple[Any, ...]
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from service.store.connections import Connection, Record
 from service.store.filters import Filters
+from service.store.rows import ALL_TIME
 
 Measure = Literal["net", "points", "wins", "rounds"]
 
@@ -23,8 +24,20 @@ class Period(Struct):
         where = Filters()
         where.add("currency = {}", self.currency)
         where.add("game = {}", self.game)
+        return where
+
+    def days(self) -> Filters:
+        where = self.filters()
         where.add("day >= {}", self.first)
-        where.add("day < {}", self.until)
+        where.add("day < {}", min(self.until or ALL_TIME, ALL_TIME))
+        return where
+
+    def fewest_rows(self) -> Filters:
+        """All time has a row of its own, so the leaderboard does not slow as the days go by."""
+        if self.first or self.until:
+            return self.days()
+        where = self.filters()
+        where.add("day = {}", ALL_TIME)
         return where
 
 
@@ -32,7 +45,7 @@ async def of_player(
     connection: Connection, player: str, period: Period
 ) -> tuple[Record, list[Record]]:
     """The sums, and each `kind`, `name` and `count` of cước and faults."""
-    where = period.filters()
+    where = period.days()
     where.add("player = {}", player)
     [sums] = await connection.fetch(f"select {_SUMS} from player_days where {where}", *where.values)
     counts = f"""
@@ -43,7 +56,7 @@ async def of_player(
 
 
 async def leaders(connection: Connection, period: Period, by: Measure, limit: int) -> list[Record]:
-    where = period.filters()
+    where = period.fewest_rows()
     sql = f"""
         select player, {_SUMS} from player_days where {where} and player <> ''
         group by player having sum(rounds) <> 0 or sum(net) <> 0

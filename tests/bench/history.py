@@ -81,7 +81,7 @@ def landmarks(ledger):
     """What to ask a history about: things from the middle of it, by their names in a path."""
     entry = ledger.read("/v1/checkpoint")["entry"] // 2
     midway = ledger.read(f"/v1/entries/{entry}")["recorded_at"]
-    day = ledger.database.sql("select max(day) from player_days")[0][0]
+    day = ledger.database.sql("select max(day) from fee_days")[0][0]
     player, table = evenings.players(stem(0))[0], table_id(0).decode()
     time = quote(midway)
     return {"entry": entry, "time": time, "day": day, "player": player, "table": table}

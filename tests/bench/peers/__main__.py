@@ -1,6 +1,5 @@
 """`python -m tests.bench.peers NAME DATABASE_URL DESCRIPTOR [POOL]` serves a peer on a socket."""
 
-import gc
 import socket
 import sys
 from importlib import import_module
@@ -8,6 +7,7 @@ from importlib import import_module
 import uvicorn
 from litestar import Litestar
 
+from service.cli.collector import calm_collector
 from service.cli.server import doors
 
 name, url, descriptor, *pool_size = sys.argv[1:]
@@ -16,8 +16,7 @@ app = Litestar(
     **peer.application(url, *map(int, pool_size)), logging_config=None, openapi_config=None
 )
 # The collector and the server are set as the ledger sets its own.
-gc.freeze()
-gc.set_threshold(50_000, 20, 100)
+calm_collector()
 config = uvicorn.Config(
     app,
     loop="uvloop",

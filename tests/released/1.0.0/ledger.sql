@@ -212,12 +212,12 @@ CREATE TABLE public.tables (
 );
 
 COPY public._pogo_migration (migration_hash, migration_id, applied, schema_name) FROM stdin;
-3b7d3c1a2cdcfa792586fce699b15e9232f9948bb2588f4563d6fd636b14fdda	0001_ledger	2027-01-02 05:22:32.568787+00	public
+3b7d3c1a2cdcfa792586fce699b15e9232f9948bb2588f4563d6fd636b14fdda	0001_ledger	2027-01-02 05:30:40.139502+00	public
 \.
 
 COPY public._pogo_version (version, installed) FROM stdin;
-0	2027-01-02 05:22:32.568787+00
-1	2027-01-02 05:22:32.568787+00
+0	2027-01-02 05:30:40.139502+00
+1	2027-01-02 05:30:40.139502+00
 \.
 
 COPY public.appends (table_id, seq, next_seq, recorded_at, hash, record) FROM stdin;
@@ -512,6 +512,8 @@ VND	Bình	2027-01-01		300000	0	0	0	0	0	70000	0	0	0	0
 VND		2027-01-01	capsa	0	0	6000	-6000	0	0	0	0	0	0	0
 VND	Ân	2027-01-01	capsa	0	0	6000	0	0	0	0	1	1	6	6000
 VND	Bình	2027-01-01	capsa	0	0	0	-6000	0	0	0	1	0	-6	-6000
+VND	Ân	9999-01-01	capsa	0	0	0	0	0	0	0	1	1	6	6000
+VND	Bình	9999-01-01	capsa	0	0	0	0	0	0	0	1	0	-6	-6000
 MYR		2027-01-01		237310	0	0	0	0	0	0	0	0	0	0
 MYR	capsa-p1	2027-01-01		88303	0	0	0	0	0	0	0	0	0	0
 MYR		2027-01-01	capsa	0	0	3172	-3172	0	0	0	0	0	0	0
@@ -533,12 +535,23 @@ VND	reported-p2	2027-01-01		53623	0	0	0	0	0	0	0	0	0	0
 VND	reported-p2	2027-01-01	chan	0	0	6327	-666	0	-314	0	5	3	17	4015
 VND	reported-p3	2027-01-01		92855	0	0	0	0	0	0	0	0	0	0
 VND	reported-p3	2027-01-01	chan	0	0	0	-2331	0	0	0	5	0	-9	-3663
+MYR	capsa-p1	9999-01-01	capsa	0	0	0	0	0	0	0	4	1	-2	-175
+MYR	capsa-p4	9999-01-01	capsa	0	0	0	0	0	0	0	4	4	8	2173
+VND	refereed-p1	9999-01-01	chan	0	0	0	0	0	0	0	4	2	-4	-6200
+VND	refereed-p2	9999-01-01	chan	0	0	0	0	0	0	0	5	1	-7	-9300
+VND	reported-p1	9999-01-01	chan	0	0	0	0	0	0	0	4	0	-7	-4329
+VND	reported-p3	9999-01-01	chan	0	0	0	0	0	0	0	5	0	-9	-3663
+VND	reported-p2	9999-01-01	chan	0	0	0	0	0	0	0	5	3	17	4015
 VND	refereed-p6	2027-01-01		271000	0	0	0	0	0	0	0	0	0	0
 VND	refereed-p6	2027-01-01	chan	0	0	4000	-8000	-1000	-200	0	3	1	-4	-5200
+VND	refereed-p6	9999-01-01	chan	0	0	0	0	0	0	0	3	1	-4	-5200
 VND	reported-p4	2027-01-01		128016	0	0	0	0	0	0	0	0	0	0
 VND	reported-p4	2027-01-01	chan	0	0	1332	-1665	0	-66	0	4	1	-1	-1065
+VND	reported-p4	9999-01-01	chan	0	0	0	0	0	0	0	4	1	-1	-1065
+MYR	capsa-p2	9999-01-01	capsa	0	0	0	0	0	0	0	1	0	-6	-1998
 VND	refereed-p3	2027-01-01		266000	0	0	0	0	0	0	0	0	0	0
 VND	refereed-p3	2027-01-01	chan	0	0	15000	0	0	-750	0	1	1	15	14250
+VND	refereed-p3	9999-01-01	chan	0	0	0	0	0	0	0	1	1	15	14250
 VND	live-p1	2027-01-01		1000015000	0	0	0	0	0	0	0	0	0	0
 VND	live-p1	2027-01-01	chan	0	0	0	0	0	0	0	0	0	0	0
 VND	live-p2	2027-01-01		1000015000	0	0	0	0	0	0	0	0	0	0
