@@ -12,6 +12,7 @@ import structlog
 from litestar import Litestar, Request
 from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Receive, Send
+from litestar.utils import normalize_path
 
 from service.api.operation import IS_OPERATION
 from service.api.problems import problem_response
@@ -93,7 +94,7 @@ class Edge:
             return self._app
         try:
             answer, route, _, scope["path_params"], scope["path_template"] = self._find(
-                scope["path"], scope["method"]
+                normalize_path(scope["path"]), scope["method"]
             )
         except HTTPException:
             return self._app

@@ -6,5 +6,5 @@ GENESIS = bytes(32)
 
 
 def link(previous: bytes, record: bytes) -> bytes:
-    """Always over the stored bytes, never a re-encoding."""
+    """Always over the JSON as it was first written, never a re-encoding."""
     return sha256(previous + record).digest()

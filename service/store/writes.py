@@ -181,7 +181,8 @@ def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[_Sender]]:
     for write in writes:
         names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
         sources, sent = zip(*[_column(f"${next(number)}", kind) for kind in kinds], strict=True)
-        rows = f"rows from ({', '.join(sources)}) as r({', '.join(names)})"
+        # In a select list they run in step. In a from list, each would first fill a buffer.
+        rows = f"(select {', '.join(sources)}) as r({', '.join(names)})"
         parts.append(write.sql.format(rows=rows))
         senders += sent
     main, *others = parts

@@ -224,7 +224,8 @@ class Room(RuleBasedStateMachine):
             ranked = sorted(
                 (x for x in expected if x["rounds"] or x["net"]), key=lambda x: -x["net"]
             )
-            assert self.read("leaderboard", **only)["items"] == ranked
+            for days in ({}, {"from": "2000-01-01"}, {"to": "9999-12-31"}):
+                assert self.read("leaderboard", **only, **days)["items"] == ranked
             regular = expected[self.players.index(self.regular)]
             assert part(self.read(f"players/{self.regular}/stats", **only), regular) == regular
 
