@@ -88,7 +88,8 @@ class Edge:
     def _way_in(self, scope: Any, headers: dict[bytes, bytes]) -> ASGIApp:
         """Litestar's router leads straight to an operation, unless a browser may need CORS.
 
-        The layers that it puts around its router would add a tenth to the cost of a move.
+        The layers that it puts around its router would add a tenth to the cost of a move. They
+        also check `Host`, which no operation reads.
         """
         if b"origin" in headers:
             return self._app

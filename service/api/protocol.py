@@ -94,6 +94,7 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_message_complete()
 
     def on_response_complete(self) -> None:
+        """With no request waiting, uvicorn would set a timer. `_check` ends idle connections."""
         if self.pipeline:
             super().on_response_complete()
         elif self.cycle is not None:

@@ -49,8 +49,8 @@ class Post:
         "caller",
         "count",
         "dry_run",
-        "finished",
         "first_seq",
+        "follower",
         "queued",
         "raw",
         "table_id",
@@ -64,8 +64,8 @@ class Post:
         # In a request of many tables, each part is queued after the one before it.
         self.after: asyncio.Future[None] | None = None
         self.queued: asyncio.Future[None] | None = None
-        # Made by the next request for the same table, if one comes to wait for this.
-        self.finished: asyncio.Event | None = None
+        # What the next request for the same table waits on, if one has come.
+        self.follower: asyncio.Event | None = None
         try:
             numbered = decode(_numbers, raw)
         except Refusal as refusal:

@@ -46,8 +46,8 @@ class Writer:
         self._last_in_line[post.table_id] = post
         try:
             if ahead is not None:
-                ahead.finished = asyncio.Event()
-                await ahead.finished.wait()
+                ahead.follower = asyncio.Event()
+                await ahead.follower.wait()
             for attempt in range(ATTEMPTS):
                 try:
                     return await self._attempt(post, attempt)
@@ -55,10 +55,10 @@ class Writer:
                     metrics.CONFLICTS.inc()
             raise Conflict
         finally:
-            if post.finished is None:
+            if post.follower is None:
                 del self._last_in_line[post.table_id]
             else:
-                post.finished.set()
+                post.follower.set()
 
     async def post_many(self, posts: list[Post]) -> list[TableReply | Refusal]:
         """Each stands or falls alone. They are queued in order, and share commits."""

@@ -1,6 +1,7 @@
 """Rebuilding and importing. Each is one transaction, so nothing half done can be served."""
 
 from collections.abc import Collection
+from operator import add
 
 from service.audit.comparison import compare_journal
 from service.audit.exports import ExportFile, Lines
@@ -11,6 +12,7 @@ from service.store import log
 from service.store.connections import Connection
 from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
+from service.store.rows import ALL_TIME, MoneyRows
 from service.store.scratch import scratch_file
 from service.store.writes import write_money, write_play
 
@@ -21,14 +23,15 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
         replay = Replay(scratch, zone, judging=False)
         async with writers_shut_out(connection):
             await clear_projections(connection, zone)
-            reader = Reader(connection, await log.end(connection))
+            reader, all_time = Reader(connection, await log.end(connection)), MoneyRows()
             while links := await reader.page():
                 play, money = replay.follow(links)
                 await compare_journal(connection, money)
                 play.appends, money.entries, money.refusals = [], [], []
                 await write_play(connection, play)
-                await write_money(connection, money, replay.head)
+                await write_money(connection, _hold_back(money, all_time), replay.head)
                 advance(len(links))
+            await write_money(connection, all_time, replay.head)
             return replay.finish()
 
 
@@ -47,7 +50,17 @@ async def import_(
                     "CHAN_LEDGER_DATA_DIR to a new folder"
                 )
             await clear_projections(connection, file.zone)
+            all_time = MoneyRows()
             for play, money in file.replay(replay):
                 await write_play(connection, play)
-                await write_money(connection, money, replay.head)
+                await write_money(connection, _hold_back(money, all_time), replay.head)
+            await write_money(connection, all_time, replay.head)
             return replay.finish()
+
+
+def _hold_back(page: MoneyRows, all_time: MoneyRows) -> MoneyRows:
+    """Within one transaction, each update of a row is slower than the last. These come often."""
+    for key in [key for key in page.player_days if ALL_TIME in key]:
+        so_far = all_time.player_days[key]
+        so_far[:] = map(add, so_far, page.player_days.pop(key))
+    return page

@@ -9,7 +9,7 @@ from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 SHORTEST_PACKED = 300
 
 # Higher levels gain under 1% on these records. Neither of the two may be shared between threads.
-_compress = ZstdCompressor(level=1).compress
+_compress = ZstdCompressor(level=1, write_checksum=True).compress
 _decompress = ZstdDecompressor().decompress
 
 
@@ -18,12 +18,12 @@ def pack(record: bytes) -> bytes:
 
 
 def unpack(stored: bytes) -> bytes:
-    return stored if stored.startswith(b"{") else _decompress(stored)
+    return stored if stored.startswith(b"{") else _decompress(stored, allow_extra_data=False)
 
 
 def unpack_for_audit(stored: bytes) -> bytes:
-    """A damaged frame reads as `null`, which fails its hash and so is named in its turn."""
+    """A damaged frame is evidence. It reads as a JSON string of its hex, which fails its hash."""
     try:
         return unpack(stored)
-    except (ZstdError, MemoryError):
-        return b"null"
+    except (ZstdError, MemoryError, OverflowError):
+        return f'"{stored.hex()}"'.encode()

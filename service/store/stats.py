@@ -20,14 +20,14 @@ class Period(Struct):
     first: date | None
     until: date | None
 
-    def filters(self) -> Filters:
+    def _of_any_day(self) -> Filters:
         where = Filters()
         where.add("currency = {}", self.currency)
         where.add("game = {}", self.game)
         return where
 
     def days(self) -> Filters:
-        where = self.filters()
+        where = self._of_any_day()
         where.add("day >= {}", self.first)
         where.add("day < {}", min(self.until or ALL_TIME, ALL_TIME))
         return where
@@ -36,7 +36,7 @@ class Period(Struct):
         """All time has a row of its own, so the leaderboard does not slow as the days go by."""
         if self.first or self.until:
             return self.days()
-        where = self.filters()
+        where = self._of_any_day()
         where.add("day = {}", ALL_TIME)
         return where
 

@@ -18,7 +18,7 @@ _encode = msgspec.json.Encoder().encode
 
 
 class _Write(NamedTuple):
-    """`sql` reads its rows from `{rows}`, which has these columns."""
+    """`sql` reads its rows from `{rows}`, which has these columns. `packed` is a log's record."""
 
     columns: str
     sql: str

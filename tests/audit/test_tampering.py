@@ -76,6 +76,15 @@ DAMAGE = {
         "update entries set record = substring(record for 20) where entry = 3",
         "entry 3: it does not match its hash",
     ),
+    "one bit of a frame": (
+        """update entries set record = set_bit(record, 8 * length(record) - 1,
+           1 - get_bit(record, 8 * length(record) - 1)) where entry = 3""",
+        "entry 3: it does not match its hash",
+    ),
+    "bytes after a frame": (
+        "update entries set record = record || record where entry = 3",
+        "entry 3: it does not match its hash",
+    ),
     "an edited hash": (
         "update entries set hash = sha256(hash) where entry = 4",
         "entry 4: it does not match its hash",
