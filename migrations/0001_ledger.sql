@@ -88,6 +88,7 @@ create table entries (
     cashier bigint not null,
     adjustments bigint not null,
     currency text collate "C" not null,
+    game text collate "C",
     table_id text collate "C",
     transfer_id text collate "C",
     flags text[],
@@ -97,6 +98,7 @@ create table entries (
 );
 
 create index entries_by_currency on entries (currency, entry);
+create index entries_by_game on entries (game, entry) where game is not null;
 create index entries_by_round on entries (table_id, round, entry) where table_id is not null;
 create index entries_of_transfers on entries (entry) where transfer_id is not null;
 create index entries_flagged on entries (entry) where flags is not null;

@@ -148,6 +148,7 @@ async def entries(ledger: Ledger, caller: Caller, query: EntriesQuery) -> Page[E
             after=after,
             through=through,
             currency=query.currency,
+            game=query.game,
             table=query.table,
             transfer=query.transfer,
             only_transfers=query.movement in ("deposits", "withdrawals", "adjustments"),

@@ -72,6 +72,7 @@ class Books:
                 entry.undoes,
                 *totals.values(),
                 currency,
+                entry.game,
                 entry.table,
                 entry.transfer.id if entry.transfer else None,
                 ",".join(entry.flags) or None,

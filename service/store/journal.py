@@ -21,6 +21,7 @@ class EntryFilter(Struct, kw_only=True):
     after: int | None = None
     through: int | None = None
     currency: str | None = None
+    game: str | None = None
     table: str | None = None
     first_round: int | None = None
     last_round: int | None = None
@@ -92,6 +93,7 @@ async def entries(
     where.add("entry > {}", wanted.after)
     where.add("entry <= {}", wanted.through)
     where.add("currency = {}", wanted.currency)
+    where.add("game = {}", wanted.game)
     where.add("table_id = {}", wanted.table)
     where.add("round >= {}", wanted.first_round)
     where.add("round <= {}", wanted.last_round)

@@ -25,7 +25,10 @@ APPENDS = Projection("appends", ("table_id", "seq"), ("next_seq", "recorded_at")
 ENTRIES = Projection(
     "entries",
     ("entry",),
-    ("recorded_at", "round", "undoes", *ACCOUNTS, "currency", "table_id", "transfer_id", "flags"),
+    (
+        *("recorded_at", "round", "undoes", *ACCOUNTS),
+        *("currency", "game", "table_id", "transfer_id", "flags"),
+    ),
 )
 REFUSALS = Projection("refusals", ("number",), ("after_entry", "transfer_id"))
 

@@ -62,11 +62,11 @@ _TABLE_PLAYERS = _insert(
 _ENTRIES = _Write(
     "entry bigint, recorded_at timestamptz, round bigint, undoes bigint, wallet bigint,"
     " stack bigint, pot bigint, fees bigint, cashier bigint, adjustments bigint, currency text,"
-    " table_id text, transfer_id text, flags text, hash bytea, record packed",
+    " game text, table_id text, transfer_id text, flags text, hash bytea, record packed",
     """insert into entries (entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier,
-                            adjustments, currency, table_id, transfer_id, flags, hash, record)
+                            adjustments, currency, game, table_id, transfer_id, flags, hash, record)
        select entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier, adjustments,
-              currency, table_id, transfer_id, string_to_array(flags, ','), hash, record
+              currency, game, table_id, transfer_id, string_to_array(flags, ','), hash, record
        from {rows}""",
 )
 _REFUSALS = _insert(

@@ -31,6 +31,7 @@ READS = (
     "/v1/entries?table={table}",
     "/v1/entries?player={player}&limit=10",
     "/v1/entries?game=capsa",
+    "/v1/entries?fee_bps=300",
     "/v1/entries/{entry}",
     "/v1/reports/trial-balance",
     "/v1/reports/trial-balance?as_of={time}",
