@@ -92,22 +92,33 @@ async def entries(
     where = Filters()
     where.add("entry > {}", wanted.after)
     where.add("entry <= {}", wanted.through)
-    where.add("currency = {}", wanted.currency)
-    where.add("game = {}", wanted.game)
+    where.add("currency = any(array[{}::text])", wanted.currency)
+    where.add("game = any(array[{}::text])", wanted.game)
     where.add("table_id = {}", wanted.table)
     where.add("round >= {}", wanted.first_round)
     where.add("round <= {}", wanted.last_round)
     where.add("transfer_id = {}", wanted.transfer)
     if wanted.only_transfers:
         where.conditions.append("transfer_id is not null")
-    # A table's entries are found by its index and then sorted: `+ 0` keeps the planner from
-    # walking the whole journal in order, in the hope of meeting them.
-    order = ("entry + 0" if wanted.table else "entry") + (" desc" if newest_first else "")
+    order = ", ".join(f"{key} desc" if newest_first else key for key in _order(wanted))
     sql = f"""
         select entry, hash, record from entries
         where {where} order by {order} limit {where.value(limit)}
     """
     return unpacked(await connection.fetch(sql, *where.values))
+
+
+def _order(wanted: EntryFilter) -> list[str]:
+    """By entry, said so that the planner cannot walk the whole journal in the hope of a match.
+
+    A table's entries are found by its index, and sorted. A game's or a currency's come in the order
+    of their own index, which `= any` keeps from being simplified away.
+    """
+    if wanted.table:
+        return ["entry + 0"]
+    if wanted.only_transfers or not (wanted.game or wanted.currency):
+        return ["entry"]
+    return ["game" if wanted.game else "currency", "entry"]
 
 
 async def entry(connection: Connection, number: int) -> StoredEntry | None:
