@@ -103,11 +103,12 @@ class Lab:
                 peer.stop()
 
     @contextmanager
-    def ledger_and(self, *peers):
+    def ledger_and(self, *peers, pools=None):
         with ExitStack() as stack:
             servers = [stack.enter_context(self.ledger())]
             for name in peers if self.options.peers else ():
-                servers.append(stack.enter_context(self.peer(name)))
+                size = [pools[name]] if name in (pools or ()) else []
+                servers.append(stack.enter_context(self.peer(name, *size)))
             yield servers
 
     @contextmanager

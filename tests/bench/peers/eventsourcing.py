@@ -13,7 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from tests.bench.peers.wire import read_event, write_routes
 
-POOL = 8
+POOL = 16
 STORED = "select count(*) from stored_events where originator_id like '{}%'"
 
 

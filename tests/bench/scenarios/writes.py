@@ -14,8 +14,14 @@ from tests.bench.wrk import Script
 DEPOSITS = "One deposit a request"
 
 
-def _race(lab, play, peers=("plain", "textbook", "eventsourcing"), title=None, **how):
-    with lab.ledger_and(*peers) as servers:
+def _best_pools(play, slow=False):
+    """As `pools` finds them. Settlements queue for one fee account, and a long queue is slower."""
+    size = 4 if not play.by_event else 16 if slow else 8
+    return {"plain": size, "textbook": size}
+
+
+def _race(lab, play, peers=("plain", "textbook", "eventsourcing"), title=None, slow=False, **how):
+    with lab.ledger_and(*peers, pools=_best_pools(play, slow)) as servers:
         trials = {server.name: partial(lab.play, server, play, **how) for server in servers}
         return lab.compare(title or play.title, trials)
 
@@ -49,7 +55,7 @@ def slow_disk(lab):
     try:
         for play in (EVENT, ROUND, REPORTED):
             title = f"{play.title}, 2 ms commits"
-            rates = column(_race(lab, play, ["plain", "eventsourcing"], title), "rate")
+            rates = column(_race(lab, play, ["plain", "eventsourcing"], title, slow=True), "rate")
             yield from beside_peers(title, "/s", rates, {})
     finally:
         lab.cluster.sql("alter system reset all", "select pg_reload_conf()")
@@ -58,7 +64,7 @@ def slow_disk(lab):
 def many(lab):
     """Many tables a request, refereed."""
     singly = "plain, a round a request"
-    with lab.ledger_and("plain") as servers:
+    with lab.ledger_and("plain", pools=_best_pools(MANY)) as servers:
         trials = {server.name: partial(lab.play, server, MANY) for server in servers}
         if lab.options.peers:
             trials[singly] = partial(lab.play, servers[1], ROUND)
@@ -87,7 +93,8 @@ def workers(lab):
 
 def pools(lab):
     """The peers at other pool sizes, to check that theirs are the best."""
-    for name, sizes in {"plain": (4, 8, 16, 32), "eventsourcing": (2, 4, 8, 16)}.items():
+    for name in ("plain", "textbook", "eventsourcing"):
+        sizes = (4, 8, 16, 32) if name == "eventsourcing" else (2, 4, 8, 16)
         with ExitStack() as stack:
             peers = {f"{name}, pool {n}": stack.enter_context(lab.peer(name, n)) for n in sizes}
             for play in (EVENT, ROUND, REPORTED):
