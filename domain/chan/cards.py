@@ -53,10 +53,7 @@ def read_card(text: str, field: str) -> str:
 
 
 def read_cards(texts: list[str], field: str) -> list[str]:
-    try:
-        return list(map(_CODES.__getitem__, texts))
-    except KeyError:
-        return [read_card(text, field) for text in texts]
+    return [_CODES.get(text) or _read_name(text, field) for text in texts]
 
 
 def _read_name(text: str, field: str) -> str:
