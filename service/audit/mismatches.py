@@ -25,9 +25,9 @@ class Mismatch(AuditError):
 
 def compare(projection: Projection, expected: Sequence[Row], stored: Sequence[Record]) -> None:
     """Raises for the lowest key at which they differ."""
-    if sorted(expected) == sorted(map(tuple, stored)):
-        return
     should_be, found = _by_key(projection, expected), _by_key(projection, map(tuple, stored))
+    if should_be == found:
+        return
     key = min(k for k in should_be.keys() | found.keys() if should_be.get(k) != found.get(k))
     if key not in found:
         cause = "the row is missing"
