@@ -29,7 +29,7 @@ MANAGERS = {
     "apk": ("add", "postgresql"),
     "brew": ("install", "postgresql@17"),
 }
-FIND_POSTGRESQL = "from service.store.programs import find_programs; find_programs()"
+FIND_POSTGRESQL = "from service.localdb.programs import find_programs; find_programs()"
 
 
 def main(venv: Path, target: str) -> None:

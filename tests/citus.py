@@ -8,9 +8,9 @@ from uuid import uuid4
 
 import pytest
 
+from service.localdb.programs import find_programs
 from service.store.citus import spread
 from service.store.migrate import migrate
-from service.store.programs import find_programs
 from tests.nodes import PORT, Node, url_of
 from tests.rig import Database, Postgres
 

@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 from hypothesis import settings
 
-from service.store.cluster import private_cluster
+from service.localdb.cluster import private_cluster
 from tests.citus import citus_cluster
 from tests.rig import Postgres, Service, serving
 

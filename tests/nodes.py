@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from service.store.programs import find_programs
+from service.localdb.programs import find_programs
 from tests.rig import Database, wait_until
 
 PORT = 5432  # only names the socket

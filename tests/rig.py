@@ -14,8 +14,8 @@ from uuid import uuid4
 
 import asyncpg
 
-from service.app.keys import create_key
-from service.store.connections import connected
+from service.access.keys import create_key
+from service.store.connection import connected
 from service.store.migrate import migrate
 from tests.client import Client
 

@@ -12,7 +12,7 @@ from domain.table.settle import conclude
 
 def decide_deal(table: CapsaTable, event: CapsaDeal, facts: Facts) -> None:
     check_between_rounds(table)
-    deal_in(table, event.players)
+    deal_in(table, event.players, facts)
 
 
 def evolve_deal(table: CapsaTable, event: CapsaDeal, ruling: None) -> None:
@@ -33,7 +33,7 @@ def evolve_void(table: CapsaTable, event: Void, ruling: CapsaRuling) -> None:
 
 
 def decide_showdown(table: CapsaTable, event: Showdown, facts: Facts) -> CapsaRuling:
-    players = table.dealt or deal_in(table, event.hands, "hands")
+    players = table.dealt or deal_in(table, event.hands, facts, "hands")
     check_hands_are_for(players, event)
     return enact(table, scored(table, table.rounds + 1, event, players, table.stacks), [])
 

@@ -18,9 +18,9 @@ from domain.table.rounds import check_between_rounds, deal_in, no_round
 def decide_deal(table: ChanTable, event: ChanDeal, facts: Facts) -> ChanRuling | None:
     check_between_rounds(table)
     if event.hands is None:
-        players = deal_in(table, event.players)
+        players = deal_in(table, event.players, facts)
     else:
-        players = deal_in(table, event.hands, "hands")
+        players = deal_in(table, event.hands, facts, "hands")
         _check_hands(event, event.hands)
     if event.dealer is not None and event.dealer not in players:
         raise Refusal(

@@ -3,10 +3,13 @@
 from collections.abc import Collection
 
 from domain.refusal import Refusal
+from domain.table.facts import Facts
 from domain.table.state import Table
 
 
-def deal_in(table: Table, players: Collection[str] | None, field: str = "players") -> list[str]:
+def deal_in(
+    table: Table, players: Collection[str] | None, facts: Facts, field: str = "players"
+) -> list[str]:
     """The players of a new round, by rising seat number: those named, or everyone seated."""
     if players is None:
         dealt = list(table.seats)

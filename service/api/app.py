@@ -15,7 +15,7 @@ from service.api.edge import Edge
 from service.api.operation import operation, routes
 from service.api.problems import problem_response
 from service.api.routes import health, journal, players, reports, scoring, tables, writes
-from service.app.ledger import Ledger
+from service.wiring import Ledger
 
 OPERATIONS = {
     "Writing": writes.OPERATIONS,

@@ -5,7 +5,7 @@ from hashlib import sha256
 from hmac import compare_digest
 
 from domain.refusal import Refusal
-from service.app.keys import key_hash, unauthorized
+from service.access.keys import key_hash, unauthorized
 
 SESSION_COOKIE = "chan_ledger_session"
 

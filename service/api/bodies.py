@@ -5,7 +5,7 @@ from typing import Any
 from litestar.types import Receive
 
 from domain.refusal import Refusal
-from service.app.lane import overloaded
+from service.batcher import overloaded
 
 MAX_BODY_BYTES = 4 * 2**20
 # A decoded body takes several times its own size, and keeps it until it is answered.
@@ -14,7 +14,7 @@ MAX_HELD_BYTES = 32 * 2**20
 SMALL_BODY_BYTES = 8 * 1024
 
 
-class Intake:
+class BodyReader:
     def __init__(self) -> None:
         self._held = 0
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import msgspec
 
+from service.access.roles import HELD_BY
 from service.api.operation import Operation
 from service.api.problems import MEDIA_TYPE
 from service.api.schemas import Schema, in_use, reference, schemas
-from service.app.roles import HELD_BY
 
 _ABOUT = """\
 Game servers post what happens at a table, and the ledger turns it into scores and double-entry \

@@ -14,11 +14,11 @@ from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Receive, Send
 from litestar.utils import normalize_path
 
+from service import metrics
 from service.api.operation import IS_OPERATION
 from service.api.problems import problem_response
-from service.app import metrics
-from service.app.lane import overloaded
-from service.app.ledger import Ledger
+from service.batcher import overloaded
+from service.wiring import Ledger
 
 MAX_IN_FLIGHT = 4_096
 

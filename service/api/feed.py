@@ -13,9 +13,9 @@ from domain.ledger.money import Currency, Holding
 from domain.refusal import Refusal
 from service.api.operation import Call
 from service.api.parameters import Parameter
-from service.api.streaming import Places, Streamed
-from service.app.journal import sees_reasons, view_of
-from service.app.paging import Query
+from service.api.streaming import ConcurrencyLimit, Streamed
+from service.queries.journal import sees_reasons, view_of
+from service.queries.paging import Query
 
 MEDIA_TYPE = "text/event-stream"
 MAX_READERS = 1_000
@@ -23,7 +23,7 @@ HEARTBEAT_S = 5
 # How soon a stream notices that its key is no longer trusted, or that its reader has gone.
 TICK_S = 1
 
-_READERS = Places(MAX_READERS, "feeds")
+_READERS = ConcurrencyLimit(MAX_READERS, "feeds")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -64,7 +64,7 @@ async def _may_go_on(call: Call) -> bool:
     ledger = call.ledger
     try:
         if not ledger.stopping.is_set():
-            await ledger.keyring.caller(call.credential, even_if_away=True)
+            await ledger.keyring.caller(call.credential, even_if_down=True)
     except Refusal:
         return False
     return not ledger.stopping.is_set()

@@ -16,13 +16,14 @@ from litestar.response.base import ASGIResponse
 from litestar.types import Receive
 from msgspec import Struct
 
+from service.access.roles import Caller, Right
 from service.api.auth import credential
-from service.api.bodies import Intake
+from service.api.bodies import BodyReader
 from service.api.parameters import Parameter, QueryReader, check_path
-from service.app.decoding import decode
-from service.app.ledger import Ledger
-from service.app.paging import Query
-from service.app.roles import Caller, Right
+from service.contract.decoding import decode
+from service.queries.paging import Query
+from service.store.connection import Database
+from service.wiring import Ledger
 
 Method = Literal["GET", "POST"]
 Handler = Callable[..., Awaitable[Any]]
@@ -40,6 +41,10 @@ class Call(Struct, gc=False):
     credential: bytes
     headers: dict[bytes, bytes]
 
+    @property
+    def database(self) -> Database:
+        return self.ledger.database
+
 
 @dataclass(frozen=True)
 class Operation:
@@ -55,7 +60,7 @@ class Operation:
     other_media: Sequence[str]
     examples: dict[str, Any]
     # Answer a key that is already known even while the database cannot confirm it.
-    even_if_away: bool
+    even_if_down: bool
 
     @property
     def takes(self) -> dict[str, Any]:
@@ -76,19 +81,19 @@ def operation(
     reply: Any = ...,
     other_media: Sequence[str] = (),
     examples: dict[str, Any] | None = None,
-    even_if_away: bool = False,
+    even_if_down: bool = False,
 ) -> Callable[[Handler], Operation]:
     def declare(handler: Handler) -> Operation:
         shown = get_type_hints(handler, include_extras=True)["return"] if reply is ... else reply
         return Operation(
-            method, path, right, handler, shown, other_media, examples or {}, even_if_away
+            method, path, right, handler, shown, other_media, examples or {}, even_if_down
         )
 
     return declare
 
 
 def routes(operations: Iterable[Operation], ledger: Ledger) -> list[HTTPRouteHandler]:
-    intake = Intake()
+    intake = BodyReader()
     return [_route(declared, _Endpoint(declared, ledger, intake)) for declared in operations]
 
 
@@ -106,7 +111,7 @@ def _route(declared: Operation, endpoint: "_Endpoint") -> HTTPRouteHandler:
 
 
 class _Endpoint:
-    def __init__(self, declared: Operation, ledger: Ledger, intake: Intake) -> None:
+    def __init__(self, declared: Operation, ledger: Ledger, intake: BodyReader) -> None:
         takes = declared.takes
         self._declared = declared
         self._ledger = ledger
@@ -122,7 +127,7 @@ class _Endpoint:
         call: Call | Ledger = ledger
         if declared.right is not None:
             hashed = credential(declared.method, headers)
-            caller = await ledger.keyring.caller(hashed, even_if_away=declared.even_if_away)
+            caller = await ledger.keyring.caller(hashed, even_if_down=declared.even_if_down)
             state["key"] = caller.name
             caller.require(declared.right)
             call = Call(ledger, caller, hashed, headers)

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from domain.refusal import Refusal
 from domain.text import Id
-from service.app.decoding import checked_id, in_words
-from service.app.paging import Moment
+from service.contract.decoding import checked_id, in_words
+from service.queries.paging import Moment
 
 # No entry lies outside these, and no zone can push them off the calendar.
 _EARLIEST, _LATEST = datetime(1970, 1, 2, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)

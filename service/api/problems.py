@@ -1,57 +1,23 @@
 """Every error is an RFC 9457 problem, with a stable code."""
 
 from http import HTTPStatus
-from typing import Annotated, Any
+from typing import Any
 
 import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
-from msgspec import Meta, Struct
 
 from domain.refusal import Refusal
-from service.app import metrics
+from service import metrics
+from service.contract.problems import REFUSED, STATUS_OF, Problem
 
 MEDIA_TYPE = "application/problem+json"
 
-# Any other code is something that the rules or the balances refuse.
-REFUSED = 422
-STATUS_OF = {
-    "invalid_json": 400,
-    "invalid_request": 400,
-    "unauthorized": 401,
-    "forbidden": 403,
-    "not_found": 404,
-    "method_not_allowed": 405,
-    "too_slow": 408,
-    "id_conflict": 409,
-    "seq_conflict": 409,
-    "seq_gap": 409,
-    "body_too_large": 413,
-    "too_many_events": 413,
-    "headers_too_large": 431,
-    "internal_error": 500,
-    "contended": 503,
-    "database_unavailable": 503,
-    "overloaded": 503,
-}
 # Python 3.13 renamed these two, and a reply must not depend on the interpreter.
 _TITLE_OF = {413: "Request Entity Too Large", 422: "Unprocessable Entity"}
 _HEADERS_OF = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 log = structlog.get_logger()
-
-
-class Problem(Struct, omit_defaults=True, gc=False):
-    """Why a request was not carried out."""
-
-    type: str
-    title: str
-    status: int
-    code: Annotated[str, Meta(description="Stable: programs may branch on it.")]
-    detail: Annotated[str, Meta(description="The cause and the cure, for people.")]
-    field: str | None = None
-    seq: Annotated[int, Meta(description="The event at fault.")] | None = None
-    next_seq: Annotated[int, Meta(description="The `seq` that the table expects.")] | None = None
 
 
 def problem(refusal: Refusal) -> Problem:

@@ -9,7 +9,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 from domain.refusal import Refusal
 from service.api.one_packet import OnePacket
 from service.api.problems import MEDIA_TYPE, problem
-from service.app.lane import overloaded
+from service.batcher import overloaded
 
 PATIENCE_S = 10
 STALL_S = 60

@@ -8,8 +8,8 @@ import msgspec
 
 from domain.games import GAMES
 from domain.table.game import Game
-from service.api.problems import Problem
 from service.api.routes.writes import TableProblem
+from service.contract.problems import Problem
 
 Schema = dict[str, Any]
 

@@ -13,7 +13,7 @@ from domain.refusal import Refusal
 log = structlog.get_logger()
 
 
-class Places:
+class ConcurrencyLimit:
     """How many answers of a kind one process sends at once."""
 
     def __init__(self, count: int, kind: str) -> None:
@@ -41,7 +41,7 @@ class Streamed(ASGIResponse):
     def __init__(
         self,
         chunks: AsyncGenerator[bytes],
-        places: Places,
+        places: ConcurrencyLimit,
         media_type: str,
         headers: dict[str, str],
     ) -> None:

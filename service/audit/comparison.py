@@ -5,9 +5,10 @@ from datetime import date
 from itertools import groupby, islice
 from zoneinfo import ZoneInfo
 
-from service.audit.mismatches import compare
+from service.audit.mismatches import compare, compare_snapshot, mismatch
+from service.projections.stream import Stream
 from service.store import projections as p
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.projections import Projection, Stored
 from service.store.rows import Head, MoneyRows, PlayRows, Row
 from service.store.scratch import Scratch
@@ -23,6 +24,7 @@ class Comparison:
         self._scratch = scratch
         self._last_day = date.min
         self._still_moving: Stored = {}
+        self._snapshots: dict[tuple[str, int], bytes] = {}
         # A table's own rows can be compared only once all of its appends are in.
         self._tables: dict[str, Row] = {}
         self._banked: dict[tuple[str, str], int | None] = {}
@@ -32,7 +34,18 @@ class Comparison:
             self._last_day = time.astimezone(ZoneInfo(zone)).date()
         self._still_moving = await p.still_moving(self._connection, self._last_day)
 
+    def expect_snapshots(self, stored: Stored) -> None:
+        """Snapshots only save time, so none is required. Each that exists must be right."""
+        self._snapshots = {(table_id, seq): state for table_id, seq, state in stored[p.SNAPSHOTS]}
+
+    def check_snapshot(self, stream: Stream) -> None:
+        state = self._snapshots.pop((stream.id, stream.table.next_seq), None)
+        if state is not None:
+            compare_snapshot(stream, state)
+
     def play(self, rows: PlayRows, stored: Stored, unfinished: str) -> None:
+        if self._snapshots:
+            raise mismatch(p.SNAPSHOTS, min(self._snapshots), "no append ends there")
         for table_id, row in rows.tables.items():
             self._tables[table_id] = (*self._tables.get(table_id, row)[:-1], row[-1])
         for key, net in rows.table_players.items():
@@ -43,7 +56,6 @@ class Comparison:
         compare(p.APPENDS, [row[:-2] for row in rows.appends], stored[p.APPENDS])
         compare(p.TABLES, tables, stored[p.TABLES])
         compare(p.TABLE_PLAYERS, banked, stored[p.TABLE_PLAYERS])
-        compare(p.SNAPSHOTS, rows.snapshots, stored[p.SNAPSHOTS])
         compare(p.ROUNDS, rows.rounds, stored[p.ROUNDS])
         compare(p.POT_MOVES, rows.pot_moves, stored[p.POT_MOVES])
 

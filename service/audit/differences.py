@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from service.fold.records import encode
+from service.projections.records import encode
 
 _LONGEST_SHOWN = 120
 

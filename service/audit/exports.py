@@ -13,7 +13,7 @@ from service.audit.links import PAGE, AppendLink, AuditError, Broken, EntryLink,
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
 from service.store import log
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.rows import MoneyRows, PlayRows
 
 VERSION = 1

@@ -7,14 +7,14 @@ from domain.table.events import Event, Join
 from domain.table.facts import Facts, Wanted
 from domain.table.ruling import Ruling
 from service.audit.differences import difference
-from service.fold.records import codec
-from service.fold.stream import Stream
+from service.projections.records import codec
+from service.projections.stream import Stream
 from service.store.scratch import Scratch
 
 MAX_LISTED = 1_000
 
 
-class Dissent(Struct, gc=False):
+class RulingDifference(Struct, gc=False):
     """The first event of a round that today's rules would rule otherwise."""
 
     table: str
@@ -26,7 +26,7 @@ class Dissent(Struct, gc=False):
 
 class Judge:
     def __init__(self, scratch: Scratch) -> None:
-        self.dissents: list[Dissent] = []
+        self.dissents: list[RulingDifference] = []
         self.dissent_count = 0
         self._scratch = scratch
         self._no_facts = Facts()
@@ -85,4 +85,4 @@ class Judge:
         self.dissent_count += 1
         if len(self.dissents) < MAX_LISTED:
             number = stored.result.round if stored and stored.result else table.round_in_progress
-            self.dissents.append(Dissent(stream.id, number, event.seq, event.type, how))
+            self.dissents.append(RulingDifference(stream.id, number, event.seq, event.type, how))

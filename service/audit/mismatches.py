@@ -10,8 +10,10 @@ from msgspec.json import decode
 
 from service.audit.differences import difference
 from service.audit.links import AuditError
-from service.store.connections import Record
-from service.store.projections import APPENDS, ENTRIES, REFUSALS, Projection
+from service.projections.records import Snapshot, codec
+from service.projections.stream import Stream
+from service.store.connection import Record
+from service.store.projections import APPENDS, ENTRIES, REFUSALS, SNAPSHOTS, Projection
 from service.store.rows import Row
 
 _REBUILD = "`chan-ledger rebuild` makes it again from the log"
@@ -36,9 +38,26 @@ def compare(projection: Projection, expected: Sequence[Row], stored: Sequence[Re
     else:
         named = _named(projection, found[key]), _named(projection, should_be[key])
         cause = difference(*named) or "the row is not written as the ledger writes it"
+    raise mismatch(projection, key, cause)
+
+
+def compare_snapshot(stream: Stream, state: bytes) -> None:
+    """By value, so that a field added since it was saved is no difference."""
+    key = (stream.id, stream.table.next_seq)
+    try:
+        saved = codec(stream.game).snapshot.decode(state)
+    except (DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise mismatch(SNAPSHOTS, key, f"it cannot be read ({error})") from None
+    expected = Snapshot(stream.hash, stream.table)
+    if saved != expected or list(saved.table.seats) != list(stream.table.seats):
+        cause = difference(saved, expected, "state") or "its seats are out of order"
+        raise mismatch(SNAPSHOTS, key, cause)
+
+
+def mismatch(projection: Projection, key: Row, cause: str) -> Mismatch:
     where = "".join(f", {name} {_shown(v)}" for name, v in zip(projection.key, key, strict=True))
     cure = _RESTORE if projection in (APPENDS, ENTRIES, REFUSALS) else _REBUILD
-    raise Mismatch(f"{projection.name}{where}: {cause}; {cure}")
+    return Mismatch(f"{projection.name}{where}: {cause}; {cure}")
 
 
 def _by_key(projection: Projection, rows: Iterable[Row]) -> dict[Row, Row]:

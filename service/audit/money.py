@@ -16,9 +16,9 @@ from service.audit.links import (
     check_hash,
     check_place,
 )
-from service.fold import chain
-from service.fold.books import Books
-from service.fold.records import decode_entry, decode_refusal
+from service.projections import chain
+from service.projections.books import Books
+from service.projections.records import decode_entry, decode_refusal
 from service.store.rows import Head, MoneyRows
 from service.store.scratch import Scratch
 

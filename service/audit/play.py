@@ -1,5 +1,7 @@
 """Replaying the play by its stored rulings, one table after another."""
 
+from collections.abc import Callable
+
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
@@ -9,9 +11,9 @@ from domain.table.events import Event, Open
 from domain.table.ruling import Ruling
 from service.audit.judge import Judge
 from service.audit.links import AppendLink, Broken, check_hash, check_place
-from service.fold import chain
-from service.fold.records import Append, codec, encode
-from service.fold.stream import Stream
+from service.projections import chain
+from service.projections.records import Append, codec, encode
+from service.projections.stream import Stream
 from service.store.rows import PlayRows
 from service.store.scratch import Scratch
 
@@ -31,6 +33,7 @@ class PlayReplay:
         self._scratch = scratch
         self._judge = judge
         self._stream: Stream | None = None
+        self.after_append: Callable[[Stream], None] | None = None
 
     def follow(self, link: AppendLink) -> None:
         stream, record = self._stream, bytes(link.record)
@@ -47,6 +50,8 @@ class PlayReplay:
             entry.append = link.hash
             self._scratch.owe(stream.id, entry.seq, encode(entry))
         self.events += len(append.events)
+        if self.after_append is not None:
+            self.after_append(stream)
 
     def _open(self, link: AppendLink, record: bytes) -> Stream:
         # In one order, so that no table can come twice.

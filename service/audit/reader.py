@@ -3,9 +3,9 @@
 from msgspec import Raw
 
 from service.audit.links import PAGE, AppendLink, EntryLink, Link, RefusalLink
-from service.fold.records import decode_entry
+from service.projections.records import decode_entry
 from service.store import journal, log
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.journal import EntryFilter
 from service.store.log import Position
 from service.store.streams import END

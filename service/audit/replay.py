@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from msgspec import Struct
 
 from domain.refusal import Refusal
-from service.audit.judge import Dissent, Judge
+from service.audit.judge import Judge, RulingDifference
 from service.audit.links import (
     AppendLink,
     AuditError,
@@ -17,7 +17,8 @@ from service.audit.links import (
 )
 from service.audit.money import MoneyReplay
 from service.audit.play import PlayReplay
-from service.fold.chain import GENESIS
+from service.projections.chain import GENESIS
+from service.projections.stream import Stream
 from service.store.rows import MoneyRows, PlayRows
 from service.store.scratch import Scratch
 
@@ -35,7 +36,7 @@ class Report(Struct):
     # Of the last entry.
     checkpoint: Checkpoint
     zone: str
-    dissents: list[Dissent]
+    dissents: list[RulingDifference]
     dissent_count: int
 
 
@@ -47,9 +48,11 @@ class Replay:
         *,
         judging: bool,
         checkpoints: Collection[Checkpoint] = (),
+        after_append: Callable[[Stream], None] | None = None,
     ) -> None:
         self._judge = Judge(scratch)
         self._play = PlayReplay(scratch, self._judge if judging else None)
+        self._play.after_append = after_append
         self._money = MoneyReplay(scratch, zone)
         self.head = self._money.head
         self._checkpoints = sorted(checkpoints, reverse=True)

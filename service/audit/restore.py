@@ -9,7 +9,7 @@ from service.audit.links import AuditError, Checkpoint
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
 from service.store import log
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
 from service.store.rows import ALL_TIME, MoneyRows

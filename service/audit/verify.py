@@ -9,9 +9,9 @@ from service.audit.links import Checkpoint
 from service.audit.mismatches import Mismatch
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
+from service.projections.stream import Stream
 from service.store import log, projections
-from service.store.connections import Connection
-from service.store.database import one_snapshot
+from service.store.connection import Connection, one_snapshot
 from service.store.scratch import scratch_file
 
 
@@ -35,7 +35,16 @@ async def verify_database(
             reader = Reader(connection, await log.end(connection))
             zone = await log.zone(connection)
             await comparison.start(zone)
-        replay = Replay(scratch, zone, judging=True, checkpoints=checkpoints)
+
+        def check_snapshot(stream: Stream) -> None:
+            try:
+                comparison.check_snapshot(stream)
+            except Mismatch as mismatch:
+                mismatches[:] = mismatches or [mismatch]
+
+        replay = Replay(
+            scratch, zone, judging=True, checkpoints=checkpoints, after_append=check_snapshot
+        )
 
         while reader.has_play:
             # A table's projections are of its latest event, so it is read to its very end.
@@ -43,6 +52,7 @@ async def verify_database(
                 start = reader.reached
                 links = await reader.play(past_end=True)
                 stored = await projections.of_play(connection, start, reader.reached)
+            comparison.expect_snapshots(stored)
             play, _ = replay.follow(links)
             with _first_kept(mismatches):
                 comparison.play(play, stored, unfinished=reader.reached[0])

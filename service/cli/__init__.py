@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from domain.refusal import Refusal
-from service.cli.collector import calm_collector
+from service.cli.gc_tuning import tune_gc
 from service.settings import SetupError
 
 # Imported only when run, so that a small command does not wait for the web stack to load.
@@ -47,7 +47,7 @@ def main() -> None:
     The ledger is in the PostgreSQL at CHAN_LEDGER_DATABASE_URL. If that is unset, commands run a
     private one in CHAN_LEDGER_DATA_DIR (by default, in your data folder).
     """
-    calm_collector()
+    tune_gc()
     # Unwind, rather than die on the spot, so that a private cluster is stopped.
     for ending in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) == signal.SIG_DFL:

@@ -20,7 +20,7 @@ from service.cli.lines import BadLine, read_lines
 from service.cli.terminal import count, printable, progress_bar, watched
 from service.settings import from_environment
 from service.store import log
-from service.store.connections import Connection
+from service.store.connection import Connection
 
 T = TypeVar("T")
 

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from service.localdb.cluster import private_cluster
 from service.settings import Settings, from_environment
-from service.store.cluster import private_cluster
-from service.store.connections import Connection, connected
+from service.store.connection import Connection, connected
 
 T = TypeVar("T")
 

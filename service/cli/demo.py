@@ -11,13 +11,13 @@ import structlog
 from msgspec.structs import replace
 
 from service import logs
-from service.app.keys import create_key
-from service.app.roles import Role
+from service.access.keys import create_key
+from service.access.roles import Role
 from service.cli.database import database_url, run_on
 from service.cli.server import address_of, listen, run_server
 from service.settings import from_environment
 from service.simulate.room import KEY_NAMES, Room
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.migrate import adopt_zone, migrate
 
 BEAT_S = 0.4

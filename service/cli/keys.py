@@ -7,11 +7,11 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from service.app.keys import create_key
-from service.app.roles import ROLES, Role
+from service.access.keys import create_key
+from service.access.roles import ROLES, Role
 from service.cli.database import run
 from service.store import keys as stored
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.migrate import migrate_if_empty
 
 T = TypeVar("T")

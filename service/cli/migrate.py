@@ -5,7 +5,7 @@ import click
 from service.cli.database import run
 from service.store import migrate as migrations
 from service.store.citus import SHARDS_A_WORKER, count_workers, spread
-from service.store.connections import Connection
+from service.store.connection import Connection
 
 
 @click.command()

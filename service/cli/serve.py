@@ -8,12 +8,12 @@ import click
 import structlog
 
 from service import logs
-from service.app.keys import create_key
+from service.access.keys import create_key
 from service.cli.database import database_url, run_on
 from service.cli.server import address_of, listen, run_server
 from service.settings import Settings, from_environment
 from service.store import keys
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.migrate import adopt_zone, migrate
 
 

@@ -15,10 +15,10 @@ from service import logs
 from service.api.app import create_app
 from service.api.edge import Edge
 from service.api.protocol import BoundedProtocol
-from service.app.ledger import Ledger
-from service.cli.collector import calm_collector
+from service.cli.gc_tuning import tune_gc
 from service.console.site import PAGES
 from service.settings import Settings, SetupError
+from service.wiring import Ledger
 
 DRAIN_S = 15
 # Longer than the minute after which load balancers commonly drop an idle connection themselves.
@@ -39,7 +39,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def doors(listener: socket.socket, count: int = ACCEPTS_A_TURN) -> Iterator[list[socket.socket]]:
+def duplicate_listeners(
+    listener: socket.socket, count: int = ACCEPTS_A_TURN
+) -> Iterator[list[socket.socket]]:
     """libuv accepts one connection from each descriptor at a turn, and a busy turn is long."""
     with ExitStack() as stack:
         yield [listener, *(stack.enter_context(listener.dup()) for _ in range(count - 1))]
@@ -70,7 +72,7 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
     if workers > 1:
         with (
             tempfile.TemporaryDirectory(prefix="chan-ledger-metrics-") as shared,
-            doors(listener, SHARED_ACCEPTS_A_TURN) as sockets,
+            duplicate_listeners(listener, SHARED_ACCEPTS_A_TURN) as sockets,
         ):
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
             Multiprocess(config, sockets=sockets).run()
@@ -80,12 +82,12 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) != signal.SIG_IGN:
             signal.signal(ending, server.handle_exit)
-    with doors(listener) as sockets:
+    with duplicate_listeners(listener) as sockets:
         server.run(sockets=sockets)
 
 
 def _application(url: str, settings: Settings) -> Edge:
     logs.configure(settings.log_level)
     app = create_app(Ledger(url, settings), PAGES)
-    calm_collector()
+    tune_gc()
     return app

@@ -9,7 +9,7 @@ from decimal import Decimal
 from babel import Locale, dates, numbers
 
 from domain.refusal import Refusal
-from service.app.currencies import ISO_DECIMALS, decimals
+from service.currencies import ISO_DECIMALS, decimals
 
 MINUS = "−"
 

@@ -5,12 +5,13 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from domain.refusal import Refusal
+from service.access.keys import key_hash
+from service.access.roles import Caller
 from service.api.auth import check_csrf, session_of
 from service.api.parameters import Parameter
-from service.app.keys import key_hash
-from service.app.ledger import Ledger
-from service.app.roles import Caller
 from service.console.pages import AnyRequest, Page, render
+from service.store.connection import Database
+from service.wiring import Ledger
 
 MAX_FORM_BYTES = 16 * 1024
 
@@ -21,6 +22,10 @@ class Visit:
     ledger: Ledger
     caller: Caller
     session: str
+
+    @property
+    def database(self) -> Database:
+        return self.ledger.database
 
     def page(self, template: str, /, **context: Any) -> Page:
         return render(self.request, template, may=self.caller.may, **context)

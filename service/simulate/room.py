@@ -11,7 +11,7 @@ import structlog
 
 from domain.ledger.transfers import Adjustment, Deposit, Reversal, Transfer
 from domain.table.events import Event
-from service.app.roles import Role
+from service.access.roles import Role
 from service.simulate.evening import STYLES, Evening
 
 KEY_NAMES: dict[Role, str] = {

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 from service.store.packing import unpack
 
 _OF = """

@@ -3,7 +3,7 @@
 import asyncio
 
 from service.settings import SetupError
-from service.store.connections import Connection
+from service.store.connection import Connection
 
 # The first leads, and a table's rows in the others go wherever its row in the first does.
 PLAY = ("tables", "appends", "table_players", "snapshots", "rounds", "pot_moves")

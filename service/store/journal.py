@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 from msgspec import Struct
 
 from domain.ledger.postings import Account
-from service.store.connections import IS_CITUS, Connection, Record
+from service.store.connection import IS_CITUS, Connection, Record
 from service.store.filters import Filters
 from service.store.packing import unpack
 from service.store.rows import Head

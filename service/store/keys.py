@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 
 _IN_FORCE = """
     select hash, id, name, role from api_keys where hash = any($1) and revoked_at is null

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from service.store.citus import let_workers_catch_up
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.packing import unpack_for_audit
 from service.store.rows import Row
 

@@ -9,7 +9,7 @@ from pogo_core.util import sql as pogo_sql
 
 from service.settings import SetupError
 from service.store.citus import check_workers
-from service.store.connections import Connection
+from service.store.connection import Connection
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
 

@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 from service.store.journal import ACCOUNTS
 from service.store.rows import DAY_SUMS
 

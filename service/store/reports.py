@@ -5,7 +5,7 @@ from datetime import date
 
 from msgspec import Struct
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 from service.store.filters import Filters
 from service.store.journal import StoredEntry, unpacked
 from service.store.packing import unpack

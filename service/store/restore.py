@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.projections import REBUILT
 
 _RESET_HEAD = """

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 from service.store.filters import Filters
 from service.store.rows import ALL_TIME
 

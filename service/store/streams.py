@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.packing import unpack
 
 END = 2**62  # past every `seq`

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from service.store.connections import Connection, Record
+from service.store.connection import Connection, Record
 from service.store.filters import Filters
 
 

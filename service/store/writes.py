@@ -10,7 +10,7 @@ from typing import NamedTuple
 import asyncpg
 import msgspec
 
-from service.store.connections import Connection
+from service.store.connection import Connection
 from service.store.packing import pack
 from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from service.access.roles import ROLES
 from service.api import examples
-from service.app.roles import ROLES
 from tests.api.scenes import Table, win
 from tests.client import Client, numbered, ok, refused, unique
 from tests.rig import wait_until

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from service.app.roles import ROLES
+from service.access.roles import ROLES
 from tests.api.scenes import Table
 from tests.client import numbered, refused
 

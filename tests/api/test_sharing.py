@@ -7,12 +7,13 @@ import pytest
 
 from domain.ledger.transfers import Deposit
 from domain.refusal import Refusal
-from service.app import lane, writer
-from service.app.ledger import CHECK_EVERY_S, Ledger
-from service.app.post import Post
-from service.app.roles import Caller
-from service.app.transfers import post_transfers
+from service import batcher
+from service.access.roles import Caller
 from service.settings import Settings
+from service.wiring import CHECK_EVERY_S, Ledger
+from service.writing import writer
+from service.writing.request import Post
+from service.writing.transfers import post_transfers
 from tests.api.scenes import win
 from tests.client import numbered
 from tests.rig import wait_until
@@ -35,7 +36,7 @@ def part(table, events, first=1):
 
 async def deposit(ledger, name, players, amount=1_000_000):
     deposits = [Deposit(id=f"{name}-{p}", player=p, amount=amount) for p in players]
-    assert (await post_transfers(ledger, ADMIN, deposits))[1] is None
+    assert (await post_transfers(ledger.teller, ADMIN, deposits))[1] is None
 
 
 async def test_a_retry_of_what_another_instance_paid_out_is_a_duplicate(ledger, database):
@@ -66,7 +67,7 @@ async def test_two_requests_with_the_same_tables_in_opposite_orders_both_end(led
 
 
 async def test_large_requests_do_not_pile_up_in_one_commit(ledger, database, monkeypatch):
-    monkeypatch.setattr(lane, "MAX_BATCH_WEIGHT", 100)
+    monkeypatch.setattr(batcher, "MAX_BATCH_WEIGHT", 100)
 
     await asyncio.gather(*(deposit(ledger, n, map(str, range(50))) for n in range(6)))
 
@@ -89,11 +90,11 @@ async def test_parts_of_requests_cannot_queue_without_end(ledger, monkeypatch):
 
 async def test_a_worker_comes_back_after_finding_a_database_half_restored(ledger, database):
     database.sql("alter table journal_head rename to missing")
-    ledger.database.is_away = True
+    ledger.database.is_down = True
     await asyncio.sleep(CHECK_EVERY_S * 1.5)
     assert not await ledger.is_ready()
 
     database.sql("alter table missing rename to journal_head")
 
-    await asyncio.to_thread(wait_until, lambda: not ledger.database.is_away)
+    await asyncio.to_thread(wait_until, lambda: not ledger.database.is_down)
     assert await ledger.is_ready()

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from service.store.cluster import private_cluster
+from service.localdb.cluster import private_cluster
 from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
 from tests.bench.scenarios import audit, citus, growth, reads, size, wide, writes

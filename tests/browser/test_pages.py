@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from domain.games import GAMES
-from service.app.roles import ROLES
+from service.access.roles import ROLES
 from service.console.games import VIEWS
 from service.console.templating import url
 from service.simulate.evening import STYLES, Evening

@@ -6,7 +6,7 @@ import stat
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from service.store.locks import is_held
+from service.localdb.locks import is_held
 from tests.client import Client
 from tests.rig import run_command, wait_until
 

@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from service.store.programs import find_programs
+from service.localdb.programs import find_programs
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ from itertools import count
 from domain.ledger.entries import Entry, transfer_entry
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import Adjustment, Deposit
-from service.fold.books import Books
+from service.projections.books import Books
 from service.store import journal
 from service.store.migrate import adopt_zone
 from service.store.rows import MoneyRows

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from service.app.exceptions import KINDS
+from service.queries.reports.findings import KINDS
 from service.simulate.evening import Evening
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, unique

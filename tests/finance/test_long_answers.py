@@ -8,10 +8,10 @@ import pytest
 
 from service.api.spreadsheets.csv_file import CUT_SHORT
 from service.api.spreadsheets.download import MAX_DOWNLOADS
-from service.app.ledger import Ledger
-from service.app.ranges import MAX_SIFTED
-from service.app.reports import DailyQuery, daily, whole_daily
+from service.queries.ranges import MAX_SIFTED
+from service.queries.reports.days import DailyQuery, daily, whole_daily
 from service.settings import Settings
+from service.wiring import Ledger
 from tests.client import numbered, ok, refused, unique
 from tests.finance.past import adjustment, deposit, write_past
 from tests.finance.reading import FEED, away, csv_rows, dawdling, following, head_of, revoke, take
@@ -50,7 +50,7 @@ async def test_a_daily_report_is_of_one_moment_though_money_moves_between_its_pa
         inside, DailyQuery(from_=datetime.fromisoformat(LONG_AGO).date(), limit=1_000)
     )
     lines = []
-    async for report in whole_daily(inside, DailyQuery(from_=before.from_)):
+    async for report in whole_daily(inside.database, DailyQuery(from_=before.from_)):
         api.deposit("p599", 20_000)
         api.deposit(unique("q"), 1)
         opening = {"type": "open", "game": "chan", "stake": 1_000}

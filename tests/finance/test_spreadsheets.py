@@ -9,7 +9,7 @@ import pytest
 from domain.ledger.money import MAX_AMOUNT
 from service.api.spreadsheets import xlsx_file
 from service.api.spreadsheets.sheet import Sheet
-from service.store.connections import Unavailable
+from service.store.connection import Unavailable
 from tests.api.scenes import Table, win
 from tests.client import ok, refused, unique
 from tests.finance.reading import download, own_currency, xlsx_rows

@@ -24,7 +24,8 @@ CHECKSUMS = {
 
 
 def test_no_released_migration_has_changed():
-    found = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in MIGRATIONS.glob("*.sql")}
+    released = [MIGRATIONS / name for name in CHECKSUMS]
+    found = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in released}
 
     assert found == CHECKSUMS
 

@@ -16,9 +16,9 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from service.store import programs
-from service.store.cluster import ClusterError, private_cluster
-from service.store.locks import is_held
+from service.localdb import programs
+from service.localdb.cluster import ClusterError, private_cluster
+from service.localdb.locks import is_held
 from tests.rig import wait_until
 
 AWKWARD = "sổ cái, \"của\" 'an' $HOME `x` 100% " * 4
@@ -26,7 +26,7 @@ AWKWARD = "sổ cái, \"của\" 'an' $HOME `x` 100% " * 4
 # Says when it has the cluster, and keeps it until its input ends.
 COMMAND = """
 import pathlib, signal, sys
-from service.store.cluster import private_cluster
+from service.localdb.cluster import private_cluster
 signal.signal(signal.SIGINT, lambda *_: print("draining", flush=True))
 with private_cluster(pathlib.Path(sys.argv[1])) as cluster:
     print(cluster.url, flush=True)

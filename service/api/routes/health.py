@@ -6,10 +6,10 @@ from litestar.response.base import ASGIResponse
 from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from service import metrics
 from service.api.operation import Call, operation
-from service.app import metrics
-from service.app.ledger import Ledger
-from service.store.connections import Unavailable
+from service.store.connection import Unavailable
+from service.wiring import Ledger
 
 
 class Health(Struct):
@@ -31,7 +31,7 @@ async def get_readiness(ledger: Ledger) -> Health:
 
 
 @operation(
-    "GET", "/metrics", "read metrics", reply=None, other_media=["text/plain"], even_if_away=True
+    "GET", "/metrics", "read metrics", reply=None, other_media=["text/plain"], even_if_down=True
 )
 async def get_metrics(call: Call) -> ASGIResponse:
     """Prometheus metrics, summed over every worker."""

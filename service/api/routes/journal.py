@@ -7,9 +7,9 @@ from service.api.operation import Call, operation
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import MEDIA_TYPES, download
 from service.api.streaming import Streamed
-from service.app import journal
-from service.app.journal import Checkpoint, EntriesQuery, EntryView
-from service.app.paging import Page
+from service.queries import journal
+from service.queries.journal import Checkpoint, EntriesQuery, EntryView
+from service.queries.paging import Page
 
 
 @operation("GET", "/v1/entries", "read the journal", reply=Page[EntryView], other_media=MEDIA_TYPES)
@@ -20,7 +20,7 @@ async def list_entries(call: Call, query: EntriesQuery) -> Page[EntryView] | Str
     `game` or `fee_bps`, a page may be short or empty and still have a `next`.
     """
     if query.format == "json":
-        return await journal.entries(call.ledger, call.caller, query)
+        return await journal.entries(call.database, call.caller, query)
     sheet = layouts.journal_sheet(call, query)
     return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
 
@@ -38,13 +38,13 @@ async def stream_entries(call: Call, query: FeedQuery) -> Streamed:
 @operation("GET", "/v1/entries/{number}", "read the journal")
 async def get_entry(call: Call, number: Ordinal) -> EntryView:
     """One entry."""
-    return await journal.entry(call.ledger, call.caller, number)
+    return await journal.entry(call.database, call.caller, number)
 
 
 @operation("GET", "/v1/checkpoint", "read reports")
 async def get_checkpoint(call: Call) -> Checkpoint:
     """The latest entry and its hash. Kept somewhere else, it seals all the history before it."""
-    return await journal.checkpoint(call.ledger)
+    return await journal.checkpoint(call.database)
 
 
 OPERATIONS = (list_entries, stream_entries, get_entry, get_checkpoint)

@@ -4,11 +4,13 @@ from service.api.operation import Call, operation
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import MEDIA_TYPES, download
 from service.api.streaming import Streamed
-from service.app import balances, exceptions, reports
-from service.app.balances import TrialBalance, TrialBalanceQuery
-from service.app.exceptions import ExceptionsQuery, Finding
-from service.app.paging import Page
-from service.app.reports import DailyQuery, DailyReport, FeesQuery, FeesReport
+from service.queries import balances
+from service.queries.balances import TrialBalance, TrialBalanceQuery
+from service.queries.paging import Page
+from service.queries.reports import days as day_reports
+from service.queries.reports import findings
+from service.queries.reports.days import DailyQuery, DailyReport, FeesQuery, FeesReport
+from service.queries.reports.findings import ExceptionsQuery, Finding
 
 
 @operation(
@@ -17,7 +19,7 @@ from service.app.reports import DailyQuery, DailyReport, FeesQuery, FeesReport
 async def get_trial_balance(call: Call, query: TrialBalanceQuery) -> TrialBalance | Streamed:
     """The total of each account. Together they are always zero."""
     if query.format == "json":
-        return await balances.trial_balance(call.ledger, query)
+        return await balances.trial_balance(call.database, query)
     sheet = layouts.trial_balance_sheet(call, query)
     return download(call, sheet, query.format, query.currency, query.as_of)
 
@@ -29,7 +31,7 @@ async def get_daily_report(call: Call, query: DailyQuery) -> DailyReport | Strea
     For one `day`, or for the days `from` one up to another, taken together. With neither, today.
     """
     if query.format == "json":
-        return await reports.daily(call.ledger, query)
+        return await day_reports.daily(call.database, query)
     sheet = layouts.daily_sheet(call, query)
     return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
 
@@ -38,7 +40,7 @@ async def get_daily_report(call: Call, query: DailyQuery) -> DailyReport | Strea
 async def get_fees_report(call: Call, query: FeesQuery) -> FeesReport | Streamed:
     """The house's fees by day, game and rate, net of corrections and reversals."""
     if query.format == "json":
-        return await reports.fees(call.ledger, query)
+        return await day_reports.fees(call.database, query)
     sheet = layouts.fees_sheet(call, query)
     return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
 
@@ -52,7 +54,7 @@ async def list_exceptions(call: Call, query: ExceptionsQuery) -> Page[Finding] |
     Flagged entries in the journal's order, then the tables that are stale now.
     """
     if query.format == "json":
-        return await exceptions.exceptions(call.ledger, query)
+        return await findings.findings(call.database, query)
     sheet = layouts.exceptions_sheet(call, query)
     return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
 

@@ -9,13 +9,13 @@ from domain.refusal import Refusal
 from domain.text import Id
 from service.api import examples
 from service.api.operation import Call, operation
-from service.api.problems import Problem, problem
-from service.app import transfers
-from service.app.decoding import checked_id
-from service.app.draft import TableReply
-from service.app.paging import Query
-from service.app.post import MAX_EVENTS, Post
-from service.app.transfers import TransferReply
+from service.api.problems import problem
+from service.contract.decoding import checked_id
+from service.contract.problems import Problem
+from service.contract.replies import TableReply, TransferReply
+from service.queries.paging import Query
+from service.writing import transfers
+from service.writing.request import MAX_EVENTS, Post
 
 # Left as they came until the table's game is known.
 Events = Annotated[
@@ -127,7 +127,9 @@ async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> Transf
 
     The same `id` and content gets the first answer again, even if that was a refusal.
     """
-    return await transfers.post_transfer(call.ledger, call.caller, body, dry_run=query.dry_run)
+    return await transfers.post_transfer(
+        call.ledger.teller, call.caller, body, dry_run=query.dry_run
+    )
 
 
 @operation("POST", "/v1/transfers/many", "post transfers", examples=examples.MANY_TRANSFERS)
@@ -137,7 +139,7 @@ async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> 
     It stops at the first that the ledger refuses, and those before it stand, so look for `error`.
     """
     replies, refusal = await transfers.post_transfers(
-        call.ledger, call.caller, body.transfers, dry_run=query.dry_run
+        call.ledger.teller, call.caller, body.transfers, dry_run=query.dry_run
     )
     return ManyTransfersReply(replies, problem(refusal) if refusal else None)
 

@@ -9,12 +9,12 @@ from urllib.parse import quote
 from service.api.operation import Call
 from service.api.spreadsheets import csv_file, xlsx_file
 from service.api.spreadsheets.sheet import Row, Sheet
-from service.api.streaming import Places, Streamed
+from service.api.streaming import ConcurrencyLimit, Streamed
 
 MEDIA_TYPES = (csv_file.MEDIA_TYPE, xlsx_file.MEDIA_TYPE)
 MAX_DOWNLOADS = 4
 
-_DOWNLOADS = Places(MAX_DOWNLOADS, "downloads")
+_DOWNLOADS = ConcurrencyLimit(MAX_DOWNLOADS, "downloads")
 _WRITERS = {
     "csv": (csv_file.write_csv, csv_file.MEDIA_TYPE),
     "xlsx": (xlsx_file.write_xlsx, xlsx_file.MEDIA_TYPE),

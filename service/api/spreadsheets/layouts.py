@@ -6,13 +6,15 @@ from operator import attrgetter
 
 from service.api.operation import Call
 from service.api.spreadsheets.sheet import Kind, Row, Sheet
-from service.app import balances, exceptions, journal, reports, statement
-from service.app.balances import BalanceQuery
-from service.app.exceptions import ExceptionsQuery
-from service.app.journal import EntriesQuery
-from service.app.ranges import as_it_stands, every_page
-from service.app.reports import DailyQuery, FeesQuery, Figures
-from service.app.statement import StatementQuery
+from service.queries import balances, journal, statements
+from service.queries.balances import BalanceQuery
+from service.queries.journal import EntriesQuery
+from service.queries.ranges import as_it_stands, every_page
+from service.queries.reports import days as day_reports
+from service.queries.reports import findings
+from service.queries.reports.days import DailyQuery, FeesQuery, Figures
+from service.queries.reports.findings import ExceptionsQuery
+from service.queries.statements import StatementQuery
 
 _KINDS: dict[Kind, tuple[str, ...]] = {
     "count": ("entry", "round", "seq", "undoes", "bps", "fee_bps", "through"),
@@ -36,8 +38,8 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
 
     async def batches() -> AsyncIterator[list[Row]]:
         whose, values = (player, query.currency), attrgetter(*of_line.split())
-        read = partial(statement.statement, call.ledger, player)
-        async for listed in every_page(read, await as_it_stands(call.ledger, query)):
+        read = partial(statements.statement, call.database, player)
+        async for listed in every_page(read, await as_it_stands(call.database, query)):
             yield [whose + values(line) for line in listed.items]
 
     return Sheet("Statement", _columns(f"player currency {of_line}"), batches())
@@ -52,8 +54,8 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
         start, middle, end = (attrgetter(*s.split()) for s in (leading, of_posting, trailing))
         no_posting = [(None,) * len(of_posting.split())]
-        read = partial(journal.entries, call.ledger, call.caller)
-        async for listed in every_page(read, await as_it_stands(call.ledger, query)):
+        read = partial(journal.entries, call.database, call.caller)
+        async for listed in every_page(read, await as_it_stands(call.database, query)):
             rows = []
             for entry in listed.items:
                 before = start(entry)
@@ -67,7 +69,7 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
 
 def trial_balance_sheet(call: Call, query: BalanceQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
-        trial = await balances.trial_balance(call.ledger, query)
+        trial = await balances.trial_balance(call.database, query)
         lines = [*trial.accounts.items(), ("total", trial.total)]
         yield [(account, trial.currency, balance, trial.entry) for account, balance in lines]
 
@@ -80,7 +82,7 @@ def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
 
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*figures)
-        async for report in reports.whole_daily(call.ledger, query):
+        async for report in day_reports.whole_daily(call.database, query):
             days = (report.currency, report.from_, report.to, report.through)
             rows = [("player", line.player, *values(line), *days) for line in report.items]
             if report.next is None:
@@ -93,7 +95,7 @@ def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
 
 def fees_sheet(call: Call, query: FeesQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
-        async for report in every_page(partial(reports.fees, call.ledger), query):
+        async for report in every_page(partial(day_reports.fees, call.database), query):
             yield [(x.day, x.game, x.bps, report.currency, x.fees) for x in report.items]
 
     return Sheet("Fees", _columns("day game bps currency fees"), batches())
@@ -107,8 +109,8 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
 
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*names.split())
-        read = partial(exceptions.exceptions, call.ledger)
-        async for listed in every_page(read, await as_it_stands(call.ledger, query)):
+        read = partial(findings.findings, call.database)
+        async for listed in every_page(read, await as_it_stands(call.database, query)):
             yield list(map(values, listed.items))
 
     return Sheet("Exceptions", _columns(names), batches())

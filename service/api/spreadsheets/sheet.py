@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from service.app.currencies import decimals
+from service.currencies import decimals
 
 Kind = Literal["text", "count", "money", "time", "day"]
 Row = tuple[Any, ...]

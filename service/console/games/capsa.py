@@ -5,9 +5,9 @@ from typing import Any, cast
 from domain.capsa.events import HandsEvent
 from domain.capsa.ranking import ROWS
 from domain.capsa.state import CapsaWorking
-from service.app.events import EventView
-from service.app.rounds import RoundView
 from service.console.languages import N_
+from service.queries.events import EventView
+from service.queries.rounds import RoundView
 
 WORDS = {
     "game": {"capsa": "Capsa Susun"},

@@ -8,9 +8,9 @@ from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRef
 from domain.chan.hands import ChanHand
 from domain.chan.mat import Mat
 from domain.chan.rulings import ChanFault, ChanResult, ChanRuling, ChanWorking
-from service.app.events import EventView
-from service.app.rounds import RoundView
 from service.console.games import chan_words
+from service.queries.events import EventView
+from service.queries.rounds import RoundView
 
 WORDS = chan_words.WORDS
 

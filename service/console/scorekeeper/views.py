@@ -11,11 +11,11 @@ from domain.refusal import Refusal
 from domain.table.events import SEATS
 from domain.table.rules import MAX_POINTS, MAX_STAKE
 from domain.text import MAX_ID_LENGTH, Id
-from service.app.tables import TablesQuery, TableSummary, list_tables, table_view
 from service.console.games.capsa import WORDS
 from service.console.languages import EVERY_LANGUAGE, translations
 from service.console.pages import Page, language_of
 from service.console.visits import Visit
+from service.queries.tables import TablesQuery, TableSummary, list_tables, table_view
 
 GAMES_A_PAGE = 12
 
@@ -35,7 +35,7 @@ async def games(visit: Visit) -> Page:
     number = visit.asked("page", Annotated[int, Meta(ge=1)]) or 1
     kept, end = await _games_of(visit), number * GAMES_A_PAGE
     shown = [
-        (summary.last_event_at, await table_view(visit.ledger, visit.caller, summary.table))
+        (summary.last_event_at, await table_view(visit.database, visit.caller, summary.table))
         for summary in kept[end - GAMES_A_PAGE : end]
     ]
     return _page(visit, "games", games=shown, number=number, more=len(kept) > end)
@@ -51,7 +51,7 @@ async def new_game(visit: Visit) -> Page:
 @get("/scorekeeper/game")
 async def game(visit: Visit) -> Page:
     _admit(visit)
-    table = await table_view(visit.ledger, visit.caller, visit.needs("id", Id))
+    table = await table_view(visit.database, visit.caller, visit.needs("id", Id))
     if not (table.game == "capsa" and table.score_only and table.opened_by == visit.caller.name):
         raise Refusal(
             "forbidden",
@@ -72,7 +72,7 @@ async def _games_of(visit: Visit) -> list[TableSummary]:
     query = TablesQuery(game="capsa", score_only=True, prefix=f"{name}.", limit=1_000)
     found: list[TableSummary] = []
     while True:
-        page = await list_tables(visit.ledger, visit.caller, query)
+        page = await list_tables(visit.database, visit.caller, query)
         found += [table for table in page.items if table.opened_by == name]
         if page.next is None:
             return sorted(found, key=lambda table: table.last_event_at, reverse=True)

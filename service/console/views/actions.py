@@ -18,13 +18,6 @@ from domain.ledger.transfers import Adjustment, Reversal
 from domain.refusal import Malformed, Refusal
 from domain.text import Id, read_note
 from service.api.problems import problem_for
-from service.app import balances, journal
-from service.app.balances import BalanceQuery
-from service.app.decoding import decode
-from service.app.journal import PostingView
-from service.app.post import Post
-from service.app.rescue import plan_rescue
-from service.app.transfers import post_transfer
 from service.console.formats import read_amount
 from service.console.languages import LOCALES
 from service.console.pages import Page, language_of, redirect
@@ -32,6 +25,13 @@ from service.console.templating import url
 from service.console.views.filters import currency_asked
 from service.console.views.tables import table_asked
 from service.console.visits import Visit
+from service.contract.decoding import decode
+from service.contract.replies import PostingView
+from service.queries import journal
+from service.queries.balances import BalanceQuery
+from service.writing.request import Post
+from service.writing.rescue import plan_rescue
+from service.writing.transfers import post_transfer
 
 Fields = dict[str, str]
 
@@ -50,7 +50,7 @@ class Preview(Struct):
 async def adjust(visit: Visit) -> Page:
     visit.caller.require("adjust or reverse")
     player, (currency, _) = visit.needs("player", Id), await currency_asked(visit)
-    balance = await balances.balance(visit.ledger, player, BalanceQuery(currency=currency))
+    balance = await visit.ledger.balances.balance(player, BalanceQuery(currency=currency))
 
     async def preview(fields: Fields) -> Preview:
         locale = LOCALES[language_of(visit.request)]
@@ -70,7 +70,7 @@ async def adjust(visit: Visit) -> Page:
 @route("/reverse", http_method=["GET", "POST"])
 async def reverse(visit: Visit) -> Page:
     visit.caller.require("adjust or reverse")
-    entry = await journal.entry(visit.ledger, visit.caller, visit.needs("entry", Ordinal))
+    entry = await journal.entry(visit.database, visit.caller, visit.needs("entry", Ordinal))
 
     async def preview(fields: Fields) -> Preview:
         reason = _reason(fields)
@@ -89,7 +89,12 @@ async def rescue(visit: Visit) -> Page:
     async def preview(fields: Fields) -> Preview:
         keep_open = fields.get("then") == "keep_open"
         plan = await plan_rescue(
-            visit.ledger, visit.caller, table.table, _reason(fields), keep_open=keep_open
+            visit.database,
+            visit.ledger.writer,
+            visit.caller,
+            table.table,
+            _reason(fields),
+            keep_open=keep_open,
         )
         request = msgspec.json.encode(plan.events).decode()
         return Preview(request, plan.postings, [event.type for event in plan.events])
@@ -141,12 +146,12 @@ def _reason(fields: Fields) -> str:
 async def _try_transfer(visit: Visit, **fields: object) -> Preview:
     request = msgspec.json.encode({"id": f"console-{secrets.token_hex(12)}", **fields})
     transfer = decode(_transfers, request)
-    reply = await post_transfer(visit.ledger, visit.caller, transfer, dry_run=True)
+    reply = await post_transfer(visit.ledger.teller, visit.caller, transfer, dry_run=True)
     return Preview(request.decode(), reply.postings)
 
 
 async def _post_transfer(visit: Visit, request: bytes) -> str:
-    reply = await post_transfer(visit.ledger, visit.caller, decode(_transfers, request))
+    reply = await post_transfer(visit.ledger.teller, visit.caller, decode(_transfers, request))
     return url("/entry", n=reply.entry)
 
 

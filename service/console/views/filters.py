@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
-from service.app import balances
-from service.app.ranges import ONE_DAY, on_the_calendar, start_of
 from service.console.visits import Visit
+from service.queries import balances
+from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
 
 PAGE_SIZE = 50
 
@@ -47,7 +47,7 @@ def today(visit: Visit) -> date:
 
 async def currency_asked(visit: Visit) -> tuple[str, list[str]]:
     """The currency to show, and those to choose from."""
-    known = await balances.currencies(visit.ledger)
+    known = await balances.currencies(visit.database)
     usual = known[0] if known and DEFAULT_CURRENCY not in known else DEFAULT_CURRENCY
     currency = visit.asked("currency", Currency) or usual
     return currency, sorted({currency, *known})

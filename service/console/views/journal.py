@@ -5,14 +5,15 @@ from litestar import get
 from domain.games import GAMES
 from domain.ledger.money import Currency, Holding, Ordinal
 from domain.text import Id
-from service.app import balances, journal
-from service.app.journal import Bps, EntriesQuery, EntryView, Movement, PostingView
-from service.app.tables import GameName
 from service.console.pages import Page
 from service.console.views.filters import days_asked, paging
 from service.console.visits import Visit
 from service.console.words import WORDS
-from service.fold.rollups import MOVEMENT_OF
+from service.contract.replies import PostingView
+from service.projections.rollups import MOVEMENT_OF
+from service.queries import balances, journal
+from service.queries.journal import Bps, EntriesQuery, EntryView, Movement
+from service.queries.tables import GameName
 
 _FILTERS = {
     "currency": Currency,
@@ -28,10 +29,10 @@ _FILTERS = {
 @get("/journal")
 async def entries(visit: Visit) -> Page:
     visit.caller.require("read the journal")
-    ledger, days = visit.ledger, days_asked(visit)
+    database, days = visit.database, days_asked(visit)
     filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
     query = EntriesQuery(
-        order="newest_first", **filters, **days.moments(ledger.zone), **paging(visit)
+        order="newest_first", **filters, **days.moments(visit.ledger.zone), **paging(visit)
     )
 
     def counts(entry: EntryView) -> list[PostingView]:
@@ -48,8 +49,8 @@ async def entries(visit: Visit) -> Page:
         query=query,
         filters=filters,
         days=days,
-        listed=await journal.entries(ledger, visit.caller, query),
-        currencies=await balances.currencies(ledger),
+        listed=await journal.entries(database, visit.caller, query),
+        currencies=await balances.currencies(database),
         games=GAMES,
         movements=WORDS["movement"],
     )
@@ -61,9 +62,9 @@ async def entry(visit: Visit) -> Page:
     number = visit.needs("n", Ordinal)
     return visit.page(
         "entry.html",
-        entry=await journal.entry(visit.ledger, visit.caller, number),
-        undone_by=await journal.undone_by(visit.ledger, number),
-        last=(await journal.checkpoint(visit.ledger)).entry,
+        entry=await journal.entry(visit.database, visit.caller, number),
+        undone_by=await journal.undone_by(visit.database, number),
+        last=(await journal.checkpoint(visit.database)).entry,
     )
 
 

@@ -3,16 +3,17 @@
 from datetime import date
 from typing import Any
 
-from service.app import balances, journal, reports, tables
-from service.app.balances import BalanceQuery
-from service.app.journal import EntriesQuery, EntryView
-from service.app.ranges import ONE_DAY
-from service.app.reports import FeesQuery, FeesReport
-from service.app.tables import TablesQuery, TableView
 from service.console.charts import Scale
 from service.console.pages import Page, redirect
 from service.console.views.filters import currency_asked, today
 from service.console.visits import Visit
+from service.queries import balances, journal, tables
+from service.queries.balances import BalanceQuery
+from service.queries.journal import EntriesQuery, EntryView
+from service.queries.ranges import ONE_DAY
+from service.queries.reports import days as day_reports
+from service.queries.reports.days import FeesQuery, FeesReport
+from service.queries.tables import TablesQuery, TableView
 
 CHART_DAYS = 14
 TABLES_SHOWN = 6
@@ -22,13 +23,13 @@ RECENT = 1_000
 
 
 async def overview(visit: Visit) -> Page:
-    ledger, caller = visit.ledger, visit.caller
+    database, caller = visit.database, visit.caller
     if not caller.may("read tables"):
         return redirect("/players")
     currency, currencies = await currency_asked(visit)
     shown: dict[str, Any] = {"books": None, "checkpoint": None, "settlements": []}
     if caller.may("read the journal"):
-        shown["checkpoint"] = checkpoint = await journal.checkpoint(ledger)
+        shown["checkpoint"] = checkpoint = await journal.checkpoint(database)
         latest = EntriesQuery(
             currency=currency,
             movement="won",
@@ -36,12 +37,12 @@ async def overview(visit: Visit) -> Page:
             order="newest_first",
             limit=SETTLEMENTS_SHOWN,
         )
-        shown["settlements"] = (await journal.entries(ledger, caller, latest)).items
+        shown["settlements"] = (await journal.entries(database, caller, latest)).items
     if caller.may("read reports"):
-        shown["books"] = await balances.trial_balance(ledger, BalanceQuery(currency=currency))
+        shown["books"] = await balances.trial_balance(database, BalanceQuery(currency=currency))
         first = today(visit) - (CHART_DAYS - 1) * ONE_DAY
         wanted = FeesQuery(currency=currency, from_=first, to=today(visit) + ONE_DAY, limit=1_000)
-        shown["fees"] = by_day = fees_by_day(await reports.fees(ledger, wanted))
+        shown["fees"] = by_day = fees_by_day(await day_reports.fees(database, wanted))
         shown["scale"] = Scale(by_day.values())
     live = await _live_tables(visit, currency, shown["settlements"])
     return visit.page(
@@ -58,13 +59,13 @@ def fees_by_day(report: FeesReport) -> dict[date, int]:
 
 async def _live_tables(visit: Visit, currency: str, settled: list[EntryView]) -> list[TableView]:
     """Those that have just settled a round come before any other that is open."""
-    ledger, caller = visit.ledger, visit.caller
+    database, caller = visit.database, visit.caller
     wanted = TablesQuery(status="open", currency=currency, limit=TABLES_SHOWN)
-    others = (await tables.list_tables(ledger, caller, wanted)).items
+    others = (await tables.list_tables(database, caller, wanted)).items
     live: list[TableView] = []
     for table_id in dict.fromkeys([*(e.table for e in settled), *(t.table for t in others)]):
         if table_id is not None and len(live) < TABLES_SHOWN:
-            table = await tables.table_view(ledger, caller, table_id)
+            table = await tables.table_view(database, caller, table_id)
             if table.status == "open":
                 live.append(table)
     return sorted(live, key=lambda table: table.table)

@@ -6,18 +6,18 @@ from litestar import get
 from litestar.types import ASGIApp
 
 from domain.text import Id
+from service.access.keys import key_hash
 from service.api.operation import Call
 from service.api.routes.players import get_statement
-from service.app import balances, stats
-from service.app.balances import BalanceQuery, BalancesQuery
-from service.app.history import balance_history
-from service.app.keys import key_hash
-from service.app.statement import StatementQuery, statement
-from service.app.stats import StatsQuery
 from service.console.charts import Scale
 from service.console.pages import Page
 from service.console.views.filters import currency_asked, days_asked, paging
 from service.console.visits import Visit
+from service.queries import balances, stats
+from service.queries.balances import BalanceQuery, BalancesQuery
+from service.queries.history import balance_history
+from service.queries.statements import StatementQuery, statement
+from service.queries.stats import StatsQuery
 
 
 @get("/players")
@@ -25,27 +25,30 @@ async def players(visit: Visit) -> Page:
     visit.caller.require("read balances")
     currency, currencies = await currency_asked(visit)
     query = BalancesQuery(currency=currency, prefix=visit.asked("prefix", Id), **paging(visit))
-    listed = await balances.many_balances(visit.ledger, query)
+    listed = await balances.many_balances(visit.database, query)
     return visit.page("players.html", query=query, listed=listed, currencies=currencies)
 
 
 @get("/player")
 async def player(visit: Visit) -> Page:
-    ledger, caller = visit.ledger, visit.caller
+    database, caller = visit.database, visit.caller
     caller.require("read balances")
     name, days = visit.needs("id", Id), days_asked(visit)
     currency, currencies = await currency_asked(visit)
-    balance = await balances.balance(ledger, name, BalanceQuery(currency=currency))
+    balance = await visit.ledger.balances.balance(name, BalanceQuery(currency=currency))
     lines, record, history = None, None, []
     if caller.may("read statements"):
         query = StatementQuery(
-            currency=currency, order="newest_first", **days.moments(ledger.zone), **paging(visit)
+            currency=currency,
+            order="newest_first",
+            **days.moments(visit.ledger.zone),
+            **paging(visit),
         )
-        lines = await statement(ledger, name, query)
-        history = await balance_history(ledger, name, query)
+        lines = await statement(database, name, query)
+        history = await balance_history(database, name, query)
     if caller.may("read standings"):
         period = StatsQuery(currency=currency, **days.dates())
-        record = await stats.player_stats(ledger, name, period)
+        record = await stats.player_stats(database, name, period)
     return visit.page(
         "player.html",
         balance=balance,

@@ -5,13 +5,14 @@ from typing import Any
 from litestar import get
 
 from domain.text import Id
-from service.app import exceptions, reports
-from service.app.exceptions import KINDS, ExceptionsQuery, Kind
-from service.app.reports import DailyQuery, FeesQuery
 from service.console.pages import Page
 from service.console.views.filters import currency_asked, days_asked, paging
 from service.console.visits import Visit
 from service.console.words import WORDS
+from service.queries.reports import days as day_reports
+from service.queries.reports import findings
+from service.queries.reports.days import DailyQuery, FeesQuery
+from service.queries.reports.findings import KINDS, ExceptionsQuery, Kind
 
 FEES_DAYS = 30
 # A dozen figures for each, and every figure a link.
@@ -27,7 +28,7 @@ async def daily(visit: Visit) -> Page:
         **scope["days"].dates(),
         **paging(visit, limit=PLAYERS_SHOWN),
     )
-    report = await reports.daily(visit.ledger, query)
+    report = await day_reports.daily(visit.database, query)
     return visit.page("reports/daily.html", report=report, movements=WORDS["movement"], **scope)
 
 
@@ -37,11 +38,13 @@ async def fees(visit: Visit) -> Page:
     query = FeesQuery(
         currency=scope["currency"], **scope["days"].dates(), **paging(visit, limit=4 * FEES_DAYS)
     )
-    return visit.page("reports/fees.html", report=await reports.fees(visit.ledger, query), **scope)
+    return visit.page(
+        "reports/fees.html", report=await day_reports.fees(visit.database, query), **scope
+    )
 
 
 @get("/reports/exceptions")
-async def findings(visit: Visit) -> Page:
+async def exceptions(visit: Visit) -> Page:
     scope = await _scope(visit, kind=Kind)
     kind = scope["narrowed"]["kind"]
     query = ExceptionsQuery(
@@ -51,7 +54,7 @@ async def findings(visit: Visit) -> Page:
         **scope["days"].moments(visit.ledger.zone),
         **paging(visit),
     )
-    listed = await exceptions.exceptions(visit.ledger, query)
+    listed = await findings.findings(visit.database, query)
     return visit.page("reports/exceptions.html", listed=listed, kinds=KINDS, **scope)
 
 
@@ -66,4 +69,4 @@ async def _scope(visit: Visit, usually: int | None = None, **filters: Any) -> di
     }
 
 
-HANDLERS = (daily, fees, findings)
+HANDLERS = (daily, fees, exceptions)

@@ -6,13 +6,13 @@ from contextlib import suppress
 from litestar import get
 
 from domain.refusal import Refusal
-from service.app import balances, journal, tables
-from service.app.balances import Balance, BalancesQuery
-from service.app.decoding import checked_id
-from service.app.journal import EntriesQuery, EntryView
-from service.app.tables import TablesQuery, TableSummary
 from service.console.pages import Page
 from service.console.visits import Visit
+from service.contract.decoding import checked_id
+from service.queries import balances, journal, tables
+from service.queries.balances import Balance, BalancesQuery
+from service.queries.journal import EntriesQuery, EntryView
+from service.queries.tables import TablesQuery, TableSummary
 
 SHOWN = 10
 
@@ -40,9 +40,9 @@ async def search(visit: Visit) -> Page:
 async def _players(visit: Visit, start: str) -> list[Balance]:
     found: list[Balance] = []
     if visit.caller.may("read balances"):
-        for currency in await balances.currencies(visit.ledger):
+        for currency in await balances.currencies(visit.database):
             query = BalancesQuery(currency=currency, prefix=start, limit=SHOWN)
-            found += (await balances.many_balances(visit.ledger, query)).items
+            found += (await balances.many_balances(visit.database, query)).items
     return sorted(found, key=lambda balance: balance.player)[:SHOWN]
 
 
@@ -50,7 +50,7 @@ async def _tables(visit: Visit, start: str) -> list[TableSummary]:
     if not visit.caller.may("read tables"):
         return []
     query = TablesQuery(prefix=start, limit=SHOWN)
-    return (await tables.list_tables(visit.ledger, visit.caller, query)).items
+    return (await tables.list_tables(visit.database, visit.caller, query)).items
 
 
 async def _entries(visit: Visit, text: str) -> list[EntryView]:
@@ -60,5 +60,5 @@ async def _entries(visit: Visit, text: str) -> list[EntryView]:
     queries = [EntriesQuery(transfer=text)]
     if (digits := _NUMBER.fullmatch(text)) and (number := int(digits[1])):
         queries.append(EntriesQuery(after=number - 1, through=number))
-    pages = [await journal.entries(visit.ledger, visit.caller, query) for query in queries]
+    pages = [await journal.entries(visit.database, visit.caller, query) for query in queries]
     return [entry for page in pages for entry in page.items]

@@ -8,13 +8,13 @@ from litestar import get
 from domain.games import GAMES
 from domain.ledger.money import Holding, Ordinal
 from domain.text import Id
-from service.app import events, rounds, tables
-from service.app.events import EventsQuery, EventView
-from service.app.tables import GameName, OrderedQuery, Status, TablesQuery, TableView
 from service.console.games import VIEWS
 from service.console.pages import Page
 from service.console.views.filters import paging
 from service.console.visits import Visit
+from service.queries import events, rounds, tables
+from service.queries.events import EventsQuery, EventView
+from service.queries.tables import GameName, OrderedQuery, Status, TablesQuery, TableView
 
 ROUNDS_SHOWN = 20
 POT_MOVES_SHOWN = 10
@@ -34,14 +34,14 @@ async def list_tables(visit: Visit) -> Page:
         stale=status == "stale",
         **paging(visit),
     )
-    listed = await tables.list_tables(visit.ledger, visit.caller, query)
+    listed = await tables.list_tables(visit.database, visit.caller, query)
     return visit.page("tables.html", query=query, chosen=status, listed=listed, games=GAMES)
 
 
 @get("/table")
 async def one_table(visit: Visit) -> Page:
     table = await table_asked(visit, "id")
-    of_table = (visit.ledger, visit.caller, table.table)
+    of_table = (visit.database, visit.caller, table.table)
     latest_rounds = OrderedQuery(order="newest_first", **paging(visit, "rounds", ROUNDS_SHOWN))
     latest_moves = OrderedQuery(order="newest_first", **paging(visit, "pot", POT_MOVES_SHOWN))
     return visit.page(
@@ -67,7 +67,7 @@ async def table_events(visit: Visit) -> Page:
 @get("/round")
 async def one_round(visit: Visit) -> Page:
     table, number = await table_asked(visit), visit.needs("n", Ordinal)
-    view = await rounds.one_round(visit.ledger, visit.caller, table.table, number)
+    view = await rounds.one_round(visit.database, visit.caller, table.table, number)
     steps: dict[int, EventView] = {}
     for version in view.versions:
         steps |= await _events(visit, table, version.first_seq, version.seq)
@@ -77,12 +77,12 @@ async def one_round(visit: Visit) -> Page:
 
 async def table_asked(visit: Visit, name: str = "table") -> TableView:
     visit.caller.require("read tables")
-    return await tables.table_view(visit.ledger, visit.caller, visit.needs(name, Id))
+    return await tables.table_view(visit.database, visit.caller, visit.needs(name, Id))
 
 
 async def _events(visit: Visit, table: TableView, first: int, last: int) -> dict[int, EventView]:
     query = EventsQuery(after=first - 1, limit=last - first + 1)
-    listed = await events.table_events(visit.ledger, visit.caller, table.table, query)
+    listed = await events.table_events(visit.database, visit.caller, table.table, query)
     return {step.seq: step for step in listed.items}
 
 

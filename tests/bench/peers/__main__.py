@@ -7,8 +7,8 @@ from importlib import import_module
 import uvicorn
 from litestar import Litestar
 
-from service.cli.collector import calm_collector
-from service.cli.server import doors
+from service.cli.gc_tuning import tune_gc
+from service.cli.server import duplicate_listeners
 
 name, url, descriptor, *pool_size = sys.argv[1:]
 peer = import_module(f"tests.bench.peers.{name}")
@@ -16,7 +16,7 @@ app = Litestar(
     **peer.application(url, *map(int, pool_size)), logging_config=None, openapi_config=None
 )
 # The collector and the server are set as the ledger sets its own.
-calm_collector()
+tune_gc()
 config = uvicorn.Config(
     app,
     loop="uvloop",
@@ -28,5 +28,5 @@ config = uvicorn.Config(
     server_header=False,
     proxy_headers=False,
 )
-with doors(socket.socket(fileno=int(descriptor))) as sockets:
+with duplicate_listeners(socket.socket(fileno=int(descriptor))) as sockets:
     uvicorn.Server(config).run(sockets)

@@ -10,8 +10,8 @@ from time import perf_counter
 from msgspec.json import encode
 
 from service.api.examples import SCORES
-from service.app.post import MAX_EVENTS
 from service.store.migrate import migrate
+from service.writing.request import MAX_EVENTS
 from tests.bench import addresses, evenings, history
 from tests.bench.evenings import STEM, recording
 from tests.bench.figures import Figure

@@ -1,1 +1,0 @@
-"""The use cases: writing, reading, and who may do which."""

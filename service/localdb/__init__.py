@@ -1,0 +1,1 @@
+"""The private PostgreSQL cluster, for a ledger with no database URL."""

@@ -1,0 +1,1 @@
+"""Reads. Each takes the database, and none uses the writer's caches."""

@@ -1,0 +1,156 @@
+"""Following the journal. One poller reads each new entry once, however many readers wait for it.
+
+Nothing is queued for a reader: it has only a position. One that falls behind what the poller keeps
+reads from the database until it has caught up.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+import structlog
+
+from domain.ledger.entries import Entry
+from service.batcher import give_way
+from service.projections.records import decode_entry
+from service.store import journal
+from service.store.connection import Database, Unavailable
+from service.store.journal import EntryFilter, StoredEntry
+
+# A NOTIFY with each commit would make commits wait for each other, so this asks instead.
+POLL_S = 0.2
+RETRY_S = 1
+RUN_LENGTH = 500
+KEPT_RUNS = 16
+
+log = structlog.get_logger()
+
+# Takes an entry and its hash.
+Encode = Callable[[Entry, bytes], bytes]
+
+
+class Run:
+    """The entries of one poll, each encoded once for all the readers who may see the same."""
+
+    def __init__(self, rows: list[StoredEntry]) -> None:
+        self.after = rows[0].entry - 1
+        self.through = rows[-1].entry
+        self._rows = rows
+        self._encoded: dict[Encode, list[tuple[str, bytes]]] = {}
+        self._whole: dict[tuple[Encode, str | None], bytes] = {}
+
+    def since(self, after: int, currency: str | None, encode: Encode) -> bytes:
+        if after > self.after:
+            return self._joined(after, currency, encode)
+        if (encode, currency) not in self._whole:
+            self._whole[encode, currency] = self._joined(after, currency, encode)
+        return self._whole[encode, currency]
+
+    def _joined(self, after: int, currency: str | None, encode: Encode) -> bytes:
+        if encode not in self._encoded:
+            self._encoded[encode] = [_encoded(row, encode) for row in self._rows]
+        later = self._encoded[encode][after - self.after :]
+        return b"".join([text for of, text in later if currency in (None, of)])
+
+
+def _encoded(row: StoredEntry, encode: Encode) -> tuple[str, bytes]:
+    entry = decode_entry(row.record)
+    return entry.currency, encode(entry, row.hash)
+
+
+class Feed:
+    def __init__(self, database: Database, stopping: asyncio.Event) -> None:
+        self._database = database
+        self._stopping = stopping
+        self._runs: deque[Run] = deque(maxlen=KEPT_RUNS)
+        # The last entry that the poller has seen, and the database's generation when it did.
+        self._head = 0
+        self._generation: int | None = None
+        self._news = asyncio.Event()
+        self._readers = 0
+        self._poller: asyncio.Task[None] | None = None
+        # One at a time, so that a crowd of latecomers leaves connections for other reads.
+        self._catching_up = asyncio.Lock()
+
+    @contextmanager
+    def following(self) -> Iterator[None]:
+        """The journal is polled only while someone follows it."""
+        self._readers += 1
+        if self._poller is None or self._poller.done():
+            self._generation = None
+            self._poller = asyncio.create_task(self._poll())
+        try:
+            yield
+        finally:
+            self._readers -= 1
+
+    async def read(
+        self, after: int, currency: str | None, encode: Encode, wait_s: float
+    ) -> tuple[bytes, int]:
+        """The next few entries, or none if none come in time, and the position after them."""
+        if after >= self._head:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(wait_s):
+                    await self._news.wait()
+        if after >= self._head:
+            return b"", after
+        for run in reversed(self._runs):
+            if run.after <= after:
+                return run.since(after, currency, encode), run.through
+        try:
+            async with asyncio.timeout(wait_s):
+                await self._catching_up.acquire()
+        except TimeoutError:
+            return b"", after
+        try:
+            return await self._catch_up(after, currency, encode)
+        except Unavailable:
+            await asyncio.sleep(wait_s)
+            return b"", after
+        finally:
+            self._catching_up.release()
+
+    async def _catch_up(
+        self, after: int, currency: str | None, encode: Encode
+    ) -> tuple[bytes, int]:
+        await give_way()
+        through = self._head
+        rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
+        position = rows[-1].entry if len(rows) == RUN_LENGTH else max(after, through)
+        return b"".join([_encoded(row, encode)[1] for row in rows]), position
+
+    async def _poll(self) -> None:
+        while self._readers and not self._stopping.is_set():
+            try:
+                pause_s = POLL_S if await self._look() < RUN_LENGTH else 0
+            except Exception as error:
+                # If the poller died, its readers would go on hearing heartbeats and nothing else.
+                if not isinstance(error, Unavailable):
+                    log.exception("unexpected error")
+                pause_s = RETRY_S
+            await asyncio.sleep(pause_s)
+        self._wake()
+
+    async def _look(self) -> int:
+        if self._generation != self._database.generation:
+            # After a failover, what was kept may not be what the journal now holds.
+            generation = self._database.generation
+            head = await self._database.read(journal.head)
+            self._runs.clear()
+            self._head, self._generation = head.entry, generation
+            self._wake()
+        rows = await self._fetch(EntryFilter(after=self._head))
+        if rows:
+            self._runs.append(Run(rows))
+            self._head = rows[-1].entry
+            self._wake()
+        return len(rows)
+
+    async def _fetch(self, wanted: EntryFilter) -> list[StoredEntry]:
+        return await self._database.read(partial(journal.entries, wanted=wanted, limit=RUN_LENGTH))
+
+    def _wake(self) -> None:
+        self._news.set()
+        self._news.clear()

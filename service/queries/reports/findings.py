@@ -1,0 +1,164 @@
+"""The exceptions report: flagged entries in the journal's order, then the tables stale now."""
+
+from collections.abc import Collection
+from datetime import UTC, datetime
+from typing import Annotated, Literal, get_args
+from zoneinfo import ZoneInfo
+
+from msgspec import Meta, Struct
+
+from domain.games import GAMES
+from domain.ledger.entries import Entry, Flag
+from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
+from domain.ledger.postings import net_of
+from domain.table.events import Open, Void
+from service.projections.records import codec, decode_entry
+from service.queries.paging import Key, Page, page
+from service.queries.ranges import RangeQuery
+from service.queries.tables import STALE_AFTER
+from service.store import journal, reports, streams, tables
+from service.store.connection import Connection, Database
+
+Kind = Literal[Flag, "stale_table"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class ExceptionsQuery(RangeQuery, kw_only=True):
+    currency: Currency = DEFAULT_CURRENCY
+    kind: Annotated[list[Kind], Meta(description="Only these. It may be repeated.")] = []
+
+
+class Finding(Struct, kw_only=True, gc=False):
+    """Something that finance should look at. An entry is listed once for each of its kinds."""
+
+    kind: Kind
+    recorded_at: Annotated[datetime, Meta(description="For a stale table, of its last event.")]
+    currency: str
+    entry: int | None = None
+    table: str | None
+    game: str | None
+    round: int | None = None
+    seq: int | None
+    posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
+    player: Annotated[str | None, Meta(description="Whose wallet a transfer moved.")] = None
+    amount: Annotated[int | None, Meta(description="A shortfall, or what `player` got.")] = None
+    net: Annotated[
+        dict[str, int], Meta(description="What the entry moved; for a mismatch, the whole round.")
+    ] = {}
+    expected: Annotated[
+        dict[str, int] | None, Meta(description="For a mismatch, the game server's `net`.")
+    ] = None
+    fee_bps: Annotated[int | None, Meta(description="The rate of a table with custom fees.")] = None
+    transfer: str | None = None
+    reason: str | None = None
+    undoes: int | None = None
+
+    @property
+    def position(self) -> tuple[int, str | None]:
+        return (self.entry, self.kind) if self.entry else (0, self.table)
+
+
+async def findings(database: Database, query: ExceptionsQuery) -> Page[Finding]:
+    last_seen, kinds = query.position(tuple[Holding, Key]), query.kind or KINDS
+    past_entry = last_seen if last_seen and last_seen[0] else None
+    past_table = last_seen[1] if last_seen and not last_seen[0] else None
+
+    async def read(connection: Connection) -> Page[Finding]:
+        flagged, stale = [], []
+        if past_table is None or query.newest_first:
+            flagged = await _flagged(connection, query, kinds, past_entry)
+        if "stale_table" in kinds and (past_entry is None or not query.newest_first):
+            stale = await _stale(connection, query, past_table)
+        found = stale + flagged if query.newest_first else flagged + stale
+        listed = page(found, query.limit, lambda finding: finding.position)
+        for finding in listed.items:
+            if finding.kind in ("shortfall", "mismatch", "void", "custom_fees"):
+                await _add_from_the_table(connection, finding)
+        return listed
+
+    return await database.read(read)
+
+
+async def _flagged(
+    connection: Connection,
+    query: ExceptionsQuery,
+    kinds: Collection[Kind],
+    past: tuple[int, str] | None,
+) -> list[Finding]:
+    flags = set(kinds) - {"stale_table"}
+    after, through = await query.entry_range(connection)
+    # A page may end within an entry, so the next starts by reading that entry again.
+    if past and query.newest_first:
+        through = min(through, past[0])
+    elif past:
+        after = max(after, past[0] - 1)
+    records = await reports.flagged(
+        connection, query.currency, flags, after, through, query.limit + 2, query.newest_first
+    )
+    return [
+        _finding(entry, flag)
+        for entry in map(decode_entry, records)
+        for flag in sorted(flags.intersection(entry.flags))
+        if not (past and entry.entry == past[0] and flag <= past[1])
+    ]
+
+
+def _finding(entry: Entry, kind: Kind) -> Finding:
+    transfer, net = entry.transfer, net_of(entry.postings)
+    [(player, amount)] = net.items() if transfer and not entry.table else [(None, None)]
+    return Finding(
+        kind=kind,
+        recorded_at=entry.recorded_at,
+        currency=entry.currency,
+        entry=entry.entry,
+        table=entry.table,
+        game=entry.game,
+        round=entry.round,
+        seq=entry.seq,
+        posted_by=entry.posted_by,
+        player=player,
+        amount=amount,
+        net=net,
+        transfer=transfer.id if transfer else None,
+        reason=transfer.reason if transfer else None,
+        undoes=entry.undoes,
+    )
+
+
+async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
+    """What no posting holds. Never why refereeing stopped, which may name a live round's cards."""
+    game, seq = GAMES[finding.game or ""], finding.seq or 0
+    [record] = await streams.records(connection, finding.table or "", seq, seq)
+    append = codec(game).append.decode(record)
+    event, result = append.events[seq - append.events[0].seq], append.rulings[seq].result
+    if isinstance(event, Open):
+        finding.fee_bps = game.new_table(event).fee_bps
+    elif isinstance(event, Void):
+        finding.reason = event.reason
+    elif result and finding.kind == "shortfall":
+        finding.amount = result.shortfall
+    elif result:
+        finding.net, finding.expected = result.net, getattr(event, "expect", None)
+
+
+async def _stale(connection: Connection, query: ExceptionsQuery, past: str | None) -> list[Finding]:
+    """Those stale now that were so at some time in the range, however long ago they fell silent."""
+    zone = ZoneInfo((await journal.head(connection)).zone)
+    now, (start, end) = datetime.now(UTC), query.moments(zone)
+    if start is not None and start > now:
+        return []
+    wanted = tables.TableFilter(
+        after=past, currency=query.currency, silent_since=min(now, end or now) - STALE_AFTER
+    )
+    return [
+        Finding(
+            kind="stale_table",
+            recorded_at=row["last_event_at"],
+            currency=row["currency"],
+            table=row["table_id"],
+            game=row["game"],
+            seq=row["next_seq"] - 1,
+            posted_by=row["opened_by"],
+        )
+        for row in await tables.tables(connection, wanted, query.limit + 1)
+    ]

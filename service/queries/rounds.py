@@ -1,0 +1,133 @@
+"""Ended rounds, with the arithmetic from points to postings."""
+
+from itertools import groupby
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.games import GAMES
+from domain.ledger.money import Ordinal
+from domain.ledger.postings import Reason, net_of, standing
+from domain.table.ruling import Result, Ruling, Working
+from service.access.roles import Caller
+from service.projections.records import codec
+from service.queries.journal import EntryView, entry_view
+from service.queries.paging import Page, not_found, page
+from service.queries.tables import OrderedQuery, readable_table
+from service.store import journal, streams
+from service.store.connection import Connection, Database, one_snapshot
+from service.store.journal import EntryFilter
+
+
+class Payment(Struct, gc=False):
+    """One player's round. Each figure is signed, and the last four of these sum to `net`."""
+
+    due: Annotated[int, Meta(description="By the points alone.")]
+    cap: Annotated[int, Meta(description="`paid` less `due`: what short stacks changed.")]
+    paid: int
+    pot_in: int
+    pot_award: int
+    fee: int
+    net: int
+
+
+class Version(Struct, gc=False):
+    """A round as one event left it. Its events are `first_seq` to `seq`."""
+
+    first_seq: int
+    seq: int
+    outcome: str
+    net: dict[str, int]
+
+
+class RoundView(Struct):
+    """A round's latest version."""
+
+    result: Result
+    working: Working
+    payments: dict[str, Payment]
+    stacks_before: dict[str, int]
+    stacks_after: Annotated[dict[str, int], Meta(description="Before leavers and the kick.")]
+    versions: list[Version]
+    entries: list[EntryView]
+    reversed: bool
+
+
+async def rounds(
+    database: Database, caller: Caller, table_id: str, query: OrderedQuery
+) -> Page[RoundView]:
+    last_seen = query.position(Ordinal)
+
+    async def read(connection: Connection) -> list[RoundView]:
+        if query.order == "oldest_first":
+            first = (last_seen or 0) + 1
+            return await _read(connection, caller, table_id, first, first + query.limit)
+        last = last_seen - 1 if last_seen else await streams.last_round(connection, table_id)
+        return (await _read(connection, caller, table_id, last - query.limit, last))[::-1]
+
+    return page(await database.read(read), query.limit, lambda view: view.result.round)
+
+
+async def one_round(database: Database, caller: Caller, table_id: str, number: int) -> RoundView:
+    found = await database.read(lambda c: _read(c, caller, table_id, number, number))
+    if not found:
+        raise not_found(f"round {number} at {table_id}", "a round shows once it has ended")
+    return found[0]
+
+
+async def _read(
+    connection: Connection, caller: Caller, table_id: str, first: int, last: int
+) -> list[RoundView]:
+    async with one_snapshot(connection):
+        table = await readable_table(connection, caller, table_id)
+        rows = await streams.versions(connection, table_id, first, last)
+        wanted = EntryFilter(table=table_id, first_round=first, last_round=last)
+        entry_rows = await journal.entries(connection, wanted, None)
+    entries: dict[int | None, list[EntryView]] = {}
+    for row in entry_rows:
+        entry = entry_view(row, caller)
+        entries.setdefault(entry.round, []).append(entry)
+    ruling_in = codec(GAMES[table["game"]]).ruling
+    return [
+        _view(
+            [(first_seq, seq, ruling_in(record, seq)) for _, first_seq, seq, record in versions],
+            entries.get(number, []),
+        )
+        for number, versions in groupby(rows, lambda row: row[0])
+    ]
+
+
+def _view(versions: list[tuple[int, int, Ruling]], entries: list[EntryView]) -> RoundView:
+    ruling = versions[-1][2]
+    result, working = ruling.result, ruling.working
+    if result is None or working is None:
+        raise ValueError("a round's ruling has no result")
+    change = ruling.standings_change()
+    after = {player: stack for player, stack in working.stacks.items() if player in change}
+    return RoundView(
+        result,
+        working,
+        _payments(ruling, result, working),
+        {player: stack - change[player] for player, stack in after.items()},
+        after,
+        [Version(a, b, r.result.outcome, r.result.net) for a, b, r in versions if r.result],
+        entries,
+        any(entry.transfer is not None for entry in entries),
+    )
+
+
+def _payments(ruling: Ruling, result: Result, working: Working) -> dict[str, Payment]:
+    postings = standing(ruling.postings)
+
+    def total(*reasons: Reason) -> dict[str, int]:
+        return net_of([p for p in postings if p.reason in reasons], result.net)
+
+    paid, awards, fees = total("win", "loss"), total("pot_award"), total("fee")
+    payments = {}
+    for player, net in result.net.items():
+        due = working.due.get(player, 0)
+        pot_in = net - paid[player] - awards[player] - fees[player]
+        payments[player] = Payment(
+            due, paid[player] - due, paid[player], pot_in, awards[player], fees[player], net
+        )
+    return payments

@@ -1,0 +1,67 @@
+"""The one place where a running ledger is wired together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from zoneinfo import ZoneInfo
+
+import structlog
+
+from service import metrics
+from service.access.keys import Keyring
+from service.batcher import Batcher
+from service.queries.balances import BalanceReader
+from service.queries.feed import Feed
+from service.settings import Settings
+from service.store.connection import Database, Unavailable
+from service.writing.journal import JournalWriter
+from service.writing.writer import Writer
+
+CHECK_EVERY_S = 1
+CHECK_AGAIN_S = 0.25
+
+log = structlog.get_logger()
+
+
+class Ledger:
+    def __init__(self, url: str, settings: Settings) -> None:
+        self.settings = settings
+        self.zone = ZoneInfo(settings.zone)
+        self.database = Database(url)
+        self.keyring = Keyring(self.database)
+        self.teller = JournalWriter(self.database)
+        self.writer = Writer(self.database, self.teller, settings.cached_tables)
+        self.balances = BalanceReader(self.database)
+        self._checks: Batcher[None, bool] = Batcher("checks", self._check)
+        # Set when the server begins to shut down, so that feeds end.
+        self.stopping = asyncio.Event()
+        self.feed = Feed(self.database, self.stopping)
+
+    async def is_ready(self) -> bool:
+        return not self.database.is_down and await self._checks.submit(None)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        watch = asyncio.create_task(self._watch())
+        try:
+            yield
+        finally:
+            watch.cancel()
+            self.database.close()
+
+    async def _watch(self) -> None:
+        while True:
+            is_up = await self._checks.submit(None)
+            await asyncio.sleep(CHECK_EVERY_S if is_up else CHECK_AGAIN_S)
+
+    async def _check(self, askers: list[None]) -> list[bool]:
+        try:
+            await self.database.check()
+            is_up = True
+        except Exception as error:
+            # If the watch died, nothing would ever notice that the database is back.
+            if not isinstance(error, Unavailable):
+                log.warning("database unavailable", cause=repr(error))
+            is_up = False
+        metrics.DATABASE_UP.set(is_up)
+        return [is_up] * len(askers)

@@ -1,0 +1,1 @@
+"""The write path: prefetch, decide, commit."""

@@ -1,0 +1,44 @@
+"""Live tables, kept between requests so that a write needs no read."""
+
+from collections import OrderedDict
+
+from service.batcher import Batcher
+from service.projections.stream import Stream
+from service.store import streams
+from service.store.connection import Database
+from service.store.streams import Span, Stored
+
+
+class TableCache:
+    """Holds committed states only. One may be behind, which the caller's `seq` will show."""
+
+    def __init__(self, database: Database, size: int) -> None:
+        self._database = database
+        self._size = size
+        self._streams: OrderedDict[str, Stream] = OrderedDict()
+        self._generation = database.generation
+        self._line = database.connection()
+        self._loads = Batcher("loads", self._load)
+
+    def take(self, table_id: str, seq: int) -> Stream | None:
+        """The table, unless it is past `seq`. It is the caller's until it is put back."""
+        if self._generation != self._database.generation:
+            self._generation = self._database.generation
+            self._streams.clear()
+        stream = self._streams.get(table_id)
+        if stream is None or stream.table.next_seq > seq:
+            return None
+        del self._streams[table_id]
+        return stream
+
+    def put(self, stream: Stream, generation: int) -> None:
+        if generation == self._generation and not stream.table.closed:
+            self._streams[stream.id] = stream
+            if len(self._streams) > self._size:
+                self._streams.popitem(last=False)
+
+    async def load(self, span: Span) -> Stored | None:
+        return await self._loads.submit(span)
+
+    async def _load(self, spans: list[Span]) -> list[Stored | None]:
+        return await self._line.run(lambda connection: streams.spans(connection, spans))
