@@ -47,7 +47,7 @@ def test_a_download_is_the_journal_as_it_stood_while_writes_go_on(ledger):
 async def test_a_daily_report_is_of_one_moment_though_money_moves_between_its_pages(ledger):
     inside, api = Ledger(ledger.database.url, Settings()), ledger.api
     before = await daily(
-        inside, DailyQuery(from_=datetime.fromisoformat(LONG_AGO).date(), limit=1_000)
+        inside.database, DailyQuery(from_=datetime.fromisoformat(LONG_AGO).date(), limit=1_000)
     )
     lines = []
     async for report in whole_daily(inside.database, DailyQuery(from_=before.from_)):
