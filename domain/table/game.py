@@ -13,6 +13,7 @@ from domain.refusal import Refusal
 from domain.table import pot, seats
 from domain.table.events import Close, Event, Join, Leave, Open, TopUp
 from domain.table.facts import Facts
+from domain.table.live import progress
 from domain.table.ruling import Result, Ruling
 from domain.table.state import Table
 
@@ -54,6 +55,9 @@ class Game:
     steps: dict[type[Event], Step]
     # Scores a hand with no table. Its annotations give `/v1/{name}/score` its two bodies.
     score: Callable[[Any], Struct]
+    # Shows a table to its host, and changes nothing. What it returns shares nothing that a later
+    # event changes. Its return annotation is the type in the API's document.
+    live: Callable[[Any], Struct] = progress
 
     @property
     def event(self) -> Any:
