@@ -17,10 +17,14 @@ _LOCK = int.from_bytes(b"chanledg")
 _QUIET = logging.Logger("pogo", logging.ERROR)
 
 
+def migration_names() -> set[str]:
+    return {path.stem for path in MIGRATIONS.iterdir() if path.suffix in (".sql", ".py")}
+
+
 async def migrate(connection: Connection) -> list[str]:
     """Apply what is missing, and return its names. Instances that start together take turns."""
     await check_workers(connection)
-    known = {path.stem for path in MIGRATIONS.glob("*.sql")}
+    known = migration_names()
     async with connection.transaction():
         await connection.execute("select pg_advisory_xact_lock($1)", _LOCK)
         await pogo_sql.ensure_pogo_sync(connection)

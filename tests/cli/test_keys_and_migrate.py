@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from service.cli.keys import keys
-from service.store.migrate import MIGRATIONS
+from service.store.migrate import MIGRATIONS, migration_names
 from tests.client import Client, refused, unique
 from tests.rig import wait_until
 
@@ -56,7 +56,7 @@ def test_of_two_migrations_at_once_one_does_the_work(postgres):
         runs = list(threads.map(database.command, ["migrate"] * 2))
     assert [run.returncode for run in runs] == [0, 0]
     applied = sorted(run.stdout.count("Applied") for run in runs)
-    assert applied == [0, len(list(MIGRATIONS.glob("*.sql")))]
+    assert applied == [0, len(migration_names())]
 
 
 def test_migrations_are_ascii_since_pogo_reads_them_in_the_locales_encoding():
