@@ -2,7 +2,10 @@
 
 
 class Refusal(Exception):
-    """A request that is not carried out. `detail` names the cause and the cure."""
+    """A request that is not carried out. `detail` names the cause and the cure.
+
+    `values` holds the names and figures in `detail`, so that a page can say it in another language.
+    """
 
     def __init__(
         self,
@@ -12,6 +15,7 @@ class Refusal(Exception):
         field: str | None = None,
         seq: int | None = None,
         next_seq: int | None = None,
+        values: dict[str, str | int] | None = None,
     ) -> None:
         super().__init__(detail)
         self.code = code
@@ -19,6 +23,7 @@ class Refusal(Exception):
         self.field = field
         self.seq = seq
         self.next_seq = next_seq
+        self.values = values or {}
 
 
 class Malformed(ValueError):

@@ -8,7 +8,7 @@ from typing import Any
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
-from litestar.types import ControllerRouterHandler
+from litestar.types import ControllerRouterHandler, ExceptionHandler
 
 from service.api.document import document
 from service.api.edge import Edge
@@ -35,11 +35,15 @@ async def _get_document(ledger: Ledger) -> dict[str, Any]:
     return _document()
 
 
-def create_app(ledger: Ledger, pages: Sequence[ControllerRouterHandler] = ()) -> Edge:
+def create_app(
+    ledger: Ledger,
+    pages: Sequence[ControllerRouterHandler] = (),
+    on_error: ExceptionHandler[Exception] = problem_response,
+) -> Edge:
     app = Litestar(
         [*routes([_get_document, *chain(*OPERATIONS.values())], ledger), *pages],
         cors_config=_cors(ledger.settings.allowed_origins),
-        exception_handlers={Exception: problem_response},
+        exception_handlers={Exception: on_error},
         lifespan=[ledger.running()],
         logging_config=None,
         openapi_config=None,

@@ -16,6 +16,7 @@ from service.api.app import create_app
 from service.api.edge import Edge
 from service.api.protocol import BoundedProtocol
 from service.cli.gc_tuning import tune_gc
+from service.console.errors import page_or_problem
 from service.console.site import PAGES
 from service.settings import Settings, SetupError
 from service.wiring import Ledger
@@ -88,6 +89,6 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
 
 def _application(url: str, settings: Settings) -> Edge:
     logs.configure(settings.log_level)
-    app = create_app(Ledger(url, settings), PAGES)
+    app = create_app(Ledger(url, settings), PAGES, page_or_problem)
     tune_gc()
     return app

@@ -2,10 +2,20 @@
 
 from typing import Any
 
-from service.api.problems import problem_for
+from litestar import Response
+
+from service.api.problems import problem_for, problem_response
 from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE
 from service.console.pages import AnyRequest, Page, here, redirect, render
 from service.console.templating import url
+
+
+def page_or_problem(request: AnyRequest, error: Exception) -> Response[Any]:
+    """For errors outside any page, such as a mistyped address. The API only ever answers JSON."""
+    is_browser = "text/html" in request.headers.get("accept", "")
+    if is_browser and not request.scope["path"].startswith("/v1/"):
+        return error_page(request, error)
+    return problem_response(request, error)
 
 
 def error_page(request: AnyRequest, error: Exception) -> Page:

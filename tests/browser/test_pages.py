@@ -129,6 +129,14 @@ def test_a_bad_address_gets_a_page_that_says_so(shared, address, status):
     assert (reply.status_code, 'role="alert"' in reply.text) == (status, status != 200)
 
 
+@pytest.mark.parametrize("address", ["/playerz", "/reports/day", "/sign-out", "/v1/nothing"])
+def test_a_mistyped_address_is_a_page_to_a_browser_and_a_problem_to_a_program(shared, address):
+    visitor = signed_in(shared)
+    assert "code" in visitor.get(address).json()
+    shown = visitor.get(address, headers={"Accept": "text/html", "Accept-Language": "vi"})
+    assert ('<html lang="vi">' in shown.text) != address.startswith("/v1/")
+
+
 def test_a_file_is_sent_again_only_if_it_has_changed(shared):
     stranger = Client(shared.url)
     etag = stranger.get("/static/frame.css").headers["etag"]
