@@ -38,7 +38,7 @@ async def _get_document(ledger: Ledger) -> dict[str, Any]:
 def create_app(
     ledger: Ledger,
     pages: Sequence[ControllerRouterHandler] = (),
-    on_error: ExceptionHandler[Exception] = problem_response,
+    on_error: ExceptionHandler = problem_response,
 ) -> Edge:
     app = Litestar(
         [*routes([_get_document, *chain(*OPERATIONS.values())], ledger), *pages],
