@@ -75,9 +75,13 @@ class Caller(Struct, frozen=True, gc=False):
                 f"this scorekeeper key is for score-only tables whose id is '{prefix}' and more",
             )
 
+    def hosts(self, opened_by: str) -> bool:
+        """Only the host may see live cards. Keys of other roles may have the host's name."""
+        return opened_by == self.name and self.may("host tables")
+
     def require_posting(self, opened_by: str, events: list[Event]) -> None:
         """Anyone but the host could learn a live round's cards from what gets refused."""
-        if opened_by == self.name and self.may("host tables"):
+        if self.hosts(opened_by):
             return
         if not (self.may("rescue tables") and all(isinstance(e, Void | Close) for e in events)):
             raise Refusal(

@@ -46,7 +46,7 @@ async def table_events(
     async def read(connection: Connection) -> tuple[str, list[bytes], int]:
         row = await readable_table(connection, caller, table_id)
         records = await streams.records(connection, table_id, first, last)
-        if row["opened_by"] == caller.name or row["closed"]:
+        if caller.hosts(row["opened_by"]) or row["closed"]:
             return row["game"], records, END
         # Read after the events, so that a round that was live among them is live or over now.
         live_from = (await current(connection, table_id)).table.dealt_seq
