@@ -5,43 +5,45 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
-from litestar import Litestar
+from litestar import Litestar, get
 from litestar.config.cors import CORSConfig
 from litestar.datastructures import State
 from litestar.types import ControllerRouterHandler, ExceptionHandler
 
+from service.api.calls import api_router
 from service.api.document import document
 from service.api.edge import Edge
-from service.api.operation import operation, routes
 from service.api.problems import problem_response
+from service.api.raw import RawEndpoint
 from service.api.routes import health, journal, players, reports, scoring, tables, writes
 from service.wiring import Ledger
 
-OPERATIONS = {
-    "Writing": writes.OPERATIONS,
-    "Players": players.OPERATIONS,
-    "Tables": tables.OPERATIONS,
-    "Journal": journal.OPERATIONS,
-    "Reports": reports.OPERATIONS,
-    "Scoring": scoring.OPERATIONS,
-    "Health": health.OPERATIONS,
+# By their heading in the OpenAPI document.
+HANDLERS = {
+    "Writing": writes.HANDLERS,
+    "Players": players.HANDLERS,
+    "Tables": tables.HANDLERS,
+    "Journal": journal.HANDLERS,
+    "Reports": reports.HANDLERS,
+    "Scoring": scoring.HANDLERS,
+    "Health": health.HANDLERS,
 }
 
-_document = cache(lambda: document(OPERATIONS))
+_document = cache(lambda: document(HANDLERS))
 
 
-@operation("GET", "/openapi.json", None)
-async def _get_document(ledger: Ledger) -> dict[str, Any]:
+@get("/openapi.json", public=True)
+async def get_document() -> dict[str, Any]:
     return _document()
 
 
 def create_app(
     ledger: Ledger,
     pages: Sequence[ControllerRouterHandler] = (),
-    on_error: ExceptionHandler = problem_response,
+    on_error: "ExceptionHandler[Exception]" = problem_response,
 ) -> Edge:
     app = Litestar(
-        [*routes([_get_document, *chain(*OPERATIONS.values())], ledger), *pages],
+        [api_router([get_document, *chain(*HANDLERS.values())]), *pages],
         cors_config=_cors(ledger.settings.allowed_origins),
         exception_handlers={Exception: on_error},
         lifespan=[ledger.running()],
@@ -49,11 +51,12 @@ def create_app(
         openapi_config=None,
         state=State({"ledger": ledger}),
     )
-    return Edge(app, ledger)
+    raw = [RawEndpoint(handler) for handler in chain(*HANDLERS.values()) if "raw" in handler.opt]
+    return Edge(app, raw, ledger)
 
 
 def _cors(origins: list[str]) -> CORSConfig | None:
-    """Never with credentials: another origin must bring a key, and cannot ride on the cookie."""
+    """Never with credentials: another origin must bring a key, and cannot use the cookie."""
     if not origins:
         return None
     return CORSConfig(

@@ -1,16 +1,22 @@
-"""The OpenAPI document, drawn from the same declarations as the routes."""
+"""The OpenAPI document, made from the handlers."""
 
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from importlib.metadata import version
-from typing import Any
+from types import UnionType
+from typing import Any, Union, get_args, get_origin
 
 import msgspec
+from litestar import MediaType, Response
+from litestar.handlers import HTTPRouteHandler
 
 from service.access.roles import HELD_BY
-from service.api.operation import Operation
+from service.api import uploads
+from service.api.calls import right_of
+from service.api.inputs import Inputs, function_of, inputs_of
 from service.api.problems import MEDIA_TYPE
 from service.api.schemas import Schema, in_use, reference, schemas
+from service.api.spreadsheets import download
 
 _ABOUT = """\
 Game servers post what happens at a table, and the ledger turns it into scores and double-entry \
@@ -29,14 +35,15 @@ _PROBLEMS = {
 }
 
 
-def document(tagged: Mapping[str, Sequence[Operation]]) -> dict[str, Any]:
-    operations = [(tag, declared) for tag, listed in tagged.items() for declared in listed]
-    schema_of, components = schemas({k: None for _, op in operations for k in _kinds(op)})
+def document(tagged: Mapping[str, Sequence[HTTPRouteHandler]]) -> dict[str, Any]:
+    handlers = [(tag, handler) for tag, listed in tagged.items() for handler in listed]
+    schema_of, components = schemas({k: None for _, handler in handlers for k in _kinds(handler)})
     paths: dict[str, dict[str, Any]] = {}
-    for tag, declared in operations:
-        paths.setdefault(declared.path, {})[declared.method.lower()] = {
+    for tag, handler in handlers:
+        [path], [method] = handler.paths, handler.http_methods
+        paths.setdefault(path.replace(":str}", "}"), {})[method.lower()] = {
             "tags": [tag],
-            **_describe(declared, schema_of),
+            **_describe(handler, schema_of),
         }
     problems = {str(status): _problem(status) for status in _PROBLEMS}
     return {
@@ -52,64 +59,97 @@ def document(tagged: Mapping[str, Sequence[Operation]]) -> dict[str, Any]:
     }
 
 
-def _kinds(declared: Operation) -> Iterator[Any]:
-    yield declared.reply
-    yield declared.takes.get("body")
-    yield from declared.path_parameters.values()
-    yield from (field.type for field in _query_fields(declared))
+def _kinds(handler: HTTPRouteHandler) -> Iterator[Any]:
+    inputs = inputs_of(handler)
+    yield from _replies(handler).values()
+    yield inputs.body
+    yield from inputs.path.values()
+    yield from (field.type for field in _query_fields(inputs))
 
 
-def _query_fields(declared: Operation) -> Sequence[msgspec.structs.FieldInfo]:
-    return msgspec.structs.fields(declared.takes["query"]) if "query" in declared.takes else ()
+def _query_fields(inputs: Inputs) -> Sequence[msgspec.structs.FieldInfo]:
+    return msgspec.structs.fields(inputs.query) if inputs.query else ()
 
 
-def _describe(declared: Operation, schema_of: dict[Any, Schema]) -> dict[str, Any]:
-    summary, _, more = (inspect.getdoc(declared.handler) or "").partition("\n\n")
-    roles = f"Roles: {', '.join(HELD_BY[declared.right])}." if declared.right else "Open to all."
-    content: dict[str, Any] = {media: {} for media in declared.other_media}
-    if declared.reply is not None:
-        content = {"application/json": {"schema": schema_of[declared.reply]}, **content}
+def _returns(handler: HTTPRouteHandler) -> tuple[Any, ...]:
+    reply = inputs_of(handler).reply
+    return get_args(reply) if get_origin(reply) in (Union, UnionType) else (reply,)
+
+
+def _replies(handler: HTTPRouteHandler) -> dict[int, Any]:
+    """The JSON of each status: the first type that the handler returns, or its `responses`."""
+    first = _returns(handler)[0]
+    if get_origin(first) is Response:
+        [first] = get_args(first)
+    is_json = handler.media_type in (None, "", MediaType.JSON) and first is not download.Download
+    declared = {status: spec.data_container for status, spec in (handler.responses or {}).items()}
+    return {handler.status_code: first if is_json else None} | declared
+
+
+def _describe(handler: HTTPRouteHandler, schema_of: dict[Any, Schema]) -> dict[str, Any]:
+    function, inputs, right = function_of(handler), inputs_of(handler), right_of(handler)
+    summary, _, more = (inspect.getdoc(function) or "").partition("\n\n")
+    roles = f"Roles: {', '.join(HELD_BY[right])}." if right else "Open to all."
     described: dict[str, Any] = {
-        "operationId": declared.handler.__name__,
+        "operationId": function.__name__,
         "summary": summary.rstrip("."),
         "description": f"{more}\n\n{roles}".strip(),
-        "parameters": list(_parameters(declared, schema_of)),
+        "parameters": list(_parameters(inputs, schema_of)),
         "responses": {
-            "200": {"description": "Done.", "content": content},
-            **{str(s): {"$ref": f"#/components/responses/{s}"} for s in _statuses(declared)},
+            **dict(_successes(handler, schema_of)),
+            **{str(s): {"$ref": f"#/components/responses/{s}"} for s in _statuses(handler)},
         },
     }
-    if declared.right is None:
+    if right is None:
         described["security"] = []
-    if "body" in declared.takes:
+    if inputs.body is not None:
+        examples = handler.opt.get("examples", {})
         body = {
-            "schema": schema_of[declared.takes["body"]],
-            "examples": {name: {"value": value} for name, value in declared.examples.items()},
+            "schema": schema_of[inputs.body],
+            "examples": {name: {"value": value} for name, value in examples.items()},
         }
         described["requestBody"] = {"required": True, "content": {"application/json": body}}
+    elif "upload" in handler.opt:
+        file = {"schema": {"type": "string", "format": "binary"}}
+        described["requestBody"] = {"required": True, "content": {uploads.MEDIA_TYPE: file}}
     return described
 
 
-def _parameters(declared: Operation, schema_of: dict[Any, Schema]) -> Iterator[dict[str, Any]]:
-    for name, kind in declared.path_parameters.items():
+def _successes(
+    handler: HTTPRouteHandler, schema_of: dict[Any, Schema]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    for status, reply in _replies(handler).items():
+        content: dict[str, Any] = {}
+        if reply is not None:
+            content["application/json"] = {"schema": schema_of[reply]}
+        if download.Download in _returns(handler):
+            content |= {media_type: {} for media_type in download.MEDIA_TYPES}
+        is_usual = status == handler.status_code
+        about = "Done." if is_usual else (handler.responses or {})[status].description
+        yield str(status), {"description": about, "content": content or {handler.media_type: {}}}
+
+
+def _parameters(inputs: Inputs, schema_of: dict[Any, Schema]) -> Iterator[dict[str, Any]]:
+    for name, kind in inputs.path.items():
         yield {"name": name, "in": "path", "required": True, "schema": schema_of[kind]}
-    for field in _query_fields(declared):
+    for field in _query_fields(inputs):
         # A query has no null: a parameter that is left out stands for it.
         schema = schema_of[field.type]
         [schema] = [each for each in schema.get("anyOf", [schema]) if each.get("type") != "null"]
         if field.default not in (None, msgspec.NODEFAULT):
             schema = schema | {"default": field.default}
         about = {"description": schema["description"]} if "description" in schema else {}
-        yield {"name": field.encode_name, "in": "query", "schema": schema, **about}
+        required = {"required": True} if field.required else {}
+        yield {"name": field.encode_name, "in": "query", "schema": schema, **about, **required}
 
 
-def _statuses(declared: Operation) -> list[int]:
-    statuses = [400, 503]
-    if declared.right is not None:
+def _statuses(handler: HTTPRouteHandler) -> list[int]:
+    inputs, statuses = inputs_of(handler), [400, 503]
+    if right_of(handler) is not None:
         statuses += [401, 403]
-    if declared.path_parameters:
+    if inputs.path:
         statuses.append(404)
-    if "body" in declared.takes:
+    if "POST" in handler.http_methods:
         statuses += [409, 413, 422]
     return sorted(statuses)
 

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import count
 from time import perf_counter
@@ -10,13 +10,12 @@ from typing import Any
 
 import structlog
 from litestar import Litestar, Request
-from litestar.exceptions import HTTPException
 from litestar.types import ASGIApp, Receive, Send
-from litestar.utils import normalize_path
 
 from service import metrics
-from service.api.operation import IS_OPERATION
+from service.api.bodies import release_body
 from service.api.problems import problem_response
+from service.api.raw import RawEndpoint
 from service.batcher import overloaded
 from service.wiring import Ledger
 
@@ -30,9 +29,9 @@ _PROBES = frozenset({"/healthz", "/readyz"})
 class Edge:
     """Outside Litestar, because its own logging and metrics cost more than a write does."""
 
-    def __init__(self, app: Litestar, ledger: Ledger) -> None:
+    def __init__(self, app: Litestar, raw: Sequence[RawEndpoint], ledger: Ledger) -> None:
         self._app = app
-        self._find = app.asgi_router.handle_routing
+        self._raw = raw
         self._ledger = ledger
         self._in_flight = 0
         self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
@@ -61,7 +60,7 @@ class Edge:
         try:
             if self._in_flight > MAX_IN_FLIGHT and path not in _PROBES:
                 raise overloaded()
-            await self._way_in(scope, headers)(scope, receive, send_with_id)
+            await self._route(scope, headers)(scope, receive, send_with_id)
         except Exception as error:
             if status:
                 raise
@@ -70,10 +69,13 @@ class Edge:
             await response(scope, receive, send_with_id)
         finally:
             self._in_flight -= 1
+            if "body_bytes" in state:
+                release_body(state)
             seconds, method = perf_counter() - started, scope["method"]
             known = method if method in _METHODS else "other"
             _timer(known, scope.get("path_template", "none"), status)(seconds)
             if status != 200 or path not in _PROBES:
+                caller = state.get("caller")
                 self._log.info(
                     "request",
                     request_id=request_id,
@@ -81,25 +83,20 @@ class Edge:
                     path=path,
                     status=status,
                     ms=int(seconds * 1e4) / 10,
-                    key=state.get("key"),
+                    key=caller and caller.name,
+                    key_id=caller and caller.key_id,
                     code=state.get("code"),
                 )
 
-    def _way_in(self, scope: Any, headers: dict[bytes, bytes]) -> ASGIApp:
-        """Litestar's router leads straight to an operation, unless a browser may need CORS.
-
-        The layers that it puts around its router would add a tenth to the cost of a move. They
-        also check `Host`, which no operation reads.
-        """
-        if b"origin" in headers:
-            return self._app
-        try:
-            answer, route, _, scope["path_params"], scope["path_template"] = self._find(
-                normalize_path(scope["path"]), scope["method"]
-            )
-        except HTTPException:
-            return self._app
-        return answer if IS_OPERATION in route.opt else self._app
+    def _route(self, scope: Any, headers: dict[bytes, bytes]) -> ASGIApp:
+        """A request with an `Origin` may need CORS, which Litestar does."""
+        if b"origin" not in headers:
+            method, path = scope["method"], scope["path"]
+            for endpoint in self._raw:
+                if endpoint.method == method and (matched := endpoint.match(path)):
+                    scope["path_params"], scope["path_template"] = matched, endpoint.template
+                    return endpoint
+        return self._app
 
 
 @cache

@@ -11,7 +11,7 @@ from msgspec import Meta
 from domain.ledger.entries import Entry
 from domain.ledger.money import Currency, Holding
 from domain.refusal import Refusal
-from service.api.operation import Call
+from service.api.calls import Call
 from service.api.parameters import Parameter
 from service.api.streaming import ConcurrencyLimit, Streamed
 from service.queries.journal import sees_reasons, view_of

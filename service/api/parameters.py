@@ -23,7 +23,7 @@ _MAX_PARAMETERS = 1_100
 
 
 class Parameter:
-    def __init__(self, name: str, kind: Any, zone: tzinfo) -> None:
+    def __init__(self, name: str, kind: Any, zone: tzinfo = UTC) -> None:
         self.name = name
         self._kind = kind
         self._zone = zone
@@ -78,12 +78,13 @@ class QueryReader:
     def __init__(self, kind: type[Struct], zone: tzinfo) -> None:
         self._kind = kind
         fields = msgspec.structs.fields(kind)
+        self._required = [f.encode_name for f in fields if f.required]
         self._known = {
             f.encode_name: (f.name, Parameter(f.encode_name, f.type, zone)) for f in fields
         }
 
     def read(self, query_string: bytes) -> Struct:
-        if not query_string:
+        if not query_string and not self._required:
             return self._kind()
         try:
             pairs = parse_qsl(
@@ -101,6 +102,11 @@ class QueryReader:
                     f"unknown parameter {name[:64]!r}; this route takes {takes}", name[:64]
                 )
             given.setdefault(name, []).append(text)
+        return self._build(given)
+
+    def _build(self, given: dict[str, list[str]]) -> Struct:
+        if missing := [name for name in self._required if name not in given]:
+            raise _invalid(f"this route needs the parameter {missing[0]!r}", missing[0])
         return self._kind(
             **{self._known[name][0]: self._known[name][1].many(given[name]) for name in given}
         )

@@ -135,15 +135,23 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def _check(self) -> None:
         now = self.loop.time()
+        timeout = self._request_timeout()
         waited = 0 if self._began is None else now - self._began
         is_idle = self._began is None and self.cycle.response_complete
         if is_idle and now - self._answered > self.timeout_keep_alive:
             self.transport.close()
-        elif waited < PATIENCE_S - 0.01:
-            self._watch = self.loop.call_later(PATIENCE_S - waited, self._check)
+        elif waited < timeout - 0.01:
+            self._watch = self.loop.call_later(min(timeout - waited, PATIENCE_S), self._check)
         else:
-            detail = f"the request did not arrive whole in {PATIENCE_S} s; send it again"
+            detail = f"the request did not arrive whole in {timeout} s; send it again"
             self._refuse(Refusal("too_slow", detail))
+
+    def _request_timeout(self) -> float:
+        """An upload's handler allows more time, once it has checked the key."""
+        if self.cycle is None or self.cycle.response_complete:
+            return PATIENCE_S
+        timeout: float = self.scope["state"].get("request_timeout_s", PATIENCE_S)
+        return timeout
 
     def _refuse(self, refusal: Refusal) -> None:
         if self.transport.is_closing():

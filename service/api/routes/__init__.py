@@ -1,1 +1,1 @@
-"""The API's operations, by resource."""
+"""The API's handlers, by resource."""

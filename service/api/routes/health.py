@@ -2,42 +2,38 @@
 
 from typing import Literal
 
-from litestar.response.base import ASGIResponse
+from litestar import Response, get
+from litestar.datastructures import State
 from msgspec import Struct
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from service import metrics
-from service.api.operation import Call, operation
+from service.api.calls import Requires
 from service.store.connection import Unavailable
-from service.wiring import Ledger
 
 
 class Health(Struct):
     status: Literal["ok"]
 
 
-@operation("GET", "/healthz", None)
-async def get_health(ledger: Ledger) -> Health:
+@get("/healthz", public=True)
+async def get_health() -> Health:
     """Whether the process is alive."""
     return Health("ok")
 
 
-@operation("GET", "/readyz", None)
-async def get_readiness(ledger: Ledger) -> Health:
+@get("/readyz", public=True)
+async def get_readiness(state: State) -> Health:
     """Whether the database answers and takes writes."""
-    if not await ledger.is_ready():
+    if not await state.ledger.is_ready():
         raise Unavailable
     return Health("ok")
 
 
-@operation(
-    "GET", "/metrics", "read metrics", reply=None, other_media=["text/plain"], even_if_down=True
-)
-async def get_metrics(call: Call) -> ASGIResponse:
+@get("/metrics", guards=[Requires("read metrics", even_if_down=True)], media_type="text/plain")
+async def get_metrics() -> Response[bytes]:
     """Prometheus metrics, summed over every worker."""
-    return ASGIResponse(
-        body=metrics.exposition(), headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4}
-    )
+    return Response(metrics.exposition(), headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4})
 
 
-OPERATIONS = (get_health, get_readiness, get_metrics)
+HANDLERS = (get_health, get_readiness, get_metrics)

@@ -1,50 +1,60 @@
 """The journal."""
 
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.params import FromPath
+
 from domain.ledger.money import Ordinal
+from service.api.calls import Call, Requires
 from service.api.feed import MEDIA_TYPE as EVENTS
 from service.api.feed import FeedQuery, feed
-from service.api.operation import Call, operation
 from service.api.spreadsheets import layouts
-from service.api.spreadsheets.download import MEDIA_TYPES, download
+from service.api.spreadsheets.download import Download, download
 from service.api.streaming import Streamed
 from service.queries import journal
 from service.queries.journal import Checkpoint, EntriesQuery, EntryView
 from service.queries.paging import Page
 
 
-@operation("GET", "/v1/entries", "read the journal", reply=Page[EntryView], other_media=MEDIA_TYPES)
-async def list_entries(call: Call, query: EntriesQuery) -> Page[EntryView] | Streamed:
+@get("/v1/entries", guards=[Requires("read the journal")])
+async def list_entries(
+    call: NamedDependency[Call], params: NamedDependency[EntriesQuery]
+) -> Page[EntryView] | Download:
     """The journal, in commit order.
 
     Entries count from 1 with no holes, so `after` never misses one. Filtered by `movement`,
     `game` or `fee_bps`, a page may be short or empty and still have a `next`.
     """
-    if query.format == "json":
-        return await journal.entries(call.database, call.caller, query)
-    sheet = layouts.journal_sheet(call, query)
-    return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
+    if params.format == "json":
+        return await journal.entries(call.database, call.caller, params)
+    sheet = layouts.journal_sheet(call, params)
+    return download(
+        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+    )
 
 
-@operation("GET", "/v1/entries/stream", "read the journal", reply=None, other_media=[EVENTS])
-async def stream_entries(call: Call, query: FeedQuery) -> Streamed:
+@get("/v1/entries/stream", guards=[Requires("read the journal")], media_type=EVENTS)
+async def stream_entries(
+    call: NamedDependency[Call], params: NamedDependency[FeedQuery]
+) -> Streamed:
     """The journal as server-sent events, without end.
 
     Each event's `id` is an entry's number, and its `data` is that entry. A comment comes after
     five seconds of silence. Reconnect with `Last-Event-ID` to miss nothing.
     """
-    return feed(call, query)
+    return feed(call, params)
 
 
-@operation("GET", "/v1/entries/{number}", "read the journal")
-async def get_entry(call: Call, number: Ordinal) -> EntryView:
+@get("/v1/entries/{number:str}", guards=[Requires("read the journal")])
+async def get_entry(call: NamedDependency[Call], number: FromPath[Ordinal]) -> EntryView:
     """One entry."""
     return await journal.entry(call.database, call.caller, number)
 
 
-@operation("GET", "/v1/checkpoint", "read reports")
-async def get_checkpoint(call: Call) -> Checkpoint:
+@get("/v1/checkpoint", guards=[Requires("read reports")])
+async def get_checkpoint(call: NamedDependency[Call]) -> Checkpoint:
     """The latest entry and its hash. Kept somewhere else, it seals all the history before it."""
     return await journal.checkpoint(call.database)
 
 
-OPERATIONS = (list_entries, stream_entries, get_entry, get_checkpoint)
+HANDLERS = (list_entries, stream_entries, get_entry, get_checkpoint)

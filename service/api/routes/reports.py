@@ -1,9 +1,11 @@
 """Reports for finance."""
 
-from service.api.operation import Call, operation
+from litestar import get
+from litestar.di import NamedDependency
+
+from service.api.calls import Call, Requires
 from service.api.spreadsheets import layouts
-from service.api.spreadsheets.download import MEDIA_TYPES, download
-from service.api.streaming import Streamed
+from service.api.spreadsheets.download import Download, download
 from service.queries import balances
 from service.queries.balances import TrialBalance, TrialBalanceQuery
 from service.queries.paging import Page
@@ -13,50 +15,60 @@ from service.queries.reports.days import DailyQuery, DailyReport, FeesQuery, Fee
 from service.queries.reports.findings import ExceptionsQuery, Finding
 
 
-@operation(
-    "GET", "/v1/reports/trial-balance", "read reports", reply=TrialBalance, other_media=MEDIA_TYPES
-)
-async def get_trial_balance(call: Call, query: TrialBalanceQuery) -> TrialBalance | Streamed:
+@get("/v1/reports/trial-balance", guards=[Requires("read reports")])
+async def get_trial_balance(
+    call: NamedDependency[Call], params: NamedDependency[TrialBalanceQuery]
+) -> TrialBalance | Download:
     """The total of each account. Together they are always zero."""
-    if query.format == "json":
-        return await balances.trial_balance(call.database, query)
-    sheet = layouts.trial_balance_sheet(call, query)
-    return download(call, sheet, query.format, query.currency, query.as_of)
+    if params.format == "json":
+        return await balances.trial_balance(call.database, params)
+    sheet = layouts.trial_balance_sheet(call, params)
+    return download(call, sheet, params.format, params.currency, params.as_of)
 
 
-@operation("GET", "/v1/reports/daily", "read reports", reply=DailyReport, other_media=MEDIA_TYPES)
-async def get_daily_report(call: Call, query: DailyQuery) -> DailyReport | Streamed:
+@get("/v1/reports/daily", guards=[Requires("read reports")])
+async def get_daily_report(
+    call: NamedDependency[Call], params: NamedDependency[DailyQuery]
+) -> DailyReport | Download:
     """Opening balances, movements and closing balances, by player and in total.
 
     For one `day`, or for the days `from` one up to another, taken together. With neither, today.
     """
-    if query.format == "json":
-        return await day_reports.daily(call.database, query)
-    sheet = layouts.daily_sheet(call, query)
-    return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
+    if params.format == "json":
+        return await day_reports.daily(call.database, params)
+    sheet = layouts.daily_sheet(call, params)
+    return download(
+        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+    )
 
 
-@operation("GET", "/v1/reports/fees", "read reports", reply=FeesReport, other_media=MEDIA_TYPES)
-async def get_fees_report(call: Call, query: FeesQuery) -> FeesReport | Streamed:
+@get("/v1/reports/fees", guards=[Requires("read reports")])
+async def get_fees_report(
+    call: NamedDependency[Call], params: NamedDependency[FeesQuery]
+) -> FeesReport | Download:
     """The house's fees by day, game and rate, net of corrections and reversals."""
-    if query.format == "json":
-        return await day_reports.fees(call.database, query)
-    sheet = layouts.fees_sheet(call, query)
-    return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
+    if params.format == "json":
+        return await day_reports.fees(call.database, params)
+    sheet = layouts.fees_sheet(call, params)
+    return download(
+        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+    )
 
 
-@operation(
-    "GET", "/v1/reports/exceptions", "read reports", reply=Page[Finding], other_media=MEDIA_TYPES
-)
-async def list_exceptions(call: Call, query: ExceptionsQuery) -> Page[Finding] | Streamed:
+@get("/v1/reports/exceptions", guards=[Requires("read reports")])
+async def list_exceptions(
+    call: NamedDependency[Call], params: NamedDependency[ExceptionsQuery]
+) -> Page[Finding] | Download:
     """What finance should look at.
 
     Flagged entries in the journal's order, then the tables that are stale now.
     """
-    if query.format == "json":
-        return await findings.findings(call.database, query)
-    sheet = layouts.exceptions_sheet(call, query)
-    return download(call, sheet, query.format, query.currency, query.day or query.from_, query.to)
+    if params.format == "json":
+        return await findings.findings(call.database, params)
+    sheet = layouts.exceptions_sheet(call, params)
+    return download(
+        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+    )
 
 
-OPERATIONS = (get_trial_balance, get_daily_report, get_fees_report, list_exceptions)
+HANDLERS = (get_trial_balance, get_daily_report, get_fees_report, list_exceptions)

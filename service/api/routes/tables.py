@@ -3,10 +3,14 @@
 from typing import Any
 
 import msgspec
+from litestar import get
+from litestar.di import NamedDependency
+from litestar.openapi import ResponseSpec
+from litestar.params import FromPath
 
 from domain.ledger.money import Ordinal
 from domain.text import Id
-from service.api.operation import Call, operation
+from service.api.calls import Call, Requires
 from service.queries import events, rounds, tables
 from service.queries.events import EventsQuery, EventView
 from service.queries.paging import Page
@@ -14,46 +18,68 @@ from service.queries.rounds import RoundView
 from service.queries.tables import OrderedQuery, PotView, TablesQuery, TableSummary, TableView
 
 
-@operation("GET", "/v1/tables", "read tables")
-async def list_tables(call: Call, query: TablesQuery) -> Page[TableSummary]:
+@get("/v1/tables", guards=[Requires("read tables")])
+async def list_tables(
+    call: NamedDependency[Call], params: NamedDependency[TablesQuery]
+) -> Page[TableSummary]:
     """Find tables, in order of id."""
-    return await tables.list_tables(call.database, call.caller, query)
+    return await tables.list_tables(call.database, call.caller, params)
 
 
-@operation("GET", "/v1/tables/{table}", "read tables")
-async def get_table(call: Call, table: Id) -> TableView:
+@get("/v1/tables/{table:str}", guards=[Requires("read tables")])
+async def get_table(call: NamedDependency[Call], table: FromPath[Id]) -> TableView:
     """A table's rules, seats, stacks and standings."""
     return await tables.table_view(call.database, call.caller, table)
 
 
-@operation("GET", "/v1/tables/{table}/events", "read tables", reply=Page[EventView])
-async def list_events(call: Call, table: Id, query: EventsQuery) -> Page[dict[str, Any]]:
+@get(
+    "/v1/tables/{table:str}/events",
+    guards=[Requires("read tables")],
+    responses={200: ResponseSpec(Page[EventView])},
+)
+async def list_events(
+    call: NamedDependency[Call], table: FromPath[Id], params: NamedDependency[EventsQuery]
+) -> Page[dict[str, Any]]:
     """A table's events, with who posted each and when.
 
     Of the round in progress, only the name that opened the table sees more than that it was dealt.
     To others, each later event has the `type` `hidden`.
     """
-    page = await events.table_events(call.database, call.caller, table, query)
+    page = await events.table_events(call.database, call.caller, table, params)
     return Page([_flattened(view, "event") for view in page.items], page.next)
 
 
-@operation("GET", "/v1/tables/{table}/rounds", "read tables", reply=Page[RoundView])
-async def list_rounds(call: Call, table: Id, query: OrderedQuery) -> Page[dict[str, Any]]:
+@get(
+    "/v1/tables/{table:str}/rounds",
+    guards=[Requires("read tables")],
+    responses={200: ResponseSpec(Page[RoundView])},
+)
+async def list_rounds(
+    call: NamedDependency[Call], table: FromPath[Id], params: NamedDependency[OrderedQuery]
+) -> Page[dict[str, Any]]:
     """A table's ended rounds."""
-    page = await rounds.rounds(call.database, call.caller, table, query)
+    page = await rounds.rounds(call.database, call.caller, table, params)
     return Page([_flattened(view, "result") for view in page.items], page.next)
 
 
-@operation("GET", "/v1/tables/{table}/rounds/{number}", "read tables", reply=RoundView)
-async def get_round(call: Call, table: Id, number: Ordinal) -> dict[str, Any]:
+@get(
+    "/v1/tables/{table:str}/rounds/{number:str}",
+    guards=[Requires("read tables")],
+    responses={200: ResponseSpec(RoundView)},
+)
+async def get_round(
+    call: NamedDependency[Call], table: FromPath[Id], number: FromPath[Ordinal]
+) -> dict[str, Any]:
     """A round, with the working from points to postings."""
     return _flattened(await rounds.one_round(call.database, call.caller, table, number), "result")
 
 
-@operation("GET", "/v1/tables/{table}/pot", "read tables")
-async def get_pot(call: Call, table: Id, query: OrderedQuery) -> PotView:
+@get("/v1/tables/{table:str}/pot", guards=[Requires("read tables")])
+async def get_pot(
+    call: NamedDependency[Call], table: FromPath[Id], params: NamedDependency[OrderedQuery]
+) -> PotView:
     """A table's pot: who has how much in it, and each contribution and award."""
-    return await tables.pot_view(call.database, call.caller, table, query)
+    return await tables.pot_view(call.database, call.caller, table, params)
 
 
 def _flattened(view: EventView | RoundView, core: str) -> dict[str, Any]:
@@ -62,4 +88,4 @@ def _flattened(view: EventView | RoundView, core: str) -> dict[str, Any]:
     return {**fields.pop(core, {}), **fields}
 
 
-OPERATIONS = (list_tables, get_table, list_events, list_rounds, get_round, get_pot)
+HANDLERS = (list_tables, get_table, list_events, list_rounds, get_round, get_pot)

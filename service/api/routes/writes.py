@@ -8,8 +8,9 @@ from domain.ledger.transfers import Transfer
 from domain.refusal import Refusal
 from domain.text import Id
 from service.api import examples
-from service.api.operation import Call, operation
+from service.api.calls import Call
 from service.api.problems import problem
+from service.api.raw import raw
 from service.contract.decoding import checked_id
 from service.contract.problems import Problem
 from service.contract.replies import TableReply, TransferReply
@@ -86,7 +87,7 @@ class ManyTransfersReply(Struct, omit_defaults=True, gc=False):
     error: Problem | None = None
 
 
-@operation("POST", "/v1/tables/{table}/events", "post events", examples=examples.TABLE_EVENTS)
+@raw("POST", "/v1/tables/{table:str}/events", "post events", examples=examples.TABLE_EVENTS)
 async def post_table_events(
     call: Call, table: Id, query: WriteQuery, body: TableEvents
 ) -> TableReply:
@@ -98,7 +99,7 @@ async def post_table_events(
     return await call.ledger.writer.post(Post(call.caller, table, body.events, query.dry_run))
 
 
-@operation("POST", "/v1/events", "post events", examples=examples.MANY_TABLES)
+@raw("POST", "/v1/events", "post events", examples=examples.MANY_TABLES)
 async def post_events(call: Call, query: WriteQuery, body: ManyTables) -> ManyReplies:
     """Post the events of many tables.
 
@@ -121,7 +122,7 @@ async def post_events(call: Call, query: WriteQuery, body: ManyTables) -> ManyRe
     )
 
 
-@operation("POST", "/v1/transfers", "post transfers", examples=examples.TRANSFERS)
+@raw("POST", "/v1/transfers", "post transfers", examples=examples.TRANSFERS)
 async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> TransferReply:
     """Deposit, withdraw, adjust or reverse.
 
@@ -132,7 +133,7 @@ async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> Transf
     )
 
 
-@operation("POST", "/v1/transfers/many", "post transfers", examples=examples.MANY_TRANSFERS)
+@raw("POST", "/v1/transfers/many", "post transfers", examples=examples.MANY_TRANSFERS)
 async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> ManyTransfersReply:
     """Post many transfers, in order.
 
@@ -144,4 +145,4 @@ async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> 
     return ManyTransfersReply(replies, problem(refusal) if refusal else None)
 
 
-OPERATIONS = (post_table_events, post_events, post_transfer, post_transfers)
+HANDLERS = (post_table_events, post_events, post_transfer, post_transfers)

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from datetime import date, datetime
 from urllib.parse import quote
 
-from service.api.operation import Call
+from service.api.calls import Call
 from service.api.spreadsheets import csv_file, xlsx_file
 from service.api.spreadsheets.sheet import Row, Sheet
 from service.api.streaming import ConcurrencyLimit, Streamed
@@ -21,7 +21,11 @@ _WRITERS = {
 }
 
 
-def download(call: Call, sheet: Sheet, extension: str, *about: str | date | None) -> Streamed:
+class Download(Streamed):
+    """A handler that may return one is documented as offering CSV and xlsx."""
+
+
+def download(call: Call, sheet: Sheet, extension: str, *about: str | date | None) -> Download:
     """The file is named after the sheet, and whichever of `about` are given."""
     write, media_type = _WRITERS[extension]
     zone = call.ledger.zone
@@ -29,7 +33,7 @@ def download(call: Call, sheet: Sheet, extension: str, *about: str | date | None
     name = "_".join([sheet.title.lower(), *map(str, words)])
     chunks = write(sheet._replace(batches=_while_trusted(call, sheet.batches)), zone)
     headers = {"Content-Disposition": _attachment(name, extension)}
-    return Streamed(chunks, _DOWNLOADS, media_type, headers)
+    return Download(chunks, _DOWNLOADS, media_type, headers)
 
 
 async def _while_trusted(call: Call, batches: AsyncIterator[list[Row]]) -> AsyncIterator[list[Row]]:

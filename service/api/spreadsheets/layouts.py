@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from operator import attrgetter
 
-from service.api.operation import Call
+from service.api.calls import Call
 from service.api.spreadsheets.sheet import Kind, Row, Sheet
 from service.queries import balances, journal, statements
 from service.queries.balances import BalanceQuery

@@ -7,7 +7,7 @@ from litestar.types import ASGIApp
 
 from domain.text import Id
 from service.access.keys import key_hash
-from service.api.operation import Call
+from service.api.calls import Call
 from service.api.routes.players import get_statement
 from service.console.charts import Scale
 from service.console.pages import Page
@@ -73,7 +73,7 @@ async def statement_file(visit: Visit) -> ASGIApp:
         **days_asked(visit).moments(visit.ledger.zone),
     )
     call = Call(visit.ledger, visit.caller, key_hash(visit.session.encode()), {})
-    download: ASGIApp = await get_statement.handler(call, name, query)
+    download: ASGIApp = await get_statement.fn(call, name, query)
     return download
 
 

@@ -1,0 +1,110 @@
+"""What the API's handlers are given: who is calling, and the URL and body, strictly decoded.
+
+    @post("/v1/things/{thing:str}", guards=[Requires("post transfers")], status_code=200)
+    async def post_thing(
+        call: NamedDependency[Call],
+        thing: FromPath[Id],
+        params: NamedDependency[ThingQuery],
+        data: JSONBody[Thing],
+    ) -> ThingReply:
+
+Litestar's own decoding would take `"5"` for 5 and ignore an unknown parameter, so `api_router`
+puts ours in its place. Path parameters are all declared as `str` for the same reason.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from litestar import Request, Router
+from litestar.connection import ASGIConnection
+from litestar.di import NamedDependency, Provide
+from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
+from msgspec import Struct
+
+from service.access.roles import Caller, Right
+from service.api.auth import credential
+from service.api.bodies import read_body
+from service.api.inputs import inputs_of
+from service.store.connection import Database
+from service.wiring import Ledger
+
+
+class Call(Struct, gc=False):
+    ledger: Ledger
+    caller: Caller
+    # So that a long response can check its key again.
+    credential: bytes
+    headers: dict[bytes, bytes]
+
+    @property
+    def database(self) -> Database:
+        return self.ledger.database
+
+
+class Requires(Struct, frozen=True):
+    """A guard: the request must have a key whose role holds this right."""
+
+    right: Right
+    # Accept a key that is already known, even while the database cannot confirm it.
+    even_if_down: bool = False
+
+    async def __call__(
+        self, connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler
+    ) -> None:
+        connection.scope["state"]["call"] = await self.authorize(connection.scope)
+
+    async def authorize(self, scope: Any) -> Call:
+        state = scope["state"]
+        ledger, headers = state["ledger"], state["headers"]
+        hashed = credential(scope["method"], headers)
+        caller = await ledger.keyring.caller(hashed, even_if_down=self.even_if_down)
+        state["caller"] = caller
+        caller.require(self.right)
+        return Call(ledger, caller, hashed, headers)
+
+
+class ApiRequest(Request[Any, Any, Any]):
+    """Litestar fills a handler's `data` from these two methods."""
+
+    async def body(self) -> bytes:
+        state = self.scope["state"]
+        body = await read_body(state, self.receive)
+        state["data"] = inputs_of(self.route_handler).decode_body(body)
+        return body
+
+    async def json(self) -> Any:
+        return self.scope["state"]["data"]
+
+
+def api_router(handlers: Sequence[HTTPRouteHandler]) -> Router:
+    for handler in handlers:
+        if right_of(handler) is None and not handler.opt.get("public"):
+            raise TypeError(f"{handler} needs a `Requires` guard, or `public=True`")
+    return Router(
+        "/",
+        route_handlers=handlers,
+        request_class=ApiRequest,
+        before_request=_decode_url,
+        dependencies={"call": Provide(_provide_call), "params": Provide(_provide_params)},
+    )
+
+
+def right_of(handler: HTTPRouteHandler) -> Right | None:
+    return next((g.right for g in handler.guards or () if isinstance(g, Requires)), None)
+
+
+async def _decode_url(request: Request[Any, Any, Any]) -> None:
+    """It runs for every handler, so that one with no `params` refuses any that it is sent."""
+    scope = request.scope
+    if request.method != "OPTIONS" and "raw" not in request.route_handler.opt:
+        inputs = inputs_of(request.route_handler)
+        scope["path_params"], scope["state"]["params"] = inputs.decode_url(scope)
+
+
+async def _provide_call(request: Request[Any, Any, Any]) -> Any:
+    return request.scope["state"].get("call")
+
+
+async def _provide_params(request: Request[Any, Any, Any], call: NamedDependency[Any]) -> Any:
+    """It takes `call` because Litestar starts a task for each of two unrelated dependencies."""
+    return request.scope["state"]["params"]

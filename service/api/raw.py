@@ -1,0 +1,80 @@
+"""The few routes whose speed matters most: the writes, and the read of a balance.
+
+Litestar's router, guards and dependencies together cost more than a move does. So `Edge` sends
+these routes' requests straight to a `RawEndpoint`, which uses the same guard and decoding. Each is
+a Litestar handler too, for a request that needs CORS or has an unusual path.
+"""
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal
+
+import msgspec
+from litestar import Request, Response, route
+from litestar.di import NamedDependency
+from litestar.handlers import HTTPRouteHandler
+from litestar.types import Receive
+
+from service.access.roles import Right
+from service.api.bodies import read_body
+from service.api.calls import Call, Requires
+from service.api.inputs import function_of, inputs_of
+
+Function = Callable[..., Awaitable[Any]]
+
+_encode = msgspec.json.Encoder().encode
+_JSON = (b"content-type", b"application/json")
+
+
+def raw(
+    method: Literal["GET", "POST"], path: str, right: Right, **options: Any
+) -> Callable[[Function], HTTPRouteHandler]:
+    """For `function(call, <path parameters>, query, body)`. The options are those of `route`.
+
+    The function returns the reply, or `Response(reply, status_code=202)`.
+    """
+
+    def declare(function: Function) -> HTTPRouteHandler:
+        @route(
+            path,
+            http_method=method,
+            guards=[Requires(right)],
+            status_code=200,
+            raw=function,
+            **options,
+        )
+        async def handler(request: Request[Any, Any, Any], call: NamedDependency[Call]) -> Any:
+            return await endpoint.run(call, request.scope, request.receive)
+
+        endpoint = RawEndpoint(handler)
+        return handler
+
+    return declare
+
+
+class RawEndpoint:
+    def __init__(self, handler: HTTPRouteHandler) -> None:
+        [self.method], [path] = handler.http_methods, handler.paths
+        self.template = path.replace(":str}", "}")
+        self.match = re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", self.template)).fullmatch
+        [guard] = handler.guards or ()
+        assert isinstance(guard, Requires)
+        self._authorize = guard.authorize
+        self._function = function_of(handler)
+        self._inputs = inputs_of(handler)
+
+    async def __call__(self, scope: Any, receive: Receive, send: Any) -> None:
+        reply, status = await self.run(await self._authorize(scope), scope, receive), 200
+        if isinstance(reply, Response):
+            reply, status = reply.content, reply.status_code or status
+        encoded = _encode(reply)
+        length = (b"content-length", b"%d" % len(encoded))
+        await send({"type": "http.response.start", "status": status, "headers": (_JSON, length)})
+        await send({"type": "http.response.body", "body": encoded})
+
+    async def run(self, call: Call, scope: Any, receive: Receive) -> Any:
+        inputs = self._inputs
+        arguments, arguments["query"] = inputs.decode_url(scope)
+        if inputs.body is not None:
+            arguments["body"] = inputs.decode_body(await read_body(scope["state"], receive))
+        return await self._function(call, **arguments)
