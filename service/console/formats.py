@@ -1,17 +1,21 @@
 """Numbers, money and times, as a language writes them and in the ledger's zone."""
 
 import re
-from contextlib import suppress
+import unicodedata
 from copy import copy
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from decimal import Decimal
 
 from babel import Locale, dates, numbers
 
+from domain.ledger.money import MAX_AMOUNT
 from domain.refusal import Refusal
 from service.currencies import ISO_DECIMALS, decimals
 
 MINUS = "−"
+
+_ENGLISH, _VIETNAMESE = Locale("en"), Locale("vi")
+_SIGNS = {"VND": ("₫", "đ", "d", "vnđ", "đồng"), "MYR": ("RM",), "IDR": ("Rp",), "USD": ("$",)}
 
 
 class Formats:
@@ -62,20 +66,39 @@ class Formats:
     def clock(self, moment: datetime) -> str:
         return dates.format_time(moment, tzinfo=self._zone, locale=self._locale)
 
+    def since(self, moment: datetime) -> str:
+        span = max(datetime.now(UTC) - moment, timedelta(seconds=1))
+        return dates.format_timedelta(span, threshold=1, locale=self._locale)
+
     def ago(self, moment: datetime) -> str:
         since = min(moment - datetime.now(UTC), -timedelta(seconds=1))
         return dates.format_timedelta(since, threshold=1, add_direction=True, locale=self._locale)
 
 
-def read_amount(text: str, currency: str, locale: Locale) -> int:
-    """As the language writes it. `1.000` in English is refused, and never taken for one đồng."""
-    with suppress(numbers.NumberFormatError):
-        if re.fullmatch(r"[0-9][0-9.,]{0,30}", text):
-            units = numbers.parse_decimal(text, locale, strict=True)
-            if units and -int(units.as_tuple().exponent) <= decimals(currency):
-                return int(units.scaleb(decimals(currency)))
+def read_amount(text: str, currency: str, locale: Locale, field: str = "amount") -> int:
+    """As the language writes it, or as the other does where that cannot be misread.
+
+    So `1.000` in English is refused, and never taken for one đồng or for a thousand.
+    """
+    signs = [currency, *_SIGNS.get(currency, ())]
+    sign = f"({'|'.join(map(re.escape, signs))})?"
+    written = rf"(?i){sign} ?([0-9](?:[0-9., ]{{0,30}}[0-9])?) ?{sign}"
+    if found := re.fullmatch(written, unicodedata.normalize("NFKC", text)):
+        # Only Vietnamese puts the đồng's sign last.
+        is_vietnamese = currency == "VND" and found[3] and "." in found[2]
+        for convention in (_VIETNAMESE if is_vietnamese else locale, _ENGLISH, _VIETNAMESE):
+            digits = found[2].replace(" ", numbers.get_group_symbol(convention))
+            try:
+                units = numbers.parse_decimal(digits, convention, strict=True)
+            except numbers.NumberFormatError:
+                continue
+            amount = int(units.scaleb(decimals(currency)))
+            if -int(units.as_tuple().exponent) <= decimals(currency) and 0 < amount <= MAX_AMOUNT:
+                return amount
+            break
     example = Formats(locale, UTC).amount(5_000_000, currency)
-    raise Refusal("invalid_amount", f"{text[:40]!r} is not an amount; write it like {example}")
+    detail = f"{text[:40]!r} is not an amount; write it like {example}"
+    raise Refusal("invalid_amount", detail, field=field, values={"example": example})
 
 
 def _sign(value: int, signed: bool) -> str:

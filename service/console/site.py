@@ -5,9 +5,10 @@ from litestar.di import Provide
 from litestar.types import ControllerRouterHandler
 
 from service.console import files, sign_in
+from service.console.actions import adjust, rescue, reverse
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
-from service.console.views import actions, journal, players, reports, search, tables
+from service.console.views import journal, players, reports, search, tables
 from service.console.visits import visit_of
 
 HANDLERS: list[ControllerRouterHandler] = [
@@ -16,7 +17,9 @@ HANDLERS: list[ControllerRouterHandler] = [
     sign_in.sign_out,
     files.docs,
     files.static,
-    *actions.HANDLERS,
+    adjust.adjust,
+    rescue.rescue,
+    reverse.reverse,
     *journal.HANDLERS,
     *players.HANDLERS,
     *reports.HANDLERS,

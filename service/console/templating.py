@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from service.console.formats import Formats
 from service.console.languages import LOCALES, NAMES, translations
+from service.console.refusals import in_words
 from service.console.words import WORDS
 
 FOLDER = Path(__file__).parent
@@ -49,5 +50,6 @@ def environment(language: str, zone: ZoneInfo) -> Environment:
         return messages.get(english, english) if english else code
 
     jinja.filters["word"] = word
+    jinja.filters["in_words"] = lambda refusal, own: in_words(refusal, own, messages, formats)
     jinja.globals |= {"language": language, "language_names": NAMES, "url": url, "zone": zone}
     return jinja

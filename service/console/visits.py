@@ -1,6 +1,6 @@
 """A signed-in person's request."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -22,22 +22,34 @@ class Visit:
     ledger: Ledger
     caller: Caller
     session: str
+    # What was wrong with the filters. The page is shown all the same, with these above it.
+    mistakes: list[Refusal] = field(default_factory=list)
 
     @property
     def database(self) -> Database:
         return self.ledger.database
 
     def page(self, template: str, /, **context: Any) -> Page:
-        return render(self.request, template, may=self.caller.may, **context)
+        context.setdefault("status", 400 if self.mistakes else 200)
+        return render(
+            self.request, template, may=self.caller.may, mistakes=self.mistakes, **context
+        )
 
     def asked(self, name: str, kind: Any) -> Any:
         """A parameter, read as the API reads it. A form sends the fields left blank, too."""
         text = self.request.query_params.get(name)
-        return Parameter(name, kind, self.ledger.zone).one(text) if text else None
+        if not text:
+            return None
+        try:
+            return Parameter(name, kind, self.ledger.zone).one(text)
+        except Refusal as error:
+            typed: dict[str, str | int] = {"typed": text[:80]}
+            self.mistakes.append(Refusal("unreadable_filter", error.detail, values=typed))
+            return None
 
     def needs(self, name: str, kind: Any) -> Any:
         if (value := self.asked(name, kind)) is None:
-            raise Refusal("invalid_request", f"the address has no {name}; follow a link, or search")
+            raise Refusal("invalid_request", f"the address needs a valid `{name}`")
         return value
 
     async def form(self) -> dict[str, str]:

@@ -69,17 +69,6 @@ _SHARED = {
         "fee_on_pot": N_("Fee on the pot"),
         "kick_multiple": N_("Kicked below this many stakes"),
     },
-    # The refusals that a person at a form can meet. The ledger's own detail follows in English.
-    "refusal": {
-        "already_undone": N_("This entry has already been undone."),
-        "not_reversible": N_("Only a transfer or a settled round can be reversed."),
-        "insufficient_funds": N_("A wallet does not hold enough for this."),
-        "invalid_amount": N_("Check the amount."),
-        "invalid_request": N_("Check what you typed."),
-        "too_much_money": N_("Check the amount."),
-        "seq_conflict": N_("The table has moved on since the preview. Look at it again."),
-        "table_closed": N_("The table is already closed."),
-    },
 }
 
 WORDS: dict[str, dict[str, str]] = {}

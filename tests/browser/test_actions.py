@@ -75,6 +75,74 @@ async def test_confirming_twice_posts_once(shared, finance):
     assert shared.api.balance(an)["wallet"] == 100_007
 
 
+async def test_a_filled_form_posts_once_whatever_is_pressed(shared, visit):
+    player = unique("Lan")
+    shared.api.deposit(player, 100_000)
+    page = await visit(shared, shared.client("finance").key)
+    await page.goto(url("/adjust", player=player))
+    await page.get_by_label("Amount").fill("50.000đ")
+    await page.get_by_role("link", name="Tiếng Việt").click()
+    await expect(page.get_by_label("Số tiền")).to_have_value("50.000đ")
+    await page.get_by_label("Lý do").fill("Thiếu")
+    async with page.expect_request(lambda request: request.method == "POST") as preview:
+        await page.keyboard.press("Enter")
+    await expect(page.get_by_role("button", name="Xác nhận")).to_be_visible()
+    await page.get_by_role("link", name="English").click()
+    await page.get_by_role("button", name="Confirm").click()
+    await expect(page.locator(".facts")).to_contain_text("Thiếu")
+
+    sent = await preview.value
+    for body in (sent.post_data, sent.post_data.replace("50.000", "60.000")):
+        again = await (await page.request.post(sent.url, data=body)).text()
+        assert "Nothing more was posted" in again or "Không có gì được ghi thêm" in again
+    await page.evaluate("history.go(-4)")
+    await expect(page.get_by_role("alert")).to_contain_text("already confirmed")
+    await page.get_by_role("link", name="Start a new form").click()
+    await expect(page.get_by_label("Amount")).to_be_empty()
+    assert shared.api.balance(player)["wallet"] == 150_000
+
+
+async def test_a_form_refused_at_its_confirmation_can_be_sent_again_but_posts_once(shared, finance):
+    player, typed = unique("Mai"), {"amount": "10", "direction": "take", "reason": "Why"}
+    shared.api.deposit(player, 10)
+    address = url("/adjust", player=player)
+    both = [submit(finance, address, step="preview", **typed) for _ in range(2)]
+    confirm(finance, address, both[0])
+    refusals = [confirm(finance, address, both[1]) for _ in range(2)]
+    assert [reply.status_code for reply in refusals] == [422, 422]
+    shared.api.deposit(player, 100)
+    for reply in refusals:
+        preview = finance.post(address, data=hidden_fields(reply) | typed | {"step": "preview"})
+        confirm(finance, address, preview)
+    assert shared.api.balance(player)["wallet"] == 90
+
+
+async def test_the_chosen_days_outlast_a_tab_a_language_and_a_mistake(shared, visit, complaints):
+    page = await visit(shared, shared.client("finance").key)
+    await page.goto("/reports/daily?first=2026-12-01&last=2026-12-30")
+    await page.get_by_label("Last day").fill("2026-12-31")
+    await page.get_by_role("link", name="Exceptions").click()
+    await expect(page.get_by_label("Kind")).to_be_visible()
+    await page.get_by_label("First day").fill("2027-01-31")
+    await page.get_by_role("link", name="Tiếng Việt").click()
+    await expect(page.get_by_role("alert")).to_contain_text("đổi chỗ")
+    await expect(page.locator("[name=first]")).to_have_value("2026-12-31")
+    await expect(page.locator("[name=last]")).to_have_value("2027-01-31")
+    assert "400" in complaints.pop()
+
+
+async def test_leaving_a_table_open_never_closes_it(shared, finance):
+    table, an, _ = round_in_progress(shared)
+    address = url("/rescue", table=table)
+    form = finance.get(address)
+    assert "Silent for" in form.text and "Silent for" in finance.get(url("/table", id=table)).text
+    settle(shared, table, an)
+    typed = hidden_fields(form) | {"step": "preview", "reason": "Stuck"}
+    reply = finance.post(address, data=typed | {"then": "keep_open"})
+    assert "The table stays open" in reply.text and 'value="keep_open" checked' in reply.text
+    assert "The table has moved on" in finance.post(address, data=typed | {"then": "close"}).text
+
+
 async def test_a_round_can_be_voided_and_its_table_left_open(shared, finance):
     table, _, _ = round_in_progress(shared)
     address = url("/rescue", table=table)
@@ -97,9 +165,9 @@ async def test_a_table_that_moves_after_the_preview_is_not_rescued(shared, finan
     ("fields", "told"),
     [
         ({"amount": "1.000"}, "Check the amount."),
-        ({"amount": "9" * 30}, "Check what you typed."),
-        ({"amount": "11", "direction": "take"}, "A wallet does not hold enough"),
-        ({"reason": "  "}, "reason has 0 characters"),
+        ({"amount": "9" * 30}, "Check the amount."),
+        ({"amount": "11", "direction": "take"}, "Money at a table does not count"),
+        ({"reason": "  "}, "Write 1 to 500 characters"),
     ],
 )
 async def test_a_refused_form_says_why_and_keeps_what_was_typed(shared, finance, fields, told):

@@ -34,13 +34,23 @@ def test_times_are_in_the_ledgers_zone():
 
 @pytest.mark.parametrize(
     ("language", "typed", "currency", "amount"),
-    [("vi", "50.000", "VND", 50_000), ("en", "50,000", "VND", 50_000), ("vi", "1,5", "MYR", 150)],
+    [
+        *(("vi", typed, "VND", 50_000) for typed in ("50.000", "50.000đ", "50 000 VNĐ")),
+        *(("en", typed, "VND", 50_000) for typed in ("₫50,000", "50.000\xa0₫", "50 000")),
+        ("vi", "1,500,000", "VND", 1_500_000),
+        ("en", "1.500.000", "VND", 1_500_000),
+        ("vi", "1,5", "MYR", 150),
+        ("vi", "RM500.50", "MYR", 50_050),
+        ("en", "1.250,50", "MYR", 125_050),
+    ],
 )
 def test_an_amount_is_read_as_its_language_writes_it(language, typed, currency, amount):
     assert read_amount(typed, currency, LOCALES[language]) == amount
 
 
-@pytest.mark.parametrize("typed", ["1.000", "1,00", "1e3", "NaN", "-5", "0", ""])
+@pytest.mark.parametrize(
+    "typed", ["1.000", "1,00", "1e3", "NaN", "-5", "0", "", "5 00", "RM5", "9" * 17]
+)
 def test_an_amount_that_could_be_misread_is_refused(typed):
     with pytest.raises(Refusal, match="write it like 5,000,000"):
         read_amount(typed, "VND", LOCALES["en"])

@@ -64,7 +64,8 @@ def test_a_role_sees_its_own_pages_and_is_offered_no_link_that_it_may_not_follow
 def test_a_stranger_is_sent_to_sign_in_and_no_page_is_cached_or_framed(shared, pages):
     stranger = Client(shared.url)
     for address in pages:
-        assert stranger.get(address).headers["location"] == url("/", next=address)
+        page = address.removesuffix("&format=xlsx")
+        assert stranger.get(address).headers["location"] == url("/", next=page)
     headers = stranger.get("/").headers
     assert headers["cache-control"] == "no-store"
     assert "frame-ancestors 'none'" in headers["content-security-policy"]

@@ -22,6 +22,11 @@ class Days(NamedTuple):
     def until(self) -> date | None:
         return self.last and self.last + ONE_DAY
 
+    def or_latest(self, count: int, today: date) -> "Days":
+        """An open end is today, or that many days before the other."""
+        last = self.last or max(today, self.first or date.min)
+        return Days(self.first or on_the_calendar(last - (count - 1) * ONE_DAY), last)
+
     def dates(self) -> dict[str, Any]:
         return {"from_": self.first, "to": self.until}
 
@@ -29,15 +34,12 @@ class Days(NamedTuple):
         return {name: day and start_of(day, zone) for name, day in self.dates().items()}
 
 
-def days_asked(visit: Visit, usually: int | None = None) -> Days:
-    """With `usually`, an open end is today, or that many days before the other."""
+def days_asked(visit: Visit) -> Days:
     first, last = (visit.asked(name, date) for name in ("first", "last"))
     first, last = first and on_the_calendar(first), last and on_the_calendar(last)
     if first and last and last < first:
-        raise Refusal("invalid_request", "the last day is before the first; swap them")
-    if usually is not None:
-        last = last or max(today(visit), first or date.min)
-        first = first or on_the_calendar(last - (usually - 1) * ONE_DAY)
+        visit.mistakes.append(Refusal("backward_days", "the last day is before the first"))
+        first, last = last, first
     return Days(first, last)
 
 

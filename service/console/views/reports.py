@@ -6,7 +6,7 @@ from litestar import get
 
 from domain.text import Id
 from service.console.pages import Page
-from service.console.views.filters import currency_asked, days_asked, paging
+from service.console.views.filters import currency_asked, days_asked, paging, today
 from service.console.visits import Visit
 from service.console.words import WORDS
 from service.queries.reports import days as day_reports
@@ -61,10 +61,12 @@ async def exceptions(visit: Visit) -> Page:
 async def _scope(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
     visit.caller.require("read reports")
     currency, currencies = await currency_asked(visit)
+    chosen = days_asked(visit)
     return {
         "currency": currency,
         "currencies": currencies,
-        "days": days_asked(visit, usually),
+        "chosen": chosen,
+        "days": chosen.or_latest(usually, today(visit)) if usually else chosen,
         "narrowed": {name: visit.asked(name, kind) for name, kind in filters.items()},
     }
 

@@ -1,5 +1,6 @@
 """Tables, their events, and the round that a dispute is about."""
 
+from datetime import datetime
 from typing import Literal
 
 import msgspec
@@ -47,6 +48,7 @@ async def one_table(visit: Visit) -> Page:
     return visit.page(
         "table.html",
         table=table,
+        last_event_at=await last_event_at(visit, table),
         standings=list(table.standings.items())[:STANDINGS_SHOWN],
         rules=msgspec.to_builtins(table.rules),
         rounds=await rounds.rounds(*of_table, latest_rounds),
@@ -78,6 +80,11 @@ async def one_round(visit: Visit) -> Page:
 async def table_asked(visit: Visit, name: str = "table") -> TableView:
     visit.caller.require("read tables")
     return await tables.table_view(visit.database, visit.caller, visit.needs(name, Id))
+
+
+async def last_event_at(visit: Visit, table: TableView) -> datetime:
+    last = table.next_seq - 1
+    return (await _events(visit, table, last, last))[last].recorded_at
 
 
 async def _events(visit: Visit, table: TableView, first: int, last: int) -> dict[int, EventView]:

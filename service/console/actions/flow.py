@@ -1,0 +1,73 @@
+"""The steps of every action: a form, a preview of its effect, and a confirmation.
+
+The preview carries the very request that was tried, so what is confirmed is what was shown.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from domain.ledger.postings import Posting
+from domain.refusal import Refusal
+from service.api.problems import problem_for
+from service.console.actions.form import Form
+from service.console.pages import Page, redirect
+from service.console.visits import Visit
+from service.contract.problems import REFUSED
+from service.contract.replies import PostingView
+from service.queries import journal
+from service.queries.journal import EntriesQuery, EntryView
+
+
+class Preview(Struct):
+    request: str
+    postings: Sequence[Posting | PostingView] = ()
+    # Whatever else the action's template shows of the effect.
+    details: Any = None
+
+
+async def act(
+    visit: Visit,
+    template: str,
+    preview: Callable[[Form], Awaitable[Preview]],
+    confirm: Callable[[Visit, bytes], Awaitable[str]],
+    wordings: Mapping[str, str] | None = None,
+    **context: Any,
+) -> Page:
+    """`preview` stores nothing. `confirm` posts its request, and returns the address to go to.
+
+    `wordings` are this action's own sentences for refusals, by code. See `refusals.py`.
+    """
+    form = await Form.of(visit)
+    step, request = form.fields.pop("step", None), form.fields.pop("request", "")
+    effect, refusal, status = None, None, 200
+    try:
+        if step == "confirm":
+            return redirect(await confirm(visit, request.encode()))
+        if step == "preview":
+            effect = await preview(form)
+    except Refusal as error:
+        refusal, status = error, problem_for(visit.request, error).status
+    if step == "confirm" and status >= 500:
+        # It may have gone through. Only the same request is safe to offer again.
+        effect = Preview(request)
+    if status < 500 and (posted := await _posted_by(visit, form)):
+        return visit.page("actions/posted.html", entry=posted)
+    if step == "confirm" and status == REFUSED:
+        form.renew()
+    return visit.page(
+        template,
+        status=status,
+        form=form,
+        fields=form.fields,
+        effect=effect,
+        refusal=refusal,
+        wordings=wordings,
+        **context,
+    )
+
+
+async def _posted_by(visit: Visit, form: Form) -> EntryView | None:
+    found = await journal.entries(visit.database, visit.caller, EntriesQuery(transfer=form.id))
+    return next(iter(found.items), None)
