@@ -6,7 +6,7 @@ IN_VENV = "$(VENV)/bin/python" -m
 PIN = $(IN_VENV) uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
-.PHONY: help run demo test soak bench lint pins
+.PHONY: help run demo test soak bench lint pins types
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -38,8 +38,12 @@ lint: ## Check style, types and the direction of imports
 	$(IN_VENV) ruff check .
 	$(IN_VENV) ruff format --check .
 	$(IN_VENV) mypy --strict
-	$(IN_VENV) mypy --strict deploy/prepare.py
+	$(IN_VENV) mypy --strict deploy/prepare.py service/client/generate.py
 	"$(VENV)/bin/lint-imports"
+
+types: ## Write the Python client's types again, from the OpenAPI document
+	@$(PREPARE) lint
+	"$(VENV)/bin/python" service/client/generate.py
 
 pins: ## Pin what pyproject.toml asks for (ARGS=--upgrade moves every pin to the newest)
 	@$(PREPARE) pins

@@ -75,8 +75,9 @@ def install_pinned(python: Path, pins: list[Path]) -> None:
     pip_install(python, "--no-deps", *(f"--requirement={file}" for file in pins))
     pip_install(python, "--no-deps", "--editable", str(ROOT))
     # Python 3.11 reads this file in the locale's encoding, and dies of an accent under LC_ALL=C.
+    folders = [bytes(ROOT), bytes(ROOT / "service" / "client")]
     for link in venv.glob("lib/*/site-packages/*chan_ledger.pth"):
-        link.write_text(f"import os, sys; sys.path.append(os.fsdecode({bytes(ROOT)!r}))\n")
+        link.write_text(f"import os, sys; sys.path += map(os.fsdecode, {folders!r})\n")
     stamp.write_text(wanted.hexdigest())
 
 

@@ -6,17 +6,17 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import click
-import httpx
 import structlog
 from msgspec.structs import replace
 
+from chan_ledger_client import Unavailable
 from service import logs
 from service.access.keys import create_key
 from service.access.roles import Role
 from service.cli.database import database_url, run_on
 from service.cli.server import address_of, listen, run_server
 from service.settings import from_environment
-from service.simulate.room import KEY_NAMES, Room
+from service.simulate.room import KEY_NAMES, room_at
 from service.store.connection import Connection
 from service.store.migrate import adopt_zone, migrate
 
@@ -70,13 +70,12 @@ async def _prepare(connection: Connection, zone: str) -> dict[Role, str]:
 
 def _play(url: str, keys: dict[Role, str], seed: int, stop: threading.Event) -> None:
     try:
-        with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
-            room = Room(client, keys, seed)
+        with room_at(url, keys, seed) as room:
             room.head_start()
             click.echo(_WELCOME.format(url=url, **keys))
             while not stop.wait(BEAT_S):
                 room.beat()
     except Exception as error:
         # The server hangs up on the bots a moment before they are told that it has stopped.
-        if not (isinstance(error, httpx.TransportError) and stop.wait(20)):
+        if not (isinstance(error, Unavailable) and stop.wait(20)):
             structlog.get_logger().exception("the bots have stopped")

@@ -1,14 +1,13 @@
 """A card room of bots, which reaches its ledger only through the public API."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count, groupby, islice, product
 from random import Random
-from typing import Any
 
-import httpx
-import msgspec
 import structlog
 
+from chan_ledger_client import BlockingLedger, Refused
 from domain.ledger.transfers import Adjustment, Deposit, Reversal, Transfer
 from domain.table.events import Event
 from service.access.roles import Role
@@ -41,11 +40,10 @@ APOLOGIES = ("Goodwill after a dropped connection", "Tết bonus", "Refund of a 
 
 
 class Room:
-    """`keys` has a key for each role in KEY_NAMES. HTTP errors are raised, but not refusals."""
+    """A refusal costs the bots a table. Any other error is raised."""
 
-    def __init__(self, client: httpx.Client, keys: Mapping[Role, str], seed: int) -> None:
-        self._client = client
-        self._keys = keys
+    def __init__(self, ledgers: Mapping[Role, BlockingLedger], seed: int) -> None:
+        self._ledgers = ledgers
         self._rng = Random(seed)
         self._numbers = count(1)
         self._rounds = 0
@@ -82,10 +80,10 @@ class Room:
             evening = Evening(table_id, style, seed, mischief=MISCHIEF, players=regulars)
             try:
                 yield from self._sitting(evening)
-            except httpx.HTTPStatusError as refusal:
+            except Refused as refusal:
                 # A visitor may void a round or empty a wallet, behind the bots' backs.
                 log = structlog.get_logger()
-                log.warning("the bots give up a table", table=table_id, cause=refusal.response.text)
+                log.warning("the bots give up a table", table=table_id, cause=str(refusal))
                 self._abandon(table_id)
                 yield
 
@@ -108,9 +106,9 @@ class Room:
     def _count_wallets(self, evening: Evening) -> None:
         """Tell a new table's bots what their wallets hold from earlier ones."""
         for player in evening.players:
-            reply = self._send("game", f"/v1/players/{player}/balance")
-            if reply.status_code != 404 and (wallet := reply.raise_for_status().json()["wallet"]):
-                evening.host.transfer(Deposit("brought-forward", player, wallet))
+            with suppress(Refused):  # a new player is not found
+                if wallet := self._ledgers["game"].balance(player).wallet:
+                    evening.host.transfer(Deposit("brought-forward", player, wallet))
         evening.host.take()
 
     def _do_the_books(self, table_id: str, player: str) -> None:
@@ -123,29 +121,32 @@ class Room:
             self._transfer(Reversal(f"{table_id}-undo", entry, "Paid to the wrong player"))
 
     def _abandon(self, table_id: str) -> None:
+        table = self._ledgers["finance"].table(table_id)
         for ending in ({"type": "void", "reason": "The bots lost count"}, {"type": "close"}):
-            table = self._send("finance", f"/v1/tables/{table_id}")
-            if table.is_success:
-                event = {"seq": table.json()["next_seq"], **ending}
-                self._send("finance", f"/v1/tables/{table_id}/events", {"events": [event]})
+            with suppress(Refused):
+                table.post(ending)
 
     def _post(
         self, table_id: str, recorded: Sequence[Transfer | Event], role: Role = "game"
     ) -> None:
         for are_events, run in groupby(recorded, lambda item: isinstance(item, Event)):
             if are_events:
-                body = {"events": list(run)}
-                self._send(role, f"/v1/tables/{table_id}/events", body).raise_for_status()
+                self._ledgers[role].table(table_id).post(*run)
             else:
                 for transfer in run:
                     self._transfer(transfer)
 
     def _transfer(self, transfer: Transfer | Event) -> int:
         role: Role = "finance" if isinstance(transfer, Adjustment | Reversal) else "cashier"
-        return int(self._send(role, "/v1/transfers", transfer).raise_for_status().json()["entry"])
+        return self._ledgers[role].transfer(transfer).entry
 
-    def _send(self, role: Role, path: str, body: Any = None) -> httpx.Response:
-        headers = {"Authorization": f"Bearer {self._keys[role]}"}
-        if body is None:
-            return self._client.get(path, headers=headers)
-        return self._client.post(path, headers=headers, content=msgspec.json.encode(body))
+
+@contextmanager
+def room_at(url: str, keys: Mapping[Role, str], seed: int) -> Iterator[Room]:
+    """`keys` has a key for each role in KEY_NAMES."""
+    with ExitStack() as stack:
+        clients = {
+            role: stack.enter_context(BlockingLedger(url, keys[role], timeout_s=60, retry_for_s=1))
+            for role in KEY_NAMES
+        }
+        yield Room(clients, seed)

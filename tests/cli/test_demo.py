@@ -10,7 +10,7 @@ from pathlib import Path
 
 from service.simulate import room
 from service.simulate.evening import STYLES
-from service.simulate.room import KEY_NAMES, Room
+from service.simulate.room import KEY_NAMES, room_at
 from tests.client import Client, ok
 from tests.rig import COMMAND, environment, wait_until
 
@@ -54,8 +54,7 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
 def test_the_bots_move_to_a_new_table_when_a_visitor_closes_theirs(fresh, monkeypatch):
     monkeypatch.setattr(room, "TABLES_A_STYLE", 1)
     keys = {role: fresh.database.key(role, name) for role, name in KEY_NAMES.items()}
-    with Client(fresh.url) as client:
-        bots = Room(client, keys, seed=1)
+    with room_at(fresh.url, keys, seed=1) as bots:
         bots.beat()
         closed = fresh.api.every("/v1/tables")
         for table in closed:

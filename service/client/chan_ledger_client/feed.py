@@ -1,0 +1,54 @@
+"""The journal's server-sent events, across broken connections and instances."""
+
+import asyncio
+import random
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+
+import aiohttp
+
+from chan_ledger_client.errors import unexpected
+from chan_ledger_client.replies import EntryView
+from chan_ledger_client.transport import (
+    CONNECT_TIMEOUT_S,
+    NETWORK_ERRORS,
+    Instance,
+    Transport,
+    decode,
+)
+
+# The ledger sends a heartbeat every 5 s.
+_TIMEOUT = aiohttp.ClientTimeout(sock_connect=CONNECT_TIMEOUT_S, sock_read=30)
+LONGEST_PAUSE_S = 0.5
+
+
+async def follow(
+    transport: Transport, after: int, currency: str | None
+) -> AsyncGenerator[EntryView]:
+    async def connect(instance: Instance) -> tuple[Instance, aiohttp.ClientResponse]:
+        query = {"after": after, "currency": currency}
+        response = await transport.start(instance, "GET", "/v1/entries/stream", query, _TIMEOUT)
+        return instance, response
+
+    while True:
+        instance, response = await transport.retry(connect)
+        async with response:
+            if response.content_type != "text/event-stream":
+                raise unexpected("it is not a stream of events")
+            unfinished = b""
+            while chunk := await _next_chunk(response):
+                *lines, unfinished = (unfinished + chunk).split(b"\n")
+                for line in lines:
+                    if line.startswith(b"data:"):
+                        entry = decode(line.removeprefix(b"data:"), EntryView)
+                        after = entry.entry
+                        yield entry
+        transport.move_on_from(instance)
+        await asyncio.sleep(random.uniform(0, LONGEST_PAUSE_S))
+
+
+async def _next_chunk(response: aiohttp.ClientResponse) -> bytes:
+    """Empty once the stream has ended or broken."""
+    with suppress(*NETWORK_ERRORS):
+        return await response.content.readany()
+    return b""
