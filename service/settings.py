@@ -46,3 +46,8 @@ def from_environment() -> Settings:
         return msgspec.convert(given, Settings, strict=False)
     except msgspec.ValidationError as error:
         raise SetupError(f"bad setting: {error}") from None
+
+
+def given_zone() -> str | None:
+    """The zone that the operator has set, if any. Without one, a ledger keeps its stored zone."""
+    return from_environment().zone if os.environ.get(f"{PREFIX}ZONE") else None

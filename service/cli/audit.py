@@ -11,16 +11,17 @@ import click
 
 from service.audit import exports, restore
 from service.audit.exports import LONGEST_LINE, Lines
-from service.audit.files import replacing
+from service.audit.files import check_replaceable, replacing
 from service.audit.links import AuditError, Checkpoint
 from service.audit.replay import Advance, Report
 from service.audit.verify import verify_database, verify_file
 from service.cli.database import run
 from service.cli.lines import BadLine, read_lines
 from service.cli.terminal import count, printable, progress_bar, watched
-from service.settings import from_environment
+from service.settings import given_zone
 from service.store import log
 from service.store.connection import Connection
+from service.store.migrate import stored_zone
 
 T = TypeVar("T")
 
@@ -73,19 +74,24 @@ def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None) -> None:
 def rebuild() -> None:
     """Make every projection again from the log.
 
-    Balances, rollups and tables are made from the stored rulings, and days are cut in
-    CHAN_LEDGER_ZONE. Writes wait, or get a 503, until it ends; reads go on. If it is stopped,
-    nothing has changed.
+    Balances, rollups and tables are made from the stored rulings. The ledger keeps its zone,
+    unless CHAN_LEDGER_ZONE gives another. Writes wait, or get a 503, until it ends; reads go on. If
+    it is stopped, nothing has changed.
     """
-    zone = from_environment().zone
+
+    async def work(connection: Connection, advance: Advance) -> Report:
+        zone = given_zone() or await stored_zone(connection)
+        return await restore.rebuild(connection, zone, advance)
+
     with _failing("Nothing was changed."):
-        report = _through_log("Rebuilding", lambda c, go: restore.rebuild(c, zone, go))
+        report = _through_log("Rebuilding", work)
     _tell("Rebuilt", report)
 
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, allow_dash=True))
-def export(file: str) -> None:
+@click.option("--force", is_flag=True, help="Replace FILE even if it holds more than this ledger.")
+def export(file: str, force: bool) -> None:
     """Write the whole log to FILE, as JSON Lines.
 
     The service may go on writing meanwhile. The file holds the cards of rounds in progress, so
@@ -96,6 +102,8 @@ def export(file: str) -> None:
         try:
             with nullcontext(sys.stdout.buffer) if to_stdout else replacing(Path(file)) as output:
                 written = _through_log("Exporting", lambda c, go: exports.export(c, output, go))
+                if not (to_stdout or force):
+                    check_replaceable(Path(file), written, output.tell())
         except OSError as error:
             raise AuditError(f"cannot write {file}: {error.strerror}") from None
     click.echo(
@@ -117,9 +125,9 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...]) -> None:
     names that they had.
     """
     with _failing("Nothing was imported."), _lines("Importing", file) as lines:
-        report = run(lambda c: restore.import_(c, lines, checkpoints))
+        report = run(lambda c: restore.import_(c, lines, checkpoints), may_create=True)
     _tell("Imported", report)
-    if report.zone != from_environment().zone:
+    if given_zone() not in (None, report.zone):
         click.echo(
             f"Its days are cut in {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "
             "`chan-ledger rebuild` to cut them again."

@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from service.localdb.cluster import private_cluster
-from service.settings import Settings, from_environment
+from service.localdb.cluster import has_cluster, private_cluster
+from service.settings import Settings, SetupError, from_environment
 from service.store.connection import Connection, connected
 
 T = TypeVar("T")
@@ -30,6 +30,13 @@ def run_on(url: str, work: Callable[[Connection], Awaitable[T]]) -> T:
     return asyncio.run(session())
 
 
-def run(work: Callable[[Connection], Awaitable[T]]) -> T:
-    with database_url(from_environment()) as url:
+def run(work: Callable[[Connection], Awaitable[T]], *, may_create: bool = False) -> T:
+    """Without `may_create`, a mistyped data folder is an error, and not a new, empty ledger."""
+    settings = from_environment()
+    if not (may_create or settings.database_url or has_cluster(settings.data_path)):
+        raise SetupError(
+            f"there is no ledger in {settings.data_path}; check CHAN_LEDGER_DATA_DIR and "
+            "CHAN_LEDGER_DATABASE_URL, or run `chan-ledger migrate` to make one"
+        )
+    with database_url(settings) as url:
         return run_on(url, work)

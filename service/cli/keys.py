@@ -1,8 +1,5 @@
 """`chan-ledger keys`."""
 
-from collections.abc import Awaitable, Callable
-from typing import TypeVar
-
 import click
 from rich.console import Console
 from rich.table import Table
@@ -13,8 +10,6 @@ from service.cli.database import run
 from service.store import keys as stored
 from service.store.connection import Connection
 from service.store.migrate import migrate_if_empty
-
-T = TypeVar("T")
 
 
 @click.group()
@@ -27,14 +22,19 @@ def keys() -> None:
 @click.option("--role", required=True, type=click.Choice(ROLES, case_sensitive=False))
 def create(name: str, role: Role) -> None:
     """Make a key, and print it. Only its hash is kept, so it is never shown again."""
-    click.echo(_run(lambda connection: create_key(connection, name, role)))
+
+    async def work(connection: Connection) -> str:
+        await migrate_if_empty(connection)
+        return await create_key(connection, name, role)
+
+    click.echo(run(work, may_create=True))
 
 
 @keys.command("list")
 def list_keys() -> None:
     """Show each key's id, name and role, and when it was made and revoked."""
     table = Table("ID", "NAME", "ROLE", "CREATED", "REVOKED", box=None, pad_edge=False)
-    for key_id, name, role, *times in _run(stored.listed):
+    for key_id, name, role, *times in run(stored.listed):
         shown = [time.isoformat(timespec="seconds") if time else "-" for time in times]
         table.add_row(str(key_id), name, role, *shown)
     Console(width=200).print(table)
@@ -44,14 +44,6 @@ def list_keys() -> None:
 @click.argument("key_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
 def revoke(key_id: int) -> None:
     """Stop a key, on every instance, within five seconds. `keys list` shows the ids."""
-    if not _run(lambda connection: stored.revoke(connection, key_id)):
+    if not run(lambda connection: stored.revoke(connection, key_id)):
         raise click.ClickException(f"there is no key {key_id}; `chan-ledger keys list` shows them")
     click.echo(f"Revoked key {key_id}.")
-
-
-def _run(work: Callable[[Connection], Awaitable[T]]) -> T:
-    async def on_a_ledger(connection: Connection) -> T:
-        await migrate_if_empty(connection)
-        return await work(connection)
-
-    return run(on_a_ledger)

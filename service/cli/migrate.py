@@ -32,4 +32,4 @@ def migrate(citus: bool, shards: int | None) -> None:
         if citus:
             click.echo(f"The play history is in {await spread(connection, shards)} shards.")
 
-    run(work)
+    run(work, may_create=True)

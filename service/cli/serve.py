@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 import structlog
+from msgspec.structs import replace
 
 from service import logs
 from service.access.keys import create_key
 from service.cli.database import database_url, run_on
 from service.cli.server import address_of, listen, run_server
-from service.settings import Settings, from_environment
+from service.settings import Settings, from_environment, given_zone
 from service.store import keys
 from service.store.connection import Connection
 from service.store.migrate import adopt_zone, migrate
@@ -29,25 +30,29 @@ def serve(host: str, port: int, workers: int) -> None:
     settings = from_environment()
     logs.configure(settings.log_level)
     with listen(host, port) as listener, database_url(settings) as url:
-        run_on(url, partial(prepare, settings=settings))
+        settings = run_on(url, partial(prepare, settings=settings))
         structlog.get_logger().info("serving", url=address_of(listener), workers=workers)
         run_server(url, settings, listener, workers)
 
 
-async def prepare(connection: Connection, settings: Settings) -> None:
-    log = structlog.get_logger()
+async def prepare(connection: Connection, settings: Settings) -> Settings:
+    """Return the settings to serve with, which have the ledger's own zone."""
     for name in await migrate(connection):
-        log.info("migrated", migration=name)
-    await adopt_zone(connection, settings.zone)
-    if settings.database_url:
-        return
+        structlog.get_logger().info("migrated", migration=name)
+    zone = await adopt_zone(connection, given_zone())
+    if not settings.database_url:
+        await _make_first_key(connection, settings)
+    return replace(settings, zone=zone)
+
+
+async def _make_first_key(connection: Connection, settings: Settings) -> None:
     key_file = settings.data_path / "admin.key"
     # The file is written before the commit, so that a crash cannot leave a key that nobody has.
     async with connection.transaction():
         if not await keys.listed(connection):
             _write_secret(key_file, await create_key(connection, "admin", "admin"))
     if key_file.exists():
-        log.info("the first admin key is in this file", file=str(key_file))
+        structlog.get_logger().info("the first admin key is in this file", file=str(key_file))
 
 
 def _write_secret(path: Path, secret: str) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import structlog
 
@@ -18,7 +18,7 @@ from service.localdb.locks import is_held, locked
 from service.localdb.programs import ClusterError
 from service.localdb.server import PORT, Server
 
-__all__ = ["Cluster", "ClusterError", "private_cluster"]
+__all__ = ["Cluster", "ClusterError", "has_cluster", "private_cluster"]
 
 _WATCH_EVERY_S = 1
 # Fits a socket address (104 bytes on macOS) with the socket's name, and holds nothing that a
@@ -29,6 +29,16 @@ _PLAIN_PATH = re.compile(r"[\w ./-]{1,88}", re.ASCII)
 @dataclass(frozen=True)
 class Cluster:
     url: str
+
+
+def has_cluster(data_dir: Path) -> bool:
+    try:
+        (data_dir / "postgres" / "data").stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    except OSError:
+        pass  # it may be another user's, which `private_cluster` explains
+    return True
 
 
 @contextmanager
@@ -50,7 +60,7 @@ def private_cluster(data_dir: Path) -> Iterator[Cluster]:
                 "set CHAN_LEDGER_DATA_DIR to a folder that you can write to"
             ) from error
         stack.enter_context(_restarting(server, turn))
-        address = urlencode({"host": socket_folder, "port": PORT})
+        address = urlencode({"host": socket_folder, "port": PORT}, quote_via=quote)
         yield Cluster(f"postgresql://postgres@/postgres?{address}")
 
 

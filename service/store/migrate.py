@@ -47,12 +47,24 @@ async def migrate_if_empty(connection: Connection) -> None:
         await migrate(connection)
 
 
-async def adopt_zone(connection: Connection, zone: str) -> None:
-    """An empty ledger takes any zone. After that, its days are cut in the one that it has."""
-    await connection.execute("update journal_head set zone = $1 where entry = 0", zone)
-    stored = await connection.fetchval("select zone from journal_head")
-    if stored != zone:
+async def stored_zone(connection: Connection) -> str:
+    zone: str | None = await connection.fetchval("select zone from journal_head")
+    if zone is None:
+        raise SetupError(
+            "the journal's head is missing, and the ledger's zone with it; set CHAN_LEDGER_ZONE, "
+            "and run `chan-ledger rebuild`"
+        )
+    return zone
+
+
+async def adopt_zone(connection: Connection, zone: str | None) -> str:
+    """Return the ledger's zone. Only a ledger with no entries takes a new one without a rebuild."""
+    if zone is not None:
+        await connection.execute("update journal_head set zone = $1 where entry = 0", zone)
+    stored = await stored_zone(connection)
+    if zone not in (None, stored):
         raise SetupError(
             f"this ledger's days are cut in {stored}, not {zone}; set CHAN_LEDGER_ZONE={stored}, "
             "or run `chan-ledger rebuild` to cut them again"
         )
+    return stored
