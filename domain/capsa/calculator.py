@@ -32,9 +32,13 @@ class CapsaScore(Struct, gc=False):
 
 def score(request: CapsaScoreRequest) -> CapsaScore:
     """Score a round of Capsa Susun. Nothing is stored."""
-    if len(request.hands) < 2:
-        raise Refusal("wrong_players", "a round needs two hands at least; add one", field="hands")
+    check_two_hands(request.hands)
     return score_hands(request.hands, request.rules)
+
+
+def check_two_hands(hands: Hands) -> None:
+    if len(hands) < 2:
+        raise Refusal("wrong_players", "a round needs two hands at least; add one", field="hands")
 
 
 def score_hands(hands: Hands, rules: CapsaRules) -> CapsaScore:

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from domain.capsa.calculator import check_two_hands
 from domain.capsa.events import AmendRound, DeleteRound, Undo
 from domain.capsa.play import check_hands_are_for
 from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable, CapsaWorking
@@ -9,16 +10,21 @@ from domain.capsa.versions import Version, deleted, enact, scored
 from domain.ledger.postings import mirror, standing
 from domain.refusal import Refusal
 from domain.table.facts import Facts
-from domain.table.rounds import check_between_rounds
+from domain.table.rounds import check_between_rounds, check_seated
 from domain.table.settle import stacks_after
 
 
 def decide_amend(table: CapsaTable, event: AmendRound, facts: Facts) -> CapsaRuling:
-    seq, old = _scored_version(table, event.round, facts)
-    check_hands_are_for(list(old.result.points), event)
+    # With money, other players would mean paying someone who was never dealt in.
+    if event.afresh and table.score_only:
+        seq, old = _played_version(table, event.round, facts)
+        _check_could_have_played(table, event, old)
+    else:
+        seq, old = _scored_version(table, event.round, facts)
+        check_hands_are_for(list(old.result.points), event)
     # By today's seats. Only at a score-only table can someone have gone.
     players = [player for player in table.seats if player in event.hands]
-    players += [player for player in old.result.points if player not in table.seats]
+    players += [p for p in old.result.points if p in event.hands and p not in table.seats]
     stacks = stacks_after(table, mirror(old.postings, "correction"))
     return _replace(table, seq, old, scored(table, event.round, event, players, stacks))
 
@@ -56,7 +62,14 @@ def _replace(table: CapsaTable, seq: int, old: Version, new: Version) -> CapsaRu
     return ruling
 
 
-def _scored_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, Version]:
+def _check_could_have_played(table: CapsaTable, event: AmendRound, old: Version) -> None:
+    check_two_hands(event.hands)
+    for player in event.hands:
+        if player not in old.result.points:
+            check_seated(table, player, "hands")
+
+
+def _played_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, Version]:
     check_between_rounds(table)
     if number > table.rounds:
         raise Refusal(
@@ -64,7 +77,11 @@ def _scored_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, 
             f"there is no round {number}, as the table has played {table.rounds}; check the number",
             field="round",
         )
-    seq, version = _latest_version(table, number, facts)
+    return _latest_version(table, number, facts)
+
+
+def _scored_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, Version]:
+    seq, version = _played_version(table, number, facts)
     if version.result.outcome == "deleted":
         raise Refusal(
             "round_deleted",

@@ -1,8 +1,8 @@
 """What can happen at a Capsa table, beyond what happens at any."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import field
+from msgspec import Meta, field
 
 from domain.capsa.hands import Hands, read_hands
 from domain.capsa.rules import CapsaRules
@@ -46,6 +46,10 @@ class AmendRound(HandsEvent, tag="amend_round"):
     """Replace a round's hands, for the same players."""
 
     round: Ordinal
+    afresh: Annotated[
+        bool,
+        Meta(description="At a score-only table: allow other players, and a deleted round."),
+    ] = False
 
 
 class DeleteRound(Event, tag="delete_round"):

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Annotated
 
-from msgspec import Meta, field
+from msgspec import UNSET, Meta, UnsetType, field
 
 from domain.capsa.ranking import FRONT_KINDS, KINDS, ROWS
 from domain.capsa.terms import Term, read_choice, read_term
 from domain.refusal import Malformed
 from domain.table.rules import Points, Rules
-from domain.text import read_keys
+from domain.text import MAX_ID_LENGTH, read_keys, read_note
 
 DEFAULT_BONUSES = {
     "three_of_a_kind": {"front": 3},
@@ -34,6 +34,10 @@ Specials = Annotated[
     dict[Term, Points | None],
     Meta(max_length=MAX_SPECIALS, description="Overrides by name. `null` removes one."),
 ]
+SpecialNames = Annotated[
+    dict[Term, Annotated[str, Meta(max_length=MAX_ID_LENGTH)]],
+    Meta(max_length=MAX_SPECIALS, description="How the house writes its specials, for display."),
+]
 
 
 class CapsaRules(Rules, kw_only=True):
@@ -41,6 +45,7 @@ class CapsaRules(Rules, kw_only=True):
 
     bonuses: Bonuses = field(default_factory=dict)
     specials: Specials = field(default_factory=dict)
+    special_names: SpecialNames | UnsetType = UNSET
     tembak: Annotated[str, Meta(extra_json_schema={"enum": list(TEMBAK)})] = "double"
     tembak_semua: bool = False
     tembak_semua_multiplier: Annotated[int, Meta(ge=1, le=MAX_MULTIPLIER)] = 2
@@ -51,6 +56,8 @@ class CapsaRules(Rules, kw_only=True):
         super().__post_init__()
         self.bonuses = _read_bonuses(self.bonuses)
         self.specials = _read_specials(self.specials)
+        if self.special_names is not UNSET:
+            self.special_names = _read_special_names(self.special_names, self.specials)
         self.tembak = read_choice(self.tembak, "tembak", TEMBAK)
         self.wheel = read_choice(self.wheel, "wheel", WHEEL)
         if self.tembak_semua and self.tembak == "off":
@@ -92,6 +99,11 @@ def _read_specials(given: Specials) -> Specials:
             f"a table has {MAX_SPECIALS} specials at most, with the usual four; drop some",
         )
     return specials
+
+
+def _read_special_names(given: SpecialNames, specials: Specials) -> SpecialNames:
+    names = read_keys(given, "special_names", partial(read_choice, choices=specials))
+    return {special: read_note(name, "special_names") for special, name in names.items()}
 
 
 def _with_defaults(

@@ -57,3 +57,7 @@ class CapsaRuling(Ruling, kw_only=True):
     working: CapsaWorking | None = None
     # The change that comes up for `undo` once this one, or the one that this undoes, is gone.
     earlier_change: int | None = None
+
+    def standings_change(self) -> dict[str, int]:
+        """A player whom a correction takes out of the round gives back their whole net."""
+        return {p: -net for p, net in self.replaced_net.items()} | super().standings_change()

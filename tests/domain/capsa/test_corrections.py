@@ -45,6 +45,34 @@ def test_an_amendment_is_for_the_same_players():
         table.post("amend_round", round=1, hands=edge("an", "chi"))
 
 
+def test_afresh_a_score_only_round_may_change_its_players_and_come_back_once_deleted():
+    table = score_only("an", "binh", "chi")
+    table.post("showdown", hands=tembak("an", "binh"))
+    table.post("amend_round", round=1, hands=edge("an", "chi"), afresh=True)
+    assert table.standings == {"an": 1, "binh": 0, "chi": -1}
+    table.post("undo")
+    assert table.standings == {"an": 6, "binh": -6, "chi": 0}
+    table.post("delete_round", round=1)
+    table.post("leave", player="binh")
+    assert (
+        table.post("amend_round", round=1, hands=edge("binh", "chi"), afresh=True).result.round == 1
+    )
+    assert table.standings == {"an": 0, "binh": 1, "chi": -1}
+    table.post("amend_round", round=1, hands=edge("an", "chi"), afresh=True)
+    assert table.standings == {"an": 1, "binh": 0, "chi": -1}
+    with refused("not_seated", "binh"):
+        table.post("amend_round", round=1, hands=edge("an", "binh"), afresh=True)
+    with refused("wrong_players", "two hands"):
+        table.post("amend_round", round=1, hands={"an": FOUL}, afresh=True)
+
+
+def test_afresh_changes_nothing_where_there_is_money():
+    table = after_one_round()
+    table.post("join", player="chi")
+    with refused("wrong_players", "binh has no hand"):
+        table.post("amend_round", round=1, hands=edge("an", "chi"), afresh=True)
+
+
 def test_an_amendment_is_capped_by_todays_stacks_after_the_reversal():
     table = after_one_round(an=2_000)
     table.post("top_up", player="an", amount=1_500)

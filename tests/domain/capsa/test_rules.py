@@ -86,3 +86,11 @@ def test_the_dearest_round_that_the_rules_allow_is_still_an_exact_number():
     best = places(1, 1, 1, **dict.fromkeys(rows, "pair"))
     ruling = table.post("showdown", hands={"an": best, "binh": FOUL, "chi": FOUL, "dung": FOUL})
     assert MAX_AMOUNT // 4 < ruling.result.shortfall <= MAX_AMOUNT
+
+
+def test_a_special_may_have_a_name_to_show_it_by():
+    names = {"12 Raja J-Q-K": "12 Raja J-Q-K"}
+    rules = stored({"specials": {"12_raja_j_q_k": 9}, "special_names": names})
+    assert rules["special_names"] == {"12_raja_j_q_k": "12 Raja J-Q-K"}
+    with pytest.raises(msgspec.ValidationError, match="special_names cannot have '12_raja_j_q_k'"):
+        stored({"special_names": names})
