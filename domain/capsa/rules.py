@@ -50,6 +50,9 @@ class CapsaRules(Rules, kw_only=True):
     tembak_semua: bool = False
     tembak_semua_multiplier: Annotated[int, Meta(ge=1, le=MAX_MULTIPLIER)] = 2
     foul_is_tembak: bool = True
+    overall_point: Annotated[
+        bool, Meta(description="2-4 scoring: one more point for winning more rows.")
+    ] = False
     wheel: Annotated[str, Meta(extra_json_schema={"enum": list(WHEEL)})] = "lowest"
 
     def __post_init__(self) -> None:

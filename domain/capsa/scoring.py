@@ -8,7 +8,7 @@ from domain.capsa.rules import CapsaRules
 from domain.capsa.showing import Shown
 
 
-class CapsaPair(Struct, gc=False):
+class CapsaPair(Struct, omit_defaults=True, gc=False):
     """Two hands compared. Points go to the first player; negative points to the second."""
 
     players: tuple[str, str]
@@ -18,6 +18,8 @@ class CapsaPair(Struct, gc=False):
     # The player who has the tembak, and whether it is part of a tembak semua.
     tembak: str | None
     semua: bool
+    # With `overall_point`: 1 or -1 for winning more rows, before any tembak.
+    overall: int = 0
 
 
 def score_pairs(shown: dict[str, Shown], rules: CapsaRules) -> list[CapsaPair]:
@@ -42,11 +44,12 @@ def _compare(players: tuple[str, str], a: Shown, b: Shown, rules: CapsaRules) ->
     if a.foul and b.foul:
         return CapsaPair(players, 0, [], None, False)
     rows, lead = _compare_rows(a, b)
-    points = sum(rows)
+    overall = (lead > 0) - (lead < 0) if rules.overall_point else 0
+    points = sum(rows) + overall
     if abs(lead) < 3 or rules.tembak == "off" or ((a.foul or b.foul) and not rules.foul_is_tembak):
-        return CapsaPair(players, points, rows, None, False)
+        return CapsaPair(players, points, rows, None, False, overall)
     points += points if rules.tembak == "double" else 3 if lead > 0 else -3
-    return CapsaPair(players, points, rows, players[0] if lead > 0 else players[1], False)
+    return CapsaPair(players, points, rows, players[0] if lead > 0 else players[1], False, overall)
 
 
 def _special_points(a: Shown, b: Shown) -> int:

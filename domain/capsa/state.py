@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from domain.capsa.rules import CapsaRules
 from domain.capsa.scoring import CapsaPair
 from domain.ledger.entries import Tally
@@ -43,13 +45,15 @@ class CapsaResult(Result, kw_only=True):
         ]
 
 
-class CapsaWorking(Working, kw_only=True):
+class CapsaWorking(Working, kw_only=True, omit_defaults=True):
     """What lies behind a round's `pairs`."""
 
     # The event whose `hands` this version scores: after an undo, an earlier one. None if deleted.
     hands_seq: int | None
     # Front, middle and back of each hand that was given by cards: `pair`, `flush` and so on.
     rows: dict[str, list[str]]
+    # The players whom `cap_wins` held to this much, won from or lost to each opponent.
+    capped_wins: dict[str, int] = field(default_factory=dict)
 
 
 class CapsaRuling(Ruling, kw_only=True):

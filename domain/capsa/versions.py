@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from domain.capsa.calculator import score_hands
 from domain.capsa.events import HandsEvent
+from domain.capsa.scoring import CapsaPair
 from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable, CapsaWorking
 from domain.ledger.postings import Posting, net_of
 from domain.ledger.shares import share
-from domain.table.settle import capped, conclude, pay
+from domain.table.settle import capped, conclude, pay, winnable
 
 
 class Version(Struct, gc=False):
@@ -24,7 +25,8 @@ def scored(
 ) -> Version:
     """`players` come by rising seat number, and `stacks` is what each can pay."""
     score = score_hands({player: event.hands[player] for player in players}, table.rules)
-    due = {player: points * table.stake for player, points in score.points.items()}
+    caps = _capped_wins(table, score.pairs, stacks)
+    due = _due(table, players, score.pairs, caps)
     # Points are netted first, and the winners share what the losers can pay in proportion.
     lost = {p: -capped(table, -owed, stacks.get(p, 0)) for p, owed in due.items() if owed < 0}
     winners = {player: amount for player, amount in due.items() if amount > 0}
@@ -42,8 +44,37 @@ def scored(
         shortfall=sum(winners.values()) - collected,
         kicked=[],
     )
-    working = CapsaWorking(due=due, stacks={}, hands_seq=event.seq, rows=score.rows)
+    working = CapsaWorking(
+        due=due, stacks={}, hands_seq=event.seq, rows=score.rows, capped_wins=caps
+    )
     return Version(payments.postings, result, working)
+
+
+def _capped_wins(
+    table: CapsaTable, pairs: list[CapsaPair], stacks: dict[str, int]
+) -> dict[str, int]:
+    """The players whom `cap_wins` holds to less than some opponent would pay, and their stacks."""
+    caps = {}
+    for pair in pairs:
+        winner, amount = pair.players[pair.points < 0], abs(pair.points) * table.stake
+        if (most := winnable(table, amount, stacks.get(winner, 0))) < amount:
+            caps[winner] = most
+    return caps
+
+
+def _due(
+    table: CapsaTable, players: list[str], pairs: list[CapsaPair], caps: dict[str, int]
+) -> dict[str, int]:
+    """A cap holds both ways, or a player could pay out on a round in which they gained points."""
+    due = dict.fromkeys(players, 0)
+    for pair in pairs:
+        first, second = pair.players
+        amount = pair.points * table.stake
+        for player in caps.keys() & pair.players:
+            amount = max(-caps[player], min(amount, caps[player]))
+        due[first] += amount
+        due[second] -= amount
+    return due
 
 
 def deleted(old: CapsaResult) -> Version:

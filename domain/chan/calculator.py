@@ -5,12 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from domain.chan.calls import omitted, overcalled, takes_pot
-from domain.chan.cuoc import CuocList, read_cuoc_list
+from domain.chan.cuoc import CuocList, check_beside_hand, read_cuoc_list
 from domain.chan.hands import ChanHand
 from domain.chan.rules import ChanRules
 from domain.chan.scoring import ChanCount, count
 from domain.chan.truth import reported_cuoc
-from domain.refusal import Malformed
 
 
 class ChanScoreRequest(Struct, forbid_unknown_fields=True, gc=False):
@@ -27,7 +26,7 @@ class ChanScoreRequest(Struct, forbid_unknown_fields=True, gc=False):
         if self.cuoc is not None:
             self.cuoc = read_cuoc_list(self.cuoc, "cuoc")
             if self.hand is not None:
-                raise Malformed("cuoc", "both cuoc and hand are given; keep one of them")
+                check_beside_hand(self.cuoc)
 
 
 class ChanScore(Struct, omit_defaults=True, gc=False):
@@ -46,11 +45,11 @@ class ChanScore(Struct, omit_defaults=True, gc=False):
 
 def score(request: ChanScoreRequest) -> ChanScore:
     """Score a call of Chắn. Nothing is stored."""
-    called = request.called or ["xuong"]
+    called = request.rules.played(request.called, "called") or ["xuong"]
     working = count(called, request.rules)
     reply = ChanScore(working.points, len(working.ga), called, takes_pot(called), working)
     if request.hand is not None or request.cuoc is not None:
-        reply.cuoc = reported_cuoc(request.hand, request.cuoc, request.thong)
+        reply.cuoc = reported_cuoc(request.hand, request.cuoc, request.thong, request.rules)
         reply.overcalled = overcalled(called, reply.cuoc)
         reply.omitted = omitted(called, reply.cuoc)
         reply.right = not (reply.overcalled or reply.omitted)

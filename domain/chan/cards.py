@@ -22,6 +22,8 @@ RED = frozenset({CHI_CHI, "8m", "8s", "9m", "9s"})
 COPIES = 4
 DECK = tuple(CARD_NAMES) * COPIES
 HAND_SIZE = 19
+# What two players and the dealer's extra card leave.
+LARGEST_NOC = len(DECK) - 2 * HAND_SIZE - 1
 
 # A code starts with its rank, and chi chi is alone in its own.
 SAME_RANK = {card: tuple(c for c in CARD_NAMES if c[0] == card[0]) for card in CARD_NAMES}

@@ -9,7 +9,7 @@ from domain.chan.moves import check_not_bao
 from domain.chan.rulings import ChanClaim, ChanRuling
 from domain.chan.scoring import reaches_minimum
 from domain.chan.state import ChanTable, Claimant, Round
-from domain.chan.truth import cuoc_of, reported_cuoc
+from domain.chan.truth import cuoc_of, reported_cuoc, wins_by_wide_chi_chi, with_added
 from domain.refusal import Refusal
 from domain.table import seats
 from domain.table.events import Leave
@@ -33,8 +33,8 @@ def decide_u(table: ChanTable, event: U, facts: Facts) -> ChanRuling:
             "the ledger has no cards in a reported round; claim with hand or cuoc, and without on",
             field="cuoc" if event.on is None else "on",
         )
-    held = reported_cuoc(event.hand, event.cuoc, table.holds_thong(player))
-    return ChanRuling(claim=ChanClaim(held))
+    held = reported_cuoc(event.hand, event.cuoc, table.holds_thong(player), table.rules)
+    return ChanRuling(claim=ChanClaim(held, wide_chi_chi=wins_by_wide_chi_chi(event.hand, held)))
 
 
 def evolve_u(table: ChanTable, event: U, ruling: ChanRuling) -> None:
@@ -43,10 +43,13 @@ def evolve_u(table: ChanTable, event: U, ruling: ChanRuling) -> None:
     if ruling.fault:
         round_.note(ruling.fault)
     if not claim.beaten:
-        round_.winner = Claimant(event.player, event.seq, event.at, claim.cuoc, claim.on)
+        round_.winner = Claimant(
+            event.player, event.seq, event.at, claim.cuoc, claim.on, claim.wide_chi_chi
+        )
 
 
 def decide_xuong(table: ChanTable, event: Xuong, facts: Facts) -> ChanRuling | None:
+    called = table.rules.played(event.cuoc)
     if table.round is None and event.player == table.uncalled:
         return None
     round_ = table.round_of(event.player)
@@ -62,6 +65,13 @@ def decide_xuong(table: ChanTable, event: Xuong, facts: Facts) -> ChanRuling | N
         return ChanRuling(auto_call="absent")
     if event.at and winner.at and (event.at - winner.at).total_seconds() > table.rules.call_seconds:
         return ChanRuling(auto_call="timeout")
+    # To rule it a wrong call would fine a player who may well hold it.
+    if round_.mat and (own := [cuoc for cuoc in table.rules.own_cuoc if cuoc in called]):
+        raise Refusal(
+            "refereed",
+            f"the referee cannot find {own[0]}, which is this room's own; call without it",
+            field="cuoc",
+        )
     return None
 
 
@@ -87,16 +97,26 @@ def evolve_leave(table: ChanTable, event: Leave, ruling: Ruling | None) -> None:
 
 
 def _refereed_claim(table: ChanTable, mat: Mat, rival: Claimant | None, event: U) -> ChanRuling:
-    player, thong = event.player, table.holds_thong(event.player)
+    player = event.player
     chance = _chance_claimed(mat, event, play_is_over=rival is not None)
-    claim = ChanClaim(cuoc_of(chance.hand, thong), chance.seq, chance.hand)
+    claim = ChanClaim(_cuoc_on(table, mat, player, chance), chance.seq, chance.hand)
+    claim.wide_chi_chi = wins_by_wide_chi_chi(chance.hand, claim.cuoc)
     claim.beaten = rival is not None and not _has_priority(table, player, claim, chance, rival)
     for earlier in mat.players[player].chances:
-        if earlier.seq < chance.seq and reaches_minimum(cuoc_of(earlier.hand, thong), table.rules):
+        if earlier.seq < chance.seq and reaches_minimum(
+            _cuoc_on(table, mat, player, earlier), table.rules
+        ):
             return ChanRuling(
                 claim=claim, fault=table.fault(event.seq, player, "bo_u", earlier.seq)
             )
     return ChanRuling(claim=claim)
+
+
+def _cuoc_on(table: ChanTable, mat: Mat, player: str, chance: Chance) -> list[str]:
+    """Those of the cards, and the two that only the course of the round can show."""
+    found = {"dia_u": chance.early, "pha_thien": mat.players[player].chan_dealt == 0}
+    added = [cuoc for cuoc, held in found.items() if held and cuoc in table.rules.cuoc]
+    return with_added(cuoc_of(chance.hand, table.holds_thong(player)), added)
 
 
 def _chance_claimed(mat: Mat, event: U, play_is_over: bool) -> Chance:

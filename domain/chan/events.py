@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, UnsetType, field
 
-from domain.chan.cards import Card, read_card, read_cards
-from domain.chan.cuoc import CuocList, read_cuoc_list
+from domain.chan.cards import LARGEST_NOC, Card, read_card, read_cards
+from domain.chan.cuoc import CuocList, check_beside_hand, read_cuoc_list
 from domain.chan.faults import Fault, read_fault
 from domain.chan.hands import ChanHand, Concealed
 from domain.chan.rules import ChanRules
@@ -16,6 +16,13 @@ from domain.text import Id, read_id, read_keys
 
 # Naming someone who was not dealt in is a mismatch to look into, not a reason to hold up a round.
 Expected = Annotated[dict[Id, SignedAmount], Meta(max_length=4 * SEATS)]
+Noc = Annotated[
+    list[Card],
+    Meta(
+        max_length=LARGEST_NOC,
+        description="The undealt cards that may be drawn, in order. As secret as the hands.",
+    ),
+]
 
 
 class ChanOpen(Open, tag="open", kw_only=True):
@@ -31,6 +38,7 @@ class ChanDeal(Event, tag="deal"):
     players: Players | None = None
     dealer: Id | None = None
     hands: Annotated[dict[Id, Concealed], Meta(max_length=SEATS)] | None = None
+    noc: Noc | None = None
 
     def __post_init__(self) -> None:
         # Seats give the order, so the order of the names means nothing.
@@ -43,6 +51,10 @@ class ChanDeal(Event, tag="deal"):
                 player: read_cards(cards, f"hands.{player}")
                 for player, cards in read_keys(self.hands, "hands", read_id).items()
             }
+        if self.noc is not None:
+            if self.hands is None:
+                raise Malformed("noc", "only a refereed round has a noc; add hands, or drop it")
+            self.noc = read_cards(self.noc, "noc")
 
 
 class CardEvent(PlayerEvent):
@@ -120,7 +132,7 @@ class U(PlayerEvent, tag="u"):
         if self.cuoc is not None:
             self.cuoc = read_cuoc_list(self.cuoc, "cuoc")
             if self.hand is not None:
-                raise Malformed("cuoc", "both cuoc and hand are given; keep one of them")
+                check_beside_hand(self.cuoc)
 
 
 class Xuong(PlayerEvent, tag="xuong"):

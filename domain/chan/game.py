@@ -2,13 +2,19 @@
 
 from domain.chan import claims, events, moves, rounds, settlement
 from domain.chan.calculator import score
+from domain.chan.live import ChanLive, live_round
 from domain.chan.rulings import ChanResult, ChanRuling
 from domain.chan.state import ChanTable
 from domain.table.events import Leave, Void
 from domain.table.game import Game, Step, seat_steps
 from domain.table.seats import decide_leave
 
-CHAN = Game(
+
+def live(table: ChanTable) -> ChanLive:
+    return live_round(table, CHAN.decide)
+
+
+CHAN: Game = Game(
     name="chan",
     table=ChanTable,
     ruling=ChanRuling,
@@ -32,4 +38,5 @@ CHAN = Game(
         Void: Step(settlement.decide_void, settlement.evolve_end),
     },
     score=score,
+    live=live,
 )

@@ -48,13 +48,13 @@ def may_win_from(source: Source, copies_concealed: int) -> bool:
     return source in ("own_draw", "other_draw") or copies_concealed == COPIES - 1
 
 
-def check_wins(hand: ChanHand) -> None:
+def check_wins(hand: ChanHand, wide_chi_chi: bool) -> None:
     _check_layout(hand)
     cards = Cards.of(hand.concealed, hand.melds)
     if hand.card is None:
         if not cards.is_thien_u():
             raise _no_win("the 20 cards are not ten chắn or cạ, with six chắn at least")
-    elif hand.card not in (winning := cards.winning_cards()):
+    elif hand.card not in (winning := cards.winning_cards(wide_chi_chi)):
         wait = f"only on {' or '.join(winning)}" if winning else "on no card"
         raise _no_win(
             f"the hand does not win on {hand.card}: with {cards.chan()} chắn, it wins {wait}"

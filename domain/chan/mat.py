@@ -10,7 +10,7 @@ from typing import Self
 
 from msgspec import Struct
 
-from domain.chan.cards import COPIES, HAND_SIZE, SAME_RANK
+from domain.chan.cards import CARD_NAMES, COPIES, HAND_SIZE, SAME_RANK
 from domain.chan.hands import ChanHand, Source, may_win_from
 from domain.chan.waiting import Cards
 
@@ -21,12 +21,15 @@ class Chance(Struct, gc=False):
     seq: int
     door: str
     hand: ChanHand
+    # Shown after the deal, and no later than the first draw.
+    early: bool = False
 
 
 class Player(Struct, gc=False):
     cards: Cards
     # Who plays after this player.
     below: str
+    chan_dealt: int
     # The cards declined, put down and eaten, each with the `seq` at which it first was.
     passed: dict[str, int] = {}
     thrown: dict[str, int] = {}
@@ -41,7 +44,12 @@ class Player(Struct, gc=False):
 class Mat(Struct, kw_only=True, gc=False):
     # By rising seat number.
     players: dict[str, Player]
+    wide_chi_chi: bool
+    # How many copies of each card have been dealt or drawn.
     seen: dict[str, int]
+    # The cards to be drawn, in order, if the deal fixed them; and how many have been.
+    noc: list[str] | None
+    draws: int = 0
     turn: str
     # Who owes a discard. While anyone does, no card is on offer.
     discarder: str | None
@@ -56,15 +64,22 @@ class Mat(Struct, kw_only=True, gc=False):
     moved_at: datetime | None
 
     @classmethod
-    def dealt(cls, hands: dict[str, list[str]], seq: int, at: datetime | None) -> Self:
+    def dealt(
+        cls,
+        hands: dict[str, list[str]],
+        seq: int,
+        at: datetime | None,
+        noc: list[str] | None = None,
+        wide_chi_chi: bool = False,
+    ) -> Self:
         """`hands` are by rising seat number."""
         names = list(hands)
         players = {}
         for name, below in zip(names, names[1:] + names[:1], strict=True):
             cards = Cards.of(hands[name], [])
-            player = players[name] = Player(cards, below)
+            player = players[name] = Player(cards, below, cards.chan())
             if len(cards.concealed) == HAND_SIZE:
-                player.winning_cards = cards.winning_cards()
+                player.winning_cards = cards.winning_cards(wide_chi_chi)
                 continue
             dealer = name
             if cards.is_thien_u():
@@ -73,7 +88,9 @@ class Mat(Struct, kw_only=True, gc=False):
                 )
         return cls(
             players=players,
-            seen=dict(Counter(chain.from_iterable(hands.values()))),
+            wide_chi_chi=wide_chi_chi,
+            seen=dict.fromkeys(CARD_NAMES, 0) | Counter(chain.from_iterable(hands.values())),
+            noc=noc,
             turn=dealer,
             discarder=dealer,
             shown_seq=seq,
@@ -81,13 +98,19 @@ class Mat(Struct, kw_only=True, gc=False):
             moved_at=at,
         )
 
+    @property
+    def next_card(self) -> str | None:
+        """None if the nọc is not known, or is used up."""
+        return self.noc[self.draws] if self.noc and self.draws < len(self.noc) else None
+
     def gave_up(self, name: str) -> bool:
         """Whether this player discarded, returned or passed the card on offer."""
         return name == self.put_down_by or (self.drawn and name == self.door != self.turn)
 
     def draw(self, name: str, card: str, seq: int) -> None:
         self.players[name].passed.setdefault(self.card, seq)
-        self.seen[card] = self.seen.get(card, 0) + 1
+        self.seen[card] += 1
+        self.draws += 1
         self.door, self.drawn, self.put_down_by = name, True, None
         self._show(card, seq)
 
@@ -112,7 +135,7 @@ class Mat(Struct, kw_only=True, gc=False):
         player = self.players[name]
         player.cards.give_up(card)
         player.thrown.setdefault(card, seq)
-        player.winning_cards = player.cards.winning_cards()
+        player.winning_cards = player.cards.winning_cards(self.wide_chi_chi)
         # Out of turn it is a trả cửa: the card takes the place of the one that was chíu.
         if name == self.turn:
             self.door, self.drawn, self.turn = name, False, player.below
@@ -136,4 +159,5 @@ class Mat(Struct, kw_only=True, gc=False):
         concealed, melds = player.cards.concealed, player.cards.melds
         if may_win_from(source, concealed.count(self.card)):
             hand = ChanHand(concealed=sorted(concealed), melds=melds, card=self.card, source=source)
-            player.chances += (Chance(self.shown_seq, self.door, hand),)
+            early = self.draws == 0 or (self.draws == 1 and self.put_down_by is None)
+            player.chances += (Chance(self.shown_seq, self.door, hand, early),)

@@ -11,7 +11,14 @@ from domain.refusal import Refusal
 def check_draw(mat: Mat, event: Draw) -> None:
     if mat.discarder or event.player != mat.turn or event.player == mat.door:
         raise _out_of_turn(mat, event.player, "draw")
-    if mat.seen.get(event.card) == COPIES:
+    if mat.noc is not None and event.card != mat.next_card:
+        # The right card is not named, in case a game server passes this on to a player.
+        if mat.next_card:
+            cause = f"{event.card} is not the next card of the nọc; draw the one that is"
+        else:
+            cause = "the nọc is used up; if nobody takes the card on offer, post the round_result"
+        raise Refusal("wrong_card", cause, field="card")
+    if mat.seen[event.card] == COPIES:
         raise impossible(mat, "fifth_copy", f"all four {event.card} have appeared already", "card")
 
 

@@ -35,7 +35,10 @@ def evolve_deal(table: ChanTable, event: ChanDeal, ruling: ChanRuling | None) ->
     hands, named = event.hands, event.hands or event.players
     dealt = [player for player in table.seats if named is None or player in named]
     table.begin_round(dealt, event.seq)
-    mat = Mat.dealt({p: hands[p] for p in dealt}, event.seq, event.at) if hands else None
+    mat = None
+    if hands:
+        by_seat = {player: hands[player] for player in dealt}
+        mat = Mat.dealt(by_seat, event.seq, event.at, event.noc, table.rules.wide_chi_chi)
     table.round, table.uncalled = Round(mat), None
 
 
@@ -79,4 +82,6 @@ def _check_hands(event: ChanDeal, hands: dict[str, list[str]]) -> None:
                 f"{player} has {len(cards)} cards; deal 20 to the dealer and 19 to the rest",
                 field=f"hands.{player}",
             )
-    check_copies(chain.from_iterable(hands.values()), "hands")
+    check_copies(chain(*hands.values()), "hands")
+    if event.noc:
+        check_copies(chain(*hands.values(), event.noc), "noc")

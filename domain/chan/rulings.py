@@ -31,6 +31,8 @@ class ChanClaim(Struct, omit_defaults=True, gc=False):
     hand: ChanHand | None = None
     # An ù that was already claimed has priority. A later one may still beat this in its turn.
     beaten: bool = False
+    # The hand wins only because the table plays `wide_chi_chi`.
+    wide_chi_chi: bool = False
 
 
 class ChanResult(Result, kw_only=True):
@@ -78,6 +80,11 @@ class ChanWorking(Working, kw_only=True, omit_defaults=True):
     # Every fault, not only each player's gravest; and the `seq` of every late move.
     faults: list[ChanFault] = field(default_factory=list)
     late_moves: list[int] = field(default_factory=list)
+    # Where a house rule changed the round: the hand won only by `wide_chi_chi`; `fee_on_penalties`
+    # spared the fee; `cap_wins` held these players to this much from each opponent.
+    wide_chi_chi: bool = False
+    fee_waived: bool = False
+    capped_wins: dict[str, int] = field(default_factory=dict)
 
 
 class ChanRuling(Ruling, kw_only=True):

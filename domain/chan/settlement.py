@@ -31,7 +31,7 @@ def decide_result(table: ChanTable, event: RoundResult, facts: Facts) -> ChanRul
         elif each:
             due, paid = payments.for_penalty(table, claimant, each)
     shortfall = sum([amount - paid[player] for player, amount in due.items() if amount > 0])
-    settled = pay(table, paid, pot_winner)
+    settled = pay(table, paid, pot_winner, with_fee=not _fee_is_waived(table, verdict))
     return _ruling(table, table.round, verdict, settled, due, shortfall, event.expect)
 
 
@@ -100,7 +100,12 @@ def _ruling(
         claim_seq=claimant.seq if claimant else None,
         faults=round_.faults,
         late_moves=round_.late_moves,
+        wide_chi_chi=claimant is not None and claimant.wide_chi_chi,
+        fee_waived=_fee_is_waived(table, verdict),
     )
+    if claimant and table.rules.cap_wins:
+        won, each = verdict.outcome == "win", verdict.points * table.stake
+        working.capped_wins = payments.capped_wins(table, claimant.player, won, each)
     return ChanRuling(
         postings=ending.postings,
         gone=ending.gone,
@@ -108,6 +113,11 @@ def _ruling(
         working=working,
         flags=["mismatch"] if mismatch else [],
     )
+
+
+def _fee_is_waived(table: ChanTable, verdict: Verdict) -> bool:
+    is_penalty = verdict.points > 0 and verdict.outcome != "win"
+    return is_penalty and table.fee_bps > 0 and not table.rules.fee_on_penalties
 
 
 def _without_zeros(amounts: Amounts) -> Amounts:

@@ -19,6 +19,7 @@ class Claimant(Struct, gc=False):
     at: datetime | None
     cuoc: list[str]
     on: int | None
+    wide_chi_chi: bool
     # Has left or disconnected since claiming.
     absent: bool = False
 

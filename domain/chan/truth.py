@@ -9,9 +9,11 @@ from domain.chan.cuoc import (
     REPEATABLE,
     SPECIALS_ON_2M,
     SPECIALS_ON_8M,
+    WORTH,
     has_special,
 )
 from domain.chan.hands import ChanHand, check_wins
+from domain.chan.rules import ChanRules
 from domain.chan.waiting import CHAN_TO_WIN, Cards
 from domain.refusal import Refusal
 
@@ -31,6 +33,9 @@ _NEVER_TOGETHER = frozenset(
         *product(("thien_u",), ("chi", "chiu", "bon", "chiu_u", "u_bon", "bach_thu_chi")),
         ("bach_dinh", "bach_thu_chi"),
         ("chiu_u", "u_bon"),
+        ("thien_u", "dia_u"),
+        # Each of these needs a chắn that was dealt.
+        *product(("pha_thien",), ("thien_u", *_FOURS, "nha_lau_xe_hoi", "ngu_ong_bat_ca")),
     )
 )
 
@@ -75,27 +80,46 @@ def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
     return [cuoc for cuoc, held in times.items() if held for _ in range(held)] or ["xuong"]
 
 
-def reported_cuoc(hand: ChanHand | None, listed: list[str] | None, thong: bool) -> list[str]:
+def with_added(held: list[str], added: list[str]) -> list[str]:
+    """The cước of the cards, and those that the table's rules add. Xuông is only held alone."""
+    return [cuoc for cuoc in held if cuoc != "xuong"] + added if added else held
+
+
+def wins_by_wide_chi_chi(hand: ChanHand | None, held: list[str]) -> bool:
+    return hand is not None and hand.card == CHI_CHI and "bach_thu_chi" not in held
+
+
+def reported_cuoc(
+    hand: ChanHand | None, listed: list[str] | None, thong: bool, rules: ChanRules
+) -> list[str]:
     """From the hand if there is one. A list is believed, `thong` too, if some hand can hold it."""
+    held = rules.played(listed or [])
     if hand is not None:
-        check_wins(hand)
-        return cuoc_of(hand, thong)
-    held = list(listed or ["xuong"])
-    if has_special(held):
+        check_wins(hand, rules.wide_chi_chi)
+        if not held:
+            return cuoc_of(hand, thong)
+        if "pha_thien" in held and len(set(hand.concealed)) < len(hand.concealed):
+            raise _impossible("pha_thien with a concealed chắn")
+        held = with_added(cuoc_of(hand, thong), held)
+    elif has_special(held):
         held += [cuoc for cuoc in IN_EVERY_SPECIAL if cuoc not in held]
     if len(held) > 1 and (impossible := _what_no_hand_holds(held)):
-        raise Refusal(
-            "impossible_cuoc",
-            f"no hand holds {impossible}; list what the hand truly holds, or post the hand itself",
-            field="cuoc",
-        )
-    return held
+        raise _impossible(impossible)
+    return held or ["xuong"]
+
+
+def _impossible(what: str) -> Refusal:
+    return Refusal(
+        "impossible_cuoc",
+        f"no hand holds {what}; list what the hand truly holds, or post the hand itself",
+        field="cuoc",
+    )
 
 
 def _what_no_hand_holds(held: list[str]) -> str | None:
     distinct = dict.fromkeys(held)
     for cuoc in distinct:
-        if held.count(cuoc) > REPEATABLE.get(cuoc, 1):
+        if cuoc in WORTH and held.count(cuoc) > REPEATABLE.get(cuoc, 1):
             return f"{cuoc} {held.count(cuoc)} times"
     if "xuong" in distinct:
         return "xuong with another cước"

@@ -29,7 +29,7 @@ def judge(round_: Round, rules: ChanRules) -> Verdict:
     auto_call = round_.auto_call
     if round_.called is None:
         auto_call = "absent" if winner.absent else "timeout"
-    called = round_.called if round_.called and not auto_call else ["xuong"]
+    called = rules.played(round_.called) if round_.called and not auto_call else ["xuong"]
     call = count(called, rules)
     verdict = Verdict("win", winner, called, auto_call, len(call.ga))
 

@@ -68,17 +68,16 @@ class Cards(Struct, gc=False):
         return self.leftovers(rank) if rank and self.chan() >= CHAN_TO_WIN - 1 else []
 
     def is_bach_thu(self) -> bool:
-        """Waiting on one card alone."""
-        return len(self.winning_cards()) == 1
+        """Five chắn and a què: only its twin makes the sixth."""
+        return self.chan() < CHAN_TO_WIN and len(self.waiting_with()) == 1
 
-    def winning_cards(self) -> tuple[str, ...]:
+    def winning_cards(self, wide_chi_chi: bool = False) -> tuple[str, ...]:
         if not (waiting := self.waiting_with()):
             return ()
-        # With five chắn and a què, only its twin makes the sixth.
-        if len(waiting) == 1 and self.chan() < CHAN_TO_WIN:
+        if self.is_bach_thu():
             return (waiting[0],)
-        # Chi chi wins as bạch thủ or not at all.
-        return () if waiting == [CHI_CHI] else SAME_RANK[waiting[0]]
+        # At most tables, chi chi wins as bạch thủ or not at all.
+        return () if waiting == [CHI_CHI] and not wide_chi_chi else SAME_RANK[waiting[0]]
 
     def is_thien_u(self) -> bool:
         """The dealer's 20 cards, with no què or ba đầu among them."""

@@ -20,7 +20,15 @@ class Rules(Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
     fees: FeeTiers = ()
     fee_on_pot: bool = True
     kick_multiple: KickMultiple = 1
+    cap_wins: Annotated[
+        bool, Meta(description="Nobody wins more from an opponent than their own stack.")
+    ] = False
 
     def __post_init__(self) -> None:
         if len({tier.from_stake for tier in self.fees}) < len(self.fees):
             raise Malformed("fees", "two fee tiers start at the same stake; keep one of them")
+
+    @property
+    def has_usual_fees(self) -> bool:
+        """Finance is told of any table whose fees are not its game's defaults."""
+        return set(self.fees) == set(type(self)().fees) and self.fee_on_pot

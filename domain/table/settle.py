@@ -30,7 +30,14 @@ def capped(table: Table, owed: int, stack: int) -> int:
     return owed if table.score_only else max(0, min(owed, stack))
 
 
-def pay(table: Table, paid: dict[str, int], pot_winner: str | None = None) -> Payments:
+def winnable(table: Table, amount: int, stack: int) -> int:
+    """With `cap_wins`, nobody wins more from one opponent than their own stack."""
+    return capped(table, amount, stack) if table.rules.cap_wins else amount
+
+
+def pay(
+    table: Table, paid: dict[str, int], pot_winner: str | None = None, *, with_fee: bool = True
+) -> Payments:
     """Post what each player gets (+) or pays (-), and take the fee from those who receive."""
     postings = [
         Posting("stack", amount, "win" if amount > 0 else "loss", player)
@@ -46,7 +53,7 @@ def pay(table: Table, paid: dict[str, int], pot_winner: str | None = None) -> Pa
             received[pot_winner] = received.get(pot_winner, 0) + pot_award
     fees = 0
     for player, amount in received.items():
-        if fee := fee_on(amount, table.fee_bps):
+        if with_fee and (fee := fee_on(amount, table.fee_bps)):
             postings.append(Posting("stack", -fee, "fee", player))
             fees += fee
     if fees:

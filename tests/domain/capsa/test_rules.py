@@ -18,6 +18,7 @@ def test_rules_are_stored_with_every_default_filled_in():
         "fees": [],
         "fee_on_pot": True,
         "kick_multiple": 1,
+        "cap_wins": False,
         "bonuses": {
             "three_of_a_kind": {"front": 3},
             "full_house": {"middle": 2},
@@ -29,6 +30,7 @@ def test_rules_are_stored_with_every_default_filled_in():
         "tembak_semua": False,
         "tembak_semua_multiplier": 2,
         "foul_is_tembak": True,
+        "overall_point": False,
         "wheel": "lowest",
     }
 

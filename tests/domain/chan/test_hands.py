@@ -8,6 +8,7 @@ import pytest
 
 from domain.chan.cards import CARD_NAMES, DECK
 from domain.chan.cuoc import CUOC_NAMES
+from domain.chan.rules import ChanRules
 from domain.chan.truth import cuoc_of, reported_cuoc
 from domain.chan.waiting import Cards
 from service.simulate.chan import winning_hand
@@ -191,4 +192,4 @@ def test_no_list_that_a_real_hand_holds_is_refused_as_impossible():
     rng = Random(2)
     for _ in range(2_000):
         held = cuoc_of(winning_hand(rng), thong=rng.random() < 0.5)
-        assert reported_cuoc(None, held, thong=False) == held
+        assert reported_cuoc(None, held, False, ChanRules()) == held
