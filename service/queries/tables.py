@@ -1,5 +1,6 @@
 """Tables, as callers see them. Reads go to the database, never to the writer's cache."""
 
+import asyncio
 from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -16,11 +17,15 @@ from service.projections.stream import PotMove, Stream
 from service.queries.paging import Key, Order, Page, PageQuery, not_found, page
 from service.store import streams, tables
 from service.store.connection import Connection, Database, Record, one_snapshot
-from service.store.streams import END, Span
+from service.store.streams import END, Span, Stored
 
 STALE_AFTER = timedelta(minutes=10)
+MAX_IDLE_SECONDS = 10**9
 
 Status = Literal["open", "closed"]
+IdleSeconds = Annotated[
+    int, Meta(ge=0, le=MAX_IDLE_SECONDS, description="Only tables with no event for this long.")
+]
 if TYPE_CHECKING:
     GameName = str
 else:
@@ -34,6 +39,8 @@ class TablesQuery(PageQuery, kw_only=True):
     score_only: bool | None = None
     player: Annotated[Id, Meta(description="Tables where they sit, or once sat.")] | None = None
     prefix: Annotated[Id, Meta(description="Only ids that start with this.")] | None = None
+    opened_by: Annotated[Id, Meta(description="The name of the tables' host.")] | None = None
+    idle_seconds: IdleSeconds | None = None
     stale: Annotated[bool, Meta(description="Funded, open and silent for ten minutes.")] = False
 
 
@@ -51,6 +58,7 @@ class _Terms(Struct, kw_only=True):
     next_seq: int
     opened_by: str
     opened_at: datetime
+    phase: Annotated[str | None, Meta(description="Of the round in progress, if there is one.")]
 
 
 class TableSummary(_Terms, kw_only=True):
@@ -73,7 +81,6 @@ class TableView(_Terms, kw_only=True):
     pot: int
     standings: Annotated[dict[str, int], Meta(description="Total net of all who have played.")]
     rounds: Annotated[int, Meta(description="How many rounds have ended.")]
-    phase: Annotated[str | None, Meta(description="Of the round in progress, if there is one.")]
     bao: list[str]
 
 
@@ -86,6 +93,7 @@ class PotView(Struct):
 
 
 async def list_tables(database: Database, caller: Caller, query: TablesQuery) -> Page[TableSummary]:
+    now, idle = datetime.now(UTC), query.idle_seconds
     wanted = tables.TableFilter(
         after=query.position(Key),
         prefix=query.prefix,
@@ -94,10 +102,13 @@ async def list_tables(database: Database, caller: Caller, query: TablesQuery) ->
         closed=None if query.status is None else query.status == "closed",
         score_only=query.score_only,
         player=query.player,
-        silent_since=datetime.now(UTC) - STALE_AFTER if query.stale else None,
+        opened_by=query.opened_by,
+        idle_since=None if idle is None else now - timedelta(seconds=idle),
+        silent_since=now - STALE_AFTER if query.stale else None,
         kept_by=caller.table_prefix,
     )
     rows = await database.read(lambda c: tables.tables(c, wanted, query.limit + 1))
+    phases = await _phases(database, [row for row in rows[: query.limit] if row["maybe_in_round"]])
     summaries = [
         TableSummary(
             table=row["table_id"],
@@ -109,11 +120,24 @@ async def list_tables(database: Database, caller: Caller, query: TablesQuery) ->
             next_seq=row["next_seq"],
             opened_by=row["opened_by"],
             opened_at=row["opened_at"],
+            phase=phases.get(row["table_id"]),
             last_event_at=row["last_event_at"],
         )
         for row in rows
     ]
     return page(summaries, query.limit, lambda summary: summary.table)
+
+
+async def _phases(database: Database, rows: list[Record]) -> dict[str, str | None]:
+    """Each table is folded as far as its row's `next_seq`, since no write stores a phase."""
+    wanted = [Span(row["table_id"], 1, row["next_seq"], row["next_seq"] - 1) for row in rows]
+    found = await database.read(lambda c: streams.spans(c, wanted)) if wanted else []
+    phases = {}
+    for span, stored in zip(wanted, found, strict=True):
+        phases[span.table_id] = _folded(span.table_id, stored).table.phase
+        # Writes go on between the tables of a long page.
+        await asyncio.sleep(0)
+    return phases
 
 
 async def table_view(database: Database, caller: Caller, table_id: str) -> TableView:
@@ -180,6 +204,10 @@ async def readable_table(connection: Connection, caller: Caller, table_id: str) 
 
 async def current(connection: Connection, table_id: str) -> Stream:
     [stored] = await streams.spans(connection, [Span(table_id, 1, END, END)])
+    return _folded(table_id, stored)
+
+
+def _folded(table_id: str, stored: Stored | None) -> Stream:
     if stored is None:
         raise not_found(f"table {table_id}")
     stream = Stream.at_start_of(table_id, stored)

@@ -16,6 +16,9 @@ class TableFilter(Struct, kw_only=True):
     closed: bool | None = None
     score_only: bool | None = None
     player: str | None = None
+    opened_by: str | None = None
+    # With no event since this time.
+    idle_since: datetime | None = None
     # Funded, open, and with no event since this time.
     silent_since: datetime | None = None
     # Score-only, with an id that goes on from this.
@@ -27,7 +30,10 @@ async def table(connection: Connection, table_id: str) -> Record | None:
 
 
 async def tables(connection: Connection, wanted: TableFilter, limit: int) -> list[Record]:
-    """In order of id, each with its `next_seq` and the time of its `last_event_at`."""
+    """In order of id, each with its `next_seq` and the time of its `last_event_at`.
+
+    `maybe_in_round` is false if the table is closed, or its last event ended a round.
+    """
     where = Filters()
     where.add("t.table_id > {}", wanted.after)
     where.add("t.table_id ^@ {}", wanted.prefix)
@@ -39,14 +45,19 @@ async def tables(connection: Connection, wanted: TableFilter, limit: int) -> lis
         "exists (select from table_players p where p.table_id = t.table_id and p.player = {})",
         wanted.player,
     )
+    where.add("t.opened_by = {}", wanted.opened_by)
+    where.add("a.recorded_at <= {}", wanted.idle_since)
     where.add("not t.closed and not t.score_only and a.recorded_at <= {}", wanted.silent_since)
     if wanted.closed is not None:
         where.conditions.append("t.closed" if wanted.closed else "not t.closed")
     sql = f"""
-        select t.*, a.next_seq, a.recorded_at as last_event_at
-        from tables t,
-        lateral (select next_seq, recorded_at from appends
-                 where table_id = t.table_id order by seq desc limit 1) a
+        select t.*, a.next_seq, a.recorded_at as last_event_at,
+               not t.closed and a.next_seq - 1 is distinct from r.seq as maybe_in_round
+        from tables t
+        join lateral (select next_seq, recorded_at from appends
+                      where table_id = t.table_id order by seq desc limit 1) a on true
+        left join lateral (select seq from rounds where table_id = t.table_id
+                           order by round desc, seq desc limit 1) r on true
         where {where} order by t.table_id limit {where.value(limit)}
     """
     return await connection.fetch(sql, *where.values)

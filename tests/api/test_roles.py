@@ -23,6 +23,7 @@ MAY = {
     "GET /v1/leaderboard": "finance dashboard",
     "GET /v1/tables": "game finance dashboard scorekeeper",
     "GET /v1/tables/{table}": "game finance dashboard scorekeeper",
+    "GET /v1/tables/{table}/live": "game scorekeeper",
     "GET /v1/tables/{table}/events": "game finance dashboard scorekeeper",
     "GET /v1/tables/{table}/rounds": "game finance dashboard scorekeeper",
     "GET /v1/tables/{table}/rounds/{number}": "game finance dashboard scorekeeper",

@@ -11,8 +11,9 @@ from litestar.params import FromPath
 from domain.ledger.money import Ordinal
 from domain.text import Id
 from service.api.calls import Call, Requires
-from service.queries import events, rounds, tables
+from service.queries import events, live, rounds, tables
 from service.queries.events import EventsQuery, EventView
+from service.queries.live import LiveView
 from service.queries.paging import Page
 from service.queries.rounds import RoundView
 from service.queries.tables import OrderedQuery, PotView, TablesQuery, TableSummary, TableView
@@ -30,6 +31,15 @@ async def list_tables(
 async def get_table(call: NamedDependency[Call], table: FromPath[Id]) -> TableView:
     """A table's rules, seats, stacks and standings."""
     return await tables.table_view(call.database, call.caller, table)
+
+
+@get("/v1/tables/{table:str}/live", guards=[Requires("host tables")])
+async def get_live(call: NamedDependency[Call], table: FromPath[Id]) -> LiveView:
+    """The round in progress, with its cards and every move that the referee would take now.
+
+    Only the name that opened the table may read it.
+    """
+    return await live.live_view(call.database, call.caller, table)
 
 
 @get(
@@ -88,4 +98,4 @@ def _flattened(view: EventView | RoundView, core: str) -> dict[str, Any]:
     return {**fields.pop(core, {}), **fields}
 
 
-HANDLERS = (list_tables, get_table, list_events, list_rounds, get_round, get_pot)
+HANDLERS = (list_tables, get_table, get_live, list_events, list_rounds, get_round, get_pot)
