@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from msgspec import UNSET, Meta, UnsetType, field
+from msgspec import Meta, field
 
 from domain.capsa.ranking import FRONT_KINDS, KINDS, ROWS
 from domain.capsa.terms import Term, read_choice, read_term
@@ -45,7 +45,7 @@ class CapsaRules(Rules, kw_only=True):
 
     bonuses: Bonuses = field(default_factory=dict)
     specials: Specials = field(default_factory=dict)
-    special_names: SpecialNames | UnsetType = UNSET
+    special_names: SpecialNames = field(default_factory=dict)
     tembak: Annotated[str, Meta(extra_json_schema={"enum": list(TEMBAK)})] = "double"
     tembak_semua: bool = False
     tembak_semua_multiplier: Annotated[int, Meta(ge=1, le=MAX_MULTIPLIER)] = 2
@@ -59,8 +59,7 @@ class CapsaRules(Rules, kw_only=True):
         super().__post_init__()
         self.bonuses = _read_bonuses(self.bonuses)
         self.specials = _read_specials(self.specials)
-        if self.special_names is not UNSET:
-            self.special_names = _read_special_names(self.special_names, self.specials)
+        self.special_names = _read_special_names(self.special_names, self.specials)
         self.tembak = read_choice(self.tembak, "tembak", TEMBAK)
         self.wheel = read_choice(self.wheel, "wheel", WHEEL)
         if self.tembak_semua and self.tembak == "off":

@@ -26,6 +26,7 @@ def test_rules_are_stored_with_every_default_filled_in():
             "straight_flush": {"middle": 10, "back": 5},
         },
         "specials": {"dragon": 13, "six_pairs": 3, "three_flushes": 3, "three_straights": 3},
+        "special_names": {},
         "tembak": "double",
         "tembak_semua": False,
         "tembak_semua_multiplier": 2,
