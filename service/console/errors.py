@@ -21,9 +21,7 @@ def page_or_problem(request: AnyRequest, error: Exception) -> Response[Any]:
 def error_page(request: AnyRequest, error: Exception) -> Page:
     problem = problem_for(request, error)
     if problem.status == 401:
-        # After signing in, one returns to the page of a download and not to its file.
-        wanted = here(request, format=None) if request.method == "GET" else None
-        return redirect(url("/", next=wanted))
+        return redirect(url("/", next=here(request) if request.method == "GET" else None))
     caller = request.scope["state"].get("caller")
     frame: dict[str, Any]
     if caller is None or caller.role == "scorekeeper":

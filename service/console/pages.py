@@ -14,6 +14,9 @@ Page: TypeAlias = Response[str]
 
 YEAR_S = 365 * 24 * 3600
 
+# Parameters that ask for something once, and that no link repeats.
+_ONCE = ("lang", "format")
+
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
     "img-src 'self' blob: data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -59,7 +62,7 @@ def language_of(request: AnyRequest, offered: Sequence[str] = CONSOLE_LANGUAGES)
 
 def here(request: AnyRequest, /, **changed: object) -> str:
     """This page's address, with some of its query changed."""
-    query = {name: value for name, value in request.query_params.items() if name != "lang"}
+    query = {name: value for name, value in request.query_params.items() if name not in _ONCE}
     return url("/" + request.scope["path"].lstrip("/"), **query | changed)
 
 

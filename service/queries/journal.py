@@ -1,5 +1,6 @@
 """The journal, as callers see it."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -7,6 +8,7 @@ from msgspec import Meta, Struct
 
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import Currency, Ordinal
+from domain.ledger.postings import Account, Posting
 from domain.text import Id
 from service.access.roles import Caller
 from service.contract.replies import PostingView, posting_views
@@ -27,6 +29,10 @@ if TYPE_CHECKING:
 else:
     Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
+# Movements and accounts whose entries the database can pick out, which saves sifting for them.
+_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "cashier"}
+_ONLY_BY_ROUND = {"won", "lost"}
+
 
 class EntriesQuery(RangeQuery, kw_only=True):
     currency: Currency | None = None
@@ -34,18 +40,27 @@ class EntriesQuery(RangeQuery, kw_only=True):
     transfer: Id | None = None
     player: Id | None = None
     movement: Movement | None = None
+    account: Account | None = None
     game: GameName | None = None
     fee_bps: Annotated[Bps, Meta(description="Rounds settled at this rate.")] | None = None
+    total: Annotated[bool, Meta(description="End a file with the total of `counted`.")] = False
 
     def takes(self, entry: Entry) -> bool:
         if self.game not in (None, entry.game) or self.fee_bps not in (None, entry.fee_bps):
             return False
-        if self.player is None and self.movement is None:
+        if self.player is None and self.movement is None and self.account is None:
             return True
-        return any(
+        return any(map(self._matches, entry.postings))
+
+    def counts(self, posting: Posting | PostingView) -> bool:
+        """Whether a posting is in the total. With no `account`, that is the players' side."""
+        return self._matches(posting) and (self.account or posting.player) is not None
+
+    def _matches(self, posting: Posting | PostingView) -> bool:
+        return (
             self.player in (None, posting.player)
+            and self.account in (None, posting.account)
             and self.movement in (None, MOVEMENT_OF.get(posting.reason))
-            for posting in entry.postings
         )
 
 
@@ -125,7 +140,8 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
             game=query.game,
             table=query.table,
             transfer=query.transfer,
-            only_transfers=query.movement in ("deposits", "withdrawals", "adjustments"),
+            only_transfers=not _ONLY_BY_TRANSFER.isdisjoint((query.movement, query.account)),
+            first_round=1 if query.movement in _ONLY_BY_ROUND else None,
         )
         return await journal.entries(connection, wanted, limit, newest_first)
 
@@ -146,9 +162,10 @@ async def entry(database: Database, caller: Caller, number: int) -> EntryView:
     return entry_view(row, caller)
 
 
-async def undone_by(database: Database, number: int) -> int | None:
-    """The reversal or correction that took an entry back. An entry's own view never changes."""
-    return await database.read(lambda connection: journal.undone_by(connection, number))
+async def undone_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
+    """The reversals and corrections that took entries back. An entry's own view never changes."""
+    wanted = {number for number in numbers if number}
+    return await database.read(lambda connection: reports.undoings(connection, wanted))
 
 
 async def checkpoint(database: Database) -> Checkpoint:

@@ -125,6 +125,12 @@ async def flagged(
     return [unpack(frame) for (frame,) in rows]
 
 
+async def undoings(connection: Connection, entries: Collection[int]) -> dict[int, int]:
+    """For each of these entries that was taken back, the entry that did it."""
+    sql = "select undoes, entry from entries where undoes = any($1)"
+    return {row["undoes"]: row["entry"] for row in await connection.fetch(sql, list(entries))}
+
+
 async def entries_of_player(
     connection: Connection,
     player: str,

@@ -128,11 +128,11 @@ def test_fees_are_by_day_game_and_rate_and_each_leads_to_its_entries(api):
 
 def test_spreadsheets_give_times_in_the_ledgers_zone(api):
     path = "/v1/players/chi/statement"
-    assert [row["recorded_at"] for row in download(api, path, "csv", day="2024-11-03")][:2] == [
+    assert [row["recorded_at"] for row in download(api, path, "csv", day="2024-11-03")][1:3] == [
         "2024-11-03T00:30:00.000000-04:00",
         "2024-11-03T00:30:00.000000-05:00",
     ]
-    last = download(api, path, "xlsx", day="2024-11-03")[-1]["recorded_at"]
+    last = download(api, path, "xlsx", day="2024-11-03")[-2]["recorded_at"]
     assert last.is_date
     assert last.value.isoformat() == "2024-11-03T23:30:00"
 

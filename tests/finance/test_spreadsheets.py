@@ -19,13 +19,19 @@ def statement_of(player):
     return f"/v1/players/{quote(player, safe='')}/statement"
 
 
+def cells_of(api, path, extension, **query):
+    rows = download(api, path, extension, **query)
+    values = [{name: getattr(cell, "value", cell) for name, cell in row.items()} for row in rows]
+    return [{name: "" if v is None else str(v) for name, v in row.items()} for row in values]
+
+
 @pytest.mark.parametrize("name", ["Nguyễn Thị Ánh", 'a,"b" <c> & d', " 007 ", "a-b=c", "🀄"])
 def test_names_and_notes_come_back_as_they_were_posted(api, name):
     currency = own_currency()
     api.deposit(name, 5, currency=currency, reason=name)
-    [row] = download(api, statement_of(name), "csv", currency=currency)
+    _, row, _ = download(api, statement_of(name), "csv", currency=currency)
     assert (row["player"], row["note"]) == (name, name)
-    [row] = download(api, statement_of(name), "xlsx", currency=currency)
+    _, row, _ = download(api, statement_of(name), "xlsx", currency=currency)
     assert (row["player"].value, row["note"].value) == (name, name)
 
 
@@ -47,7 +53,7 @@ def test_text_that_xml_cannot_hold_is_escaped_as_excel_does(api):
     player = unique("an")
     api.deposit(player, 5, reason="\uffff _x0041_")
     content = api.get(statement_of(player), params={"format": "xlsx"}).content
-    assert len(xlsx_rows(content)) == 1
+    assert len(xlsx_rows(content)) == 3
     assert b"_xFFFF_ _x005F_x0041_" in ZipFile(io.BytesIO(content)).read("xl/worksheets/sheet1.xml")
 
 
@@ -71,7 +77,7 @@ def test_an_amount_that_excel_would_round_is_exact_text(api):
     api.deposit(player, 10**15 - 1, currency=currency)
     api.deposit(player, MAX_AMOUNT - 10**15 + 1, currency=currency)
     rows = download(api, statement_of(player), "xlsx", currency=currency)
-    assert [row["balance"].value for row in rows] == [10**15 - 1, str(MAX_AMOUNT)]
+    assert [row["balance"].value for row in rows[1:-1]] == [10**15 - 1, str(MAX_AMOUNT)]
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])
@@ -85,8 +91,8 @@ def test_every_download_says_what_its_json_says(api, extension):
     ok(api.events(table, [{"seq": n, **e} for n, e in enumerate(events + win(an), 1)]))
 
     def columns(path, *names):
-        rows = download(api, path, extension, currency=currency)
-        return [[str(getattr(row[name], "value", row[name])) for name in names] for row in rows]
+        rows = cells_of(api, path, extension, currency=currency)
+        return [[row[name] for name in names] for row in rows if row[names[-1]]]
 
     def listed(items, *names):
         assert items
@@ -108,6 +114,46 @@ def test_every_download_says_what_its_json_says(api, extension):
     assert dict(columns("/v1/reports/trial-balance", "account", "balance")) == {
         account: str(total) for account, total in trial.items()
     }
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_a_download_carries_the_balances_players_and_totals_that_its_page_shows(api, extension):
+    currency, an, binh, table = own_currency(), unique("an"), unique("binh"), unique("table")
+    for player in (an, binh):
+        api.deposit(player, 16_000, currency=currency)
+    events = [{"type": "open", "game": "chan", "stake": 1_000, "currency": currency}]
+    events += [*({"type": "join", "player": player} for player in (an, binh)), *win(an)]
+    events[-1] = events[-1] | {"expect": {an: 7, binh: -8}}
+    ok(api.events(table, [{"seq": n, **e} for n, e in enumerate([*events, {"type": "close"}], 1)]))
+
+    def rows(path, names, **query):
+        found = cells_of(api, path, extension, currency=currency, **query)
+        return [tuple(row[name] for name in names.split()) for row in found]
+
+    assert rows("/v1/reports/fees", "scope fees total") == [
+        ("line", "800", ""),
+        ("total", "", "800"),
+    ]
+    quiet = rows(statement_of(an), "scope balance", from_="2999-01-01", to="2999-02-01")
+    assert quiet == [("opening", "31200"), ("closing", "31200")]
+    [*_, (closed,)] = rows(statement_of(an), "recorded_at", to="2026-01-01")
+    [(last_day,)] = rows("/v1/reports/daily", "last_day", from_="2025-12-01", to="2026-01-01")
+    assert closed[:10] == last_day[:10] == "2025-12-31"
+
+    [settled] = api.every("/v1/entries", table=table, movement="won")
+    reversal = {"id": unique("undo"), "type": "reversal", "entry": settled["entry"], "reason": "x"}
+    undo = str(ok(api.post("/v1/transfers", json=reversal))["entry"])
+    assert set(rows("/v1/reports/exceptions", "kind player amount net expected undone_by")) == {
+        ("mismatch", an, "15200", "15200", "7", undo),
+        ("mismatch", binh, "-16000", "-16000", "-8", undo),
+        ("shortfall", binh, "4000", "-16000", "", undo),
+        ("shortfall", an, "", "15200", "", undo),
+        ("reversal", an, "-15200", "-15200", "", ""),
+        ("reversal", binh, "16000", "16000", "", ""),
+    }
+    *lines, total = rows("/v1/entries", "type counted", account="cashier", total=True)
+    assert [line for line in lines if line[1]] == [("deposit", "-16000")] * 2
+    assert total == ("total", "-32000")
 
 
 def test_an_entry_with_no_postings_has_a_row(api):

@@ -1,6 +1,8 @@
 """The columns of each download, and the rows that fill them."""
 
-from collections.abc import AsyncIterator
+from collections import Counter
+from collections.abc import AsyncIterator, Iterator
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from operator import attrgetter
 
@@ -9,18 +11,21 @@ from service.api.spreadsheets.sheet import Kind, Row, Sheet
 from service.queries import balances, journal, statements
 from service.queries.balances import BalanceQuery
 from service.queries.journal import EntriesQuery
-from service.queries.ranges import as_it_stands, every_page
+from service.queries.ranges import ONE_DAY, as_it_stands, every_page
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
 from service.queries.reports.days import DailyQuery, FeesQuery, Figures
-from service.queries.reports.findings import ExceptionsQuery
-from service.queries.statements import StatementQuery
+from service.queries.reports.findings import ExceptionsQuery, Finding
+from service.queries.statements import Statement, StatementQuery
 
 _KINDS: dict[Kind, tuple[str, ...]] = {
-    "count": ("entry", "round", "seq", "undoes", "bps", "fee_bps", "through"),
-    "money": ("amount", "balance", "wallet", "in_play", *Figures.__struct_fields__),
+    "count": ("entry", "round", "seq", "undoes", "undone_by", "bps", "fee_bps", "through"),
+    "money": (
+        *("amount", "balance", "wallet", "in_play", "net", "expected", "counted", "total"),
+        *Figures.__struct_fields__,
+    ),
     "time": ("recorded_at",),
-    "day": ("day", "from", "to"),
+    "day": ("day", "first_day", "last_day"),
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names}
 
@@ -30,41 +35,73 @@ def _columns(names: str) -> dict[str, Kind]:
     return {name: _KIND_OF.get(name, "text") for name in names.split()}
 
 
+def _row(names: str, **cells: object) -> Row:
+    """A row with only these cells filled, such as a total."""
+    return tuple(cells.get(name) for name in names.split())
+
+
 def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
+    """The lines, between a row for the opening balance and a row for the closing one."""
     of_line = (
         "entry recorded_at account reason amount balance wallet in_play"
         " cause undoing table game round seq transfer note"
     )
+    names = f"scope player currency {of_line} undone_by"
+
+    def ends(listed: Statement) -> list[Row]:
+        start, end = query.moments(call.ledger.zone)
+        now, whose = datetime.now(UTC), {"player": player, "currency": query.currency}
+        last = min(end - timedelta(seconds=1), now) if end else now
+        rows = [
+            _row(names, scope="opening", recorded_at=start, balance=listed.opening, **whose),
+            _row(names, scope="closing", recorded_at=last, balance=listed.closing, **whose),
+        ]
+        return rows[::-1] if query.newest_first else rows
 
     async def batches() -> AsyncIterator[list[Row]]:
-        whose, values = (player, query.currency), attrgetter(*of_line.split())
-        read = partial(statements.statement, call.database, player)
+        start, values = ("line", player, query.currency), attrgetter(*of_line.split())
+        read, is_first = partial(statements.statement, call.database, player), True
         async for listed in every_page(read, await as_it_stands(call.database, query)):
-            yield [whose + values(line) for line in listed.items]
+            undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
+            rows = [(*start, *values(line), undone.get(line.entry)) for line in listed.items]
+            top, bottom = ends(listed)
+            yield [top] * is_first + rows + [bottom] * (listed.next is None)
+            is_first = False
 
-    return Sheet("Statement", _columns(f"player currency {of_line}"), batches())
+    return Sheet("Statement", _columns(names), batches())
 
 
 def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
-    """A row for each posting. An entry that has none, such as a draw's, still has a row."""
+    """A row for each posting. An entry that has none, such as a draw's, still has a row.
+
+    `counted` repeats the amount of each posting that the filters count.
+    """
     leading = "entry recorded_at currency type"
     of_posting = "account player amount reason cause undoing"
     trailing = "table game round seq fee_bps transfer undoes posted_by hash"
+    names = f"{leading} {of_posting} {trailing} flags note undone_by counted"
 
     async def batches() -> AsyncIterator[list[Row]]:
         start, middle, end = (attrgetter(*s.split()) for s in (leading, of_posting, trailing))
-        no_posting = [(None,) * len(of_posting.split())]
+        sums = Counter({query.currency: 0} if query.currency else {})
         read = partial(journal.entries, call.database, call.caller)
         async for listed in every_page(read, await as_it_stands(call.database, query)):
+            undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
             rows = []
             for entry in listed.items:
-                before = start(entry)
-                after = (*end(entry), " ".join(entry.flags) or None, entry.reason)
-                postings = list(map(middle, entry.postings)) or no_posting
-                rows += [before + posting + after for posting in postings]
+                before, flags = start(entry), " ".join(entry.flags) or None
+                after = (*end(entry), flags, entry.reason, undone.get(entry.entry))
+                for posting in entry.postings:
+                    counted = posting.amount if query.counts(posting) else None
+                    sums[entry.currency] += counted or 0
+                    rows.append((*before, *middle(posting), *after, counted))
+                if not entry.postings:
+                    rows.append((*before, *_row(of_posting), *after, None))
             yield rows
+        if query.total:
+            yield [_row(names, type="total", currency=c, counted=n) for c, n in sums.items()]
 
-    return Sheet("Journal", _columns(f"{leading} {of_posting} {trailing} flags note"), batches())
+    return Sheet("Journal", _columns(names), batches())
 
 
 def trial_balance_sheet(call: Call, query: BalanceQuery) -> Sheet:
@@ -83,34 +120,55 @@ def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*figures)
         async for report in day_reports.whole_daily(call.database, query):
-            days = (report.currency, report.from_, report.to, report.through)
+            days = (report.currency, report.from_, report.to - ONE_DAY, report.through)
             rows = [("player", line.player, *values(line), *days) for line in report.items]
             if report.next is None:
                 rows.append(("total", None, *values(report.total), *days))
             yield rows
 
-    names = f"scope player {' '.join(figures)} currency from to through"
+    names = f"scope player {' '.join(figures)} currency first_day last_day through"
     return Sheet("Daily", _columns(names), batches())
 
 
 def fees_sheet(call: Call, query: FeesQuery) -> Sheet:
-    async def batches() -> AsyncIterator[list[Row]]:
-        async for report in every_page(partial(day_reports.fees, call.database), query):
-            yield [(x.day, x.game, x.bps, report.currency, x.fees) for x in report.items]
+    """The total has a column of its own, so that the sum of `fees` is not doubled."""
+    names = "scope day game bps currency fees total"
 
-    return Sheet("Fees", _columns("day game bps currency fees"), batches())
+    async def batches() -> AsyncIterator[list[Row]]:
+        total = 0
+        async for report in every_page(partial(day_reports.fees, call.database), query):
+            total += sum(line.fees for line in report.items)
+            yield [
+                ("line", x.day, x.game, x.bps, query.currency, x.fees, None) for x in report.items
+            ]
+        yield [_row(names, scope="total", currency=query.currency, total=total)]
+
+    return Sheet("Fees", _columns(names), batches())
 
 
 def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
-    names = (
-        "kind recorded_at entry table game round seq player currency amount fee_bps"
-        " transfer undoes posted_by reason"
-    )
+    """A row for each player whom a finding concerns, or one row if it concerns none."""
+    leading = "kind recorded_at entry table game round seq"
+    trailing = "fee_bps transfer undoes posted_by reason"
+    start, end = attrgetter(*leading.split()), attrgetter(*trailing.split())
+
+    def rows(finding: Finding, undone_by: int | None) -> Iterator[Row]:
+        moved = [player for player, net in finding.net.items() if net]
+        players = dict.fromkeys(filter(None, [finding.player, *moved, *(finding.expected or ())]))
+        for player in players or [""]:
+            net = finding.net.get(player, 0) if player else None
+            expected = None if finding.expected is None else finding.expected.get(player, 0)
+            amount = net
+            if finding.kind == "shortfall":
+                amount = finding.amount if player == finding.player else None
+            whose = (player or None, finding.currency, amount)
+            yield (*start(finding), *whose, *end(finding), net, expected, undone_by)
 
     async def batches() -> AsyncIterator[list[Row]]:
-        values = attrgetter(*names.split())
         read = partial(findings.findings, call.database)
         async for listed in every_page(read, await as_it_stands(call.database, query)):
-            yield list(map(values, listed.items))
+            undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
+            yield [row for x in listed.items for row in rows(x, undone.get(x.entry or 0))]
 
+    names = f"{leading} player currency amount {trailing} net expected undone_by"
     return Sheet("Exceptions", _columns(names), batches())

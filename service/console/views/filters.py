@@ -19,6 +19,10 @@ class Days(NamedTuple):
     last: date | None
 
     @property
+    def eve(self) -> date | None:
+        return self.first and self.first - ONE_DAY
+
+    @property
     def until(self) -> date | None:
         return self.last and self.last + ONE_DAY
 

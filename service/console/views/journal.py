@@ -1,25 +1,31 @@
 """The journal, to which every figure leads, and one entry of it."""
 
+from time import monotonic
+
 from litestar import get
+from msgspec.structs import replace
 
 from domain.games import GAMES
 from domain.ledger.money import Currency, Holding, Ordinal
+from domain.ledger.postings import Account
 from domain.text import Id
 from service.console.pages import Page
-from service.console.views.filters import days_asked, paging
+from service.console.views.downloads import download_asked
+from service.console.views.filters import PAGE_SIZE, days_asked, paging
 from service.console.visits import Visit
 from service.console.words import WORDS
-from service.contract.replies import PostingView
-from service.projections.rollups import MOVEMENT_OF
 from service.queries import balances, journal
 from service.queries.journal import Bps, EntriesQuery, EntryView, Movement
+from service.queries.paging import Page as Listed
 from service.queries.tables import GameName
+from service.queries.totals import PATIENCE_S, totals
 
 _FILTERS = {
     "currency": Currency,
     "player": Id,
     "table": Id,
     "movement": Movement,
+    "account": Account,
     "game": GameName,
     "fee_bps": Bps,
     "through": Holding,
@@ -29,31 +35,39 @@ _FILTERS = {
 @get("/journal")
 async def entries(visit: Visit) -> Page:
     visit.caller.require("read the journal")
-    database, days = visit.database, days_asked(visit)
+    database, zone, days = visit.database, visit.ledger.zone, days_asked(visit)
     filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
-    query = EntriesQuery(
-        order="newest_first", **filters, **days.moments(visit.ledger.zone), **paging(visit)
-    )
-
-    def counts(entry: EntryView) -> list[PostingView]:
-        return [
-            posting
-            for posting in entry.postings
-            if query.player in (None, posting.player)
-            and query.movement in (None, MOVEMENT_OF.get(posting.reason))
-        ]
-
+    if file := download_asked(visit, "/v1/entries", total="true", **filters, **days.dates()):
+        return file
+    query = EntriesQuery(order="newest_first", **filters, **days.moments(zone), **paging(visit))
+    listed = await _fill_page(visit, query)
+    is_looking = bool(listed.next and not listed.items)
     return visit.page(
         "journal.html",
-        counts=counts,
         query=query,
-        filters=filters,
+        counts=lambda entry: list(filter(query.counts, entry.postings)),
         days=days,
-        listed=await journal.entries(database, visit.caller, query),
+        listed=listed,
+        is_looking=is_looking,
+        undone=await journal.undone_by(database, (entry.entry for entry in listed.items)),
+        totals={} if is_looking else await totals(database, visit.caller, query, zone),
         currencies=await balances.currencies(database),
         games=GAMES,
         movements=WORDS["movement"],
+        accounts=WORDS["account"],
     )
+
+
+async def _fill_page(visit: Visit, query: EntriesQuery) -> Listed[EntryView]:
+    """One read gives up after a stretch with no match. If these all do, the page asks again."""
+    found: list[EntryView] = []
+    deadline = monotonic() + PATIENCE_S
+    while True:
+        listed = await journal.entries(visit.database, visit.caller, query)
+        found += listed.items
+        if listed.next is None or len(found) >= PAGE_SIZE or monotonic() > deadline:
+            return Listed(found, listed.next)
+        query = replace(query, cursor=listed.next)
 
 
 @get("/entry")
@@ -63,7 +77,7 @@ async def entry(visit: Visit) -> Page:
     return visit.page(
         "entry.html",
         entry=await journal.entry(visit.database, visit.caller, number),
-        undone_by=await journal.undone_by(visit.database, number),
+        undone_by=(await journal.undone_by(visit.database, [number])).get(number),
         last=(await journal.checkpoint(visit.database)).entry,
     )
 

@@ -18,8 +18,6 @@ from service.queries.tables import TablesQuery, TableView
 CHART_DAYS = 14
 TABLES_SHOWN = 6
 SETTLEMENTS_SHOWN = 8
-# Settlements are looked for among this many of the latest entries.
-RECENT = 1_000
 
 
 async def overview(visit: Visit) -> Page:
@@ -29,15 +27,12 @@ async def overview(visit: Visit) -> Page:
     currency, currencies = await currency_asked(visit)
     shown: dict[str, Any] = {"books": None, "checkpoint": None, "settlements": []}
     if caller.may("read the journal"):
-        shown["checkpoint"] = checkpoint = await journal.checkpoint(database)
+        shown["checkpoint"] = await journal.checkpoint(database)
         latest = EntriesQuery(
-            currency=currency,
-            movement="won",
-            after=max(0, checkpoint.entry - RECENT),
-            order="newest_first",
-            limit=SETTLEMENTS_SHOWN,
+            currency=currency, movement="won", order="newest_first", limit=SETTLEMENTS_SHOWN
         )
-        shown["settlements"] = (await journal.entries(database, caller, latest)).items
+        shown["settlements"] = settled = (await journal.entries(database, caller, latest)).items
+        shown["undone"] = await journal.undone_by(database, (entry.entry for entry in settled))
     if caller.may("read reports"):
         shown["books"] = await balances.trial_balance(database, BalanceQuery(currency=currency))
         first = today(visit) - (CHART_DAYS - 1) * ONE_DAY

@@ -1,7 +1,5 @@
 """Players: their balances, and one player's statement."""
 
-from typing import Literal
-
 from litestar import get
 from litestar.types import ASGIApp
 
@@ -11,9 +9,10 @@ from service.api.calls import Call
 from service.api.routes.players import get_statement
 from service.console.charts import Scale
 from service.console.pages import Page
+from service.console.views.downloads import FileFormat, download_asked
 from service.console.views.filters import currency_asked, days_asked, paging
 from service.console.visits import Visit
-from service.queries import balances, stats
+from service.queries import balances, journal, stats
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.history import balance_history
 from service.queries.statements import StatementQuery, statement
@@ -35,8 +34,11 @@ async def player(visit: Visit) -> Page:
     caller.require("read balances")
     name, days = visit.needs("id", Id), days_asked(visit)
     currency, currencies = await currency_asked(visit)
+    chosen = {"player": name, "currency": currency, **days._asdict()}
+    if file := download_asked(visit, "/statement", **chosen):
+        return file
     balance = await visit.ledger.balances.balance(name, BalanceQuery(currency=currency))
-    lines, record, history = None, None, []
+    lines, record, history, undone = None, None, [], {}
     if caller.may("read statements"):
         query = StatementQuery(
             currency=currency,
@@ -45,6 +47,7 @@ async def player(visit: Visit) -> Page:
             **paging(visit),
         )
         lines = await statement(database, name, query)
+        undone = await journal.undone_by(database, (line.entry for line in lines.items))
         history = await balance_history(database, name, query)
     if caller.may("read standings"):
         period = StatsQuery(currency=currency, **days.dates())
@@ -56,6 +59,7 @@ async def player(visit: Visit) -> Page:
         currencies=currencies,
         days=days,
         statement=lines,
+        undone=undone,
         stats=record,
         history=history,
         scale=Scale([total for _, total in history] or [0]),
@@ -69,7 +73,7 @@ async def statement_file(visit: Visit) -> ASGIApp:
     name, (currency, _) = visit.needs("player", Id), await currency_asked(visit)
     query = StatementQuery(
         currency=currency,
-        format=visit.needs("format", Literal["csv", "xlsx"]),
+        format=visit.needs("format", FileFormat),
         **days_asked(visit).moments(visit.ledger.zone),
     )
     call = Call(visit.ledger, visit.caller, key_hash(visit.session.encode()), {})

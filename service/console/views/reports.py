@@ -6,9 +6,11 @@ from litestar import get
 
 from domain.text import Id
 from service.console.pages import Page
+from service.console.views.downloads import download_asked
 from service.console.views.filters import currency_asked, days_asked, paging, today
 from service.console.visits import Visit
 from service.console.words import WORDS
+from service.queries import journal
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
 from service.queries.reports.days import DailyQuery, FeesQuery
@@ -22,6 +24,8 @@ PLAYERS_SHOWN = 25
 @get("/reports/daily")
 async def daily(visit: Visit) -> Page:
     scope = await _scope(visit, usually=1, prefix=Id)
+    if file := _download(visit, "daily", scope):
+        return file
     query = DailyQuery(
         currency=scope["currency"],
         **scope["narrowed"],
@@ -35,6 +39,8 @@ async def daily(visit: Visit) -> Page:
 @get("/reports/fees")
 async def fees(visit: Visit) -> Page:
     scope = await _scope(visit, usually=FEES_DAYS)
+    if file := _download(visit, "fees", scope):
+        return file
     query = FeesQuery(
         currency=scope["currency"], **scope["days"].dates(), **paging(visit, limit=4 * FEES_DAYS)
     )
@@ -46,6 +52,8 @@ async def fees(visit: Visit) -> Page:
 @get("/reports/exceptions")
 async def exceptions(visit: Visit) -> Page:
     scope = await _scope(visit, kind=Kind)
+    if file := _download(visit, "exceptions", scope):
+        return file
     kind = scope["narrowed"]["kind"]
     query = ExceptionsQuery(
         currency=scope["currency"],
@@ -55,7 +63,13 @@ async def exceptions(visit: Visit) -> Page:
         **paging(visit),
     )
     listed = await findings.findings(visit.database, query)
-    return visit.page("reports/exceptions.html", listed=listed, kinds=KINDS, **scope)
+    undone = await journal.undone_by(visit.database, (finding.entry for finding in listed.items))
+    return visit.page("reports/exceptions.html", listed=listed, undone=undone, kinds=KINDS, **scope)
+
+
+def _download(visit: Visit, name: str, scope: dict[str, Any]) -> Page | None:
+    query = {"currency": scope["currency"], **scope["narrowed"], **scope["days"].dates()}
+    return download_asked(visit, f"/v1/reports/{name}", **query)
 
 
 async def _scope(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:

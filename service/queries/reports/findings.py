@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from domain.games import GAMES
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
-from domain.ledger.postings import net_of
+from domain.ledger.postings import net_of, standing
 from domain.table.events import Open, Void
 from service.projections.records import codec, decode_entry
 from service.queries.paging import Key, Page, page
@@ -40,7 +40,9 @@ class Finding(Struct, kw_only=True, gc=False):
     round: int | None = None
     seq: int | None
     posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
-    player: Annotated[str | None, Meta(description="Whose wallet a transfer moved.")] = None
+    player: Annotated[
+        str | None, Meta(description="Whose wallet a transfer moved, or who fell furthest short.")
+    ] = None
     amount: Annotated[int | None, Meta(description="A shortfall, or what `player` got.")] = None
     net: Annotated[
         dict[str, int], Meta(description="What the entry moved; for a mismatch, the whole round.")
@@ -130,12 +132,15 @@ async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
     game, seq = GAMES[finding.game or ""], finding.seq or 0
     [record] = await streams.records(connection, finding.table or "", seq, seq)
     append = codec(game).append.decode(record)
-    event, result = append.events[seq - append.events[0].seq], append.rulings[seq].result
+    event, ruling = append.events[seq - append.events[0].seq], append.rulings[seq]
+    result, working = ruling.result, ruling.working
     if isinstance(event, Open):
         finding.fee_bps = game.new_table(event).fee_bps
     elif isinstance(event, Void):
         finding.reason = event.reason
-    elif result and finding.kind == "shortfall":
+    elif result and working and finding.kind == "shortfall":
+        lost = net_of((p for p in standing(ruling.postings) if p.reason == "loss"), working.due)
+        finding.player = min(working.due, key=lambda player: working.due[player] - lost[player])
         finding.amount = result.shortfall
     elif result:
         finding.net, finding.expected = result.net, getattr(event, "expect", None)

@@ -1,0 +1,79 @@
+"""Every figure leads to entries that add up to it, on the page and in its download."""
+
+import re
+from html import unescape
+
+import pytest
+from playwright.async_api import expect
+
+from service.console.templating import url
+from tests.browser.given import post, signed_in
+from tests.client import numbered, ok, unique
+from tests.finance.reading import csv_rows, own_currency
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+FIGURE = re.compile(r'<a href="(/journal\?[^"]+)">([−+]?[\d,]+)(?:\xa0[A-Z]+)?</a>')
+
+
+def number(text):
+    return int(text.replace("−", "-").replace(",", ""))
+
+
+def total_of(pattern, html):
+    return sum(map(number, re.findall(pattern, html)))
+
+
+@pytest.fixture(scope="module")
+def room(shared):
+    """A round that took the pot has been reversed, and another table still holds a pot."""
+    currency, an, binh, api = own_currency(), unique("an"), unique("binh"), shared.api
+    for player in (an, binh):
+        api.deposit(player, 900_000, currency=currency)
+    start = [{"type": "open", "game": "chan", "stake": 1_000, "currency": currency}]
+    start += [{"type": "join", "player": player, "buy_in": 200_000} for player in (an, binh)]
+    start += [{"type": "deal"}, {"type": "round_result"}, {"type": "deal"}]
+    call = {"player": an, "cuoc": ["chi", "bach_thu"]}
+    win = [{"type": "u", **call}, {"type": "xuong", **call}, {"type": "round_result"}]
+    undone, live = unique("table"), unique("table")
+    post(shared, undone, numbered([*start, *win, {"type": "close"}]))
+    post(shared, live, numbered([*start, *win, *start[-3:]]))
+    [won] = api.every("/v1/entries", table=undone, movement="won")
+    reversal = {"id": unique("undo"), "type": "reversal", "entry": won["entry"], "reason": "x"}
+    ok(api.post("/v1/transfers", json=reversal))
+    return currency, an, live
+
+
+async def test_every_figure_leads_to_entries_that_add_up_to_it(shared, room):
+    (currency, an, table), finance = room, signed_in(shared)
+    pages = [url(path, currency=currency) for path in ("/", "/reports/daily", "/reports/fees")]
+    pages += [url("/player", id=an, currency=currency), url("/table", id=table)]
+    figures = {
+        unescape(address): number(text)
+        for page in pages
+        for address, text in FIGURE.findall(finance.get(page).text)
+    }
+    assert len(figures) > 25 and any(v for k, v in figures.items() if "account=adjustments" in k)
+    for address, figure in figures.items():
+        head, _, entries = finance.get(address).text.partition('<ol class="entries">')
+        signed = r'<span class="figure \w+">([−+]?[\d,]+)'
+        assert total_of(signed, head) == total_of(signed, entries) == figure, address
+        *rows, last = csv_rows(finance.get(f"{address}&format=csv", follow_redirects=True).content)
+        assert sum(int(row["counted"] or 0) for row in rows) == int(last["counted"]) == figure
+    for page in (url("/journal", currency=currency), pages[3]):
+        assert "Taken back by" in finance.get(page).text
+
+
+async def test_a_download_has_the_days_typed_and_is_never_the_sign_in_page(shared, visit, room):
+    page = await visit(shared, shared.client("finance").key)
+    await page.goto(url("/player", id=room[1], currency=room[0]))
+    await page.get_by_label("Last day").fill("2025-12-31")
+    async with page.expect_download() as started:
+        await page.get_by_role("link", name="CSV").click()
+    opening, closing = csv_rows((await (await started.value).path()).read_bytes())
+    assert (opening["balance"], closing["recorded_at"][:10]) == ("0", "2025-12-31")
+    await page.context.clear_cookies()
+    await page.get_by_role("link", name="Excel").click()
+    await page.locator("input[name=key]").fill(shared.client("finance").key)
+    await page.keyboard.press("Enter")
+    await expect(page.get_by_label("Last day")).to_have_value("2025-12-31")
