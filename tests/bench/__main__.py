@@ -12,7 +12,7 @@ import click
 from service.localdb.cluster import private_cluster
 from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
-from tests.bench.scenarios import audit, citus, growth, reads, size, wide, writes
+from tests.bench.scenarios import audit, citus, client, growth, reads, size, wide, writes
 from tests.bench.servers import Spoiled
 
 USUAL = {
@@ -20,6 +20,7 @@ USUAL = {
     "round": writes.round_,
     "reported": writes.reported,
     "many": writes.many,
+    "client": client.client,
     "balances": reads.balances,
     "connection": writes.connection,
     "workers": writes.workers,
