@@ -25,6 +25,13 @@ select format('revoke temporary on database %I from public', current_database())
 revoke create on schema public from public;
 grant usage on schema public to chan_ledger_service;
 
+-- The ledger may be in another schema, such as one with its owner's name.
+select format('grant usage on schema %s to chan_ledger_service', relnamespace::regnamespace),
+       format('revoke all on all tables in schema %s from chan_ledger_service',
+              relnamespace::regnamespace)
+from pg_class where oid = 'journal_head'::regclass
+\gexec
+
 revoke all on all tables in schema public from chan_ledger_service;
 
 grant select on api_keys, _pogo_migration, _pogo_version to chan_ledger_service;

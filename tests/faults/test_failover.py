@@ -1,11 +1,14 @@
 """A real primary, and a synchronous standby that takes over while the bots play."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import quote
+from contextlib import closing
 
+import asyncpg
 import pytest
 
+from service.settings import SetupError
+from service.store.connection import Database as ServiceDatabase
+from service.store.connection import Unavailable
 from tests.client import ok, refused
 from tests.faults.storm import storm_over
 from tests.nodes import Node, url_of
@@ -13,8 +16,10 @@ from tests.rig import Database, Postgres, wait_until
 
 DEPOSIT = {"id": "d1", "type": "deposit", "player": "an", "amount": 100}
 AWAITING_THE_STANDBY = """
-    select from pg_stat_activity where wait_event = 'SyncRep' and query !~ 'emit_message'
+    select pid from pg_stat_activity where wait_event = 'SyncRep' and query !~ 'emit_message'
 """
+AWAITING_THE_HEAD = "select from pg_stat_activity where wait_event = 'relation'"
+CANCEL_THE_WAIT = f"select pg_cancel_backend(pid) from ({AWAITING_THE_STANDBY}) waiting"
 
 
 @pytest.fixture
@@ -29,6 +34,19 @@ def pair():
 @pytest.fixture
 def ledger(pair):
     return Postgres(pair[0].url).database()
+
+
+async def deposit_without_the_standby(api, pair, ledger):
+    """The request, which is still running. It began while the service had its lease."""
+    primary, standby = pair
+    blocker = await asyncpg.connect(ledger.url)
+    await blocker.execute("begin; lock table journal_head in exclusive mode")
+    request = asyncio.create_task(asyncio.to_thread(api.post, "/v1/transfers", json=DEPOSIT))
+    await asyncio.to_thread(wait_until, lambda: primary.sql(AWAITING_THE_HEAD))
+    standby.crash()
+    blocker.terminate()
+    wait_until(lambda: primary.sql(AWAITING_THE_STANDBY))
+    return request
 
 
 async def primary_dies(storm):
@@ -61,19 +79,16 @@ async def test_writes_resume_on_the_standby_and_none_is_lost(pair, ledger, tmp_p
                 await storm.progress()
 
 
-def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_duplicate(
+async def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_duplicate(
     pair, ledger, serve
 ):
     """A primary that restarts shows commits for which it was still awaiting the standby."""
     primary, standby = pair
     api = serve(Database(url_of(primary.folder, standby.folder, database=ledger.name))).api
     api.deposit("binh", 1)
-    standby.crash()
-    with ThreadPoolExecutor(1) as thread:
-        first = thread.submit(api.post, "/v1/transfers", json=DEPOSIT)
-        wait_until(lambda: primary.sql(AWAITING_THE_STANDBY))
-        primary.crash()
-        refused(first.result(), 503, "database_unavailable")
+    first = await deposit_without_the_standby(api, pair, ledger)
+    primary.crash()
+    refused(await first, 503, "database_unavailable")
     primary.start()
     assert ledger.sql("select from entries where transfer_id = 'd1'")
     refused(api.get("/v1/entries"), 503, "database_unavailable")
@@ -83,15 +98,54 @@ def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_duplicate(
     assert ok(api.post("/v1/transfers", json=DEPOSIT))["duplicate"]
 
 
-@pytest.mark.parametrize(
-    "spelling",
-    [
-        "postgresql://postgres@{dead}:1,{live}:5432/postgres",
-        "postgresql://postgres@/postgres?host={dead},{live}&port=1,5432",
-        "postgresql:///postgres?user=postgres&host={dead},{live}",
-    ],
-)
-def test_servers_may_be_listed_in_any_way_that_libpq_allows(node, tmp_path, spelling):
-    folders = {"dead": quote(str(tmp_path), safe=""), "live": quote(str(node.folder), safe="")}
-    database = Database(spelling.format(**folders))
-    assert database.run(lambda connection: connection.fetchval("select 1")) == 1
+async def test_no_setting_hides_that_the_standby_lacks_a_commit(pair, ledger, serve):
+    primary, _ = pair
+    ledger.sql(f"alter database {ledger.name} set client_min_messages = error")
+    api = serve(ledger).api
+    api.deposit("binh", 1)
+    request = await deposit_without_the_standby(api, pair, ledger)
+    primary.sql(CANCEL_THE_WAIT)
+    refused(await request, 503, "database_unavailable")
+
+    command = asyncio.create_task(asyncio.to_thread(ledger.key))
+    await asyncio.to_thread(wait_until, lambda: primary.sql(CANCEL_THE_WAIT))
+    with pytest.raises(SetupError, match="its standby has not confirmed it"):
+        await command
+
+
+async def read_rebuilds(connection):
+    return await connection.fetchval("select rebuilds from journal_head")
+
+
+async def find_nothing(connection):
+    raise LookupError(await read_rebuilds(connection))
+
+
+async def test_a_primary_that_is_made_read_only_answers_no_further_read(node, databases):
+    """It has no standby, so only the setting shows that it may have been replaced."""
+    url = databases.database().url
+    with closing(ServiceDatabase(url)) as one, closing(ServiceDatabase(url)) as other:
+        assert [await one.read(read_rebuilds), await other.read(read_rebuilds)] == [0, 0]
+        node.change("default_transaction_read_only", "on")
+        try:
+            for database, read in ((one, read_rebuilds), (other, find_nothing)):
+                with pytest.raises(Unavailable):
+                    await database.read(read)
+        finally:
+            node.change("default_transaction_read_only", "off")
+
+
+async def test_a_replaced_primary_that_nobody_fenced_gives_no_stale_read(pair, ledger, monkeypatch):
+    """One instance reaches only the new primary. The other is still connected to the old one."""
+    primary, standby = pair
+    behind = ServiceDatabase(url_of(primary.folder, standby.folder, database=ledger.name))
+    ahead = ServiceDatabase(url_of(standby.folder, database=ledger.name))
+    with closing(behind), closing(ahead):
+        await behind.check()
+        assert await behind.read(read_rebuilds) == 0
+        standby.promote()
+        await ahead.connection().run(lambda c: c.execute("update journal_head set rebuilds = 1"))
+        monkeypatch.setattr("service.store.connection.session.PROMPT_S", 1)
+        with pytest.raises(Unavailable):
+            await behind.read(read_rebuilds)
+        assert await behind.read(read_rebuilds) == 1

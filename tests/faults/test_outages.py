@@ -1,9 +1,11 @@
 """One instance, and a database that is away, frozen or unsafe."""
 
 import asyncio
+from contextlib import closing
 
 import pytest
 
+from service.store.connection import Conflict, Database
 from tests.client import ok, refused, unique
 from tests.faults import faults
 from tests.faults.storm import storm_over
@@ -71,6 +73,18 @@ def test_a_running_service_stops_when_fsync_is_turned_off(service, node):
 def test_commits_are_synchronous_whatever_the_database_prefers(ledger):
     ledger.sql(f"alter database {ledger.name} set synchronous_commit = off")
     assert ledger.run(lambda connection: connection.fetchval("show synchronous_commit")) == "on"
+
+
+async def test_a_serialization_failure_is_a_conflict_and_keeps_the_session(ledger):
+    def backend_pid(connection):
+        return connection.fetchval("select pg_backend_pid()")
+
+    with closing(Database(ledger.url)) as database:
+        connection = database.connection()
+        before = await connection.run(backend_pid), database.generation
+        with pytest.raises(Conflict):
+            await connection.run(lambda c: c.execute("do $$ begin raise sqlstate '40001'; end $$"))
+        assert (await connection.run(backend_pid), database.generation) == before
 
 
 async def test_an_instance_frozen_halfway_through_a_statement_does_not_stop_all_money(

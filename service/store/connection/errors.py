@@ -1,0 +1,51 @@
+"""The database's failures, grouped by what a caller should do about them."""
+
+import asyncpg
+
+from domain.refusal import Refusal
+
+# The server is gone, is no longer the primary, or has dropped the connection.
+LOST = (
+    OSError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.AdminShutdownError,
+    asyncpg.CrashShutdownError,
+    asyncpg.CannotConnectNowError,
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.TargetServerAttributeNotMatched,
+    # asyncpg raises this after a session's fatal error, until its socket has closed.
+    asyncpg.InternalClientError,
+    # A pooler has moved the connection to another session.
+    asyncpg.InvalidSQLStatementNameError,
+    asyncpg.DuplicatePreparedStatementError,
+)
+# The server is there, and cannot do this now.
+BUSY = (
+    asyncpg.LockNotAvailableError,
+    asyncpg.QueryCanceledError,
+    asyncpg.InsufficientResourcesError,
+)
+# A concurrent transaction won. The second class includes SQLSTATE 40001 and deadlocks.
+CONFLICTS = (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError)
+# All that an attempt to connect can raise because of the server or the network.
+CONNECT_FAILURES = (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError)
+
+
+class Unavailable(Refusal):
+    """The database did not answer. A write may or may not have been stored."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "database_unavailable",
+            "the database is not answering; send the same request again in a moment",
+        )
+
+
+class Conflict(Refusal):
+    """Another transaction changed what this write relied on. Nothing was stored, so retry it."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "contended", "other writers kept getting there first; send the same request again"
+        )
