@@ -102,18 +102,22 @@ def _view(versions: list[tuple[int, int, Ruling]], entries: list[EntryView]) -> 
     result, working = ruling.result, ruling.working
     if result is None or working is None:
         raise ValueError("a round's ruling has no result")
-    change = ruling.standings_change()
-    after = {player: stack for player, stack in working.stacks.items() if player in change}
     return RoundView(
         result,
         working,
         _payments(ruling, result, working),
-        {player: stack - change[player] for player, stack in after.items()},
-        after,
+        *stacks_around(ruling, working),
         [Version(a, b, r.result.outcome, r.result.net) for a, b, r in versions if r.result],
         entries,
         any(entry.transfer is not None for entry in entries),
     )
+
+
+def stacks_around(ruling: Ruling, working: Working) -> tuple[dict[str, int], dict[str, int]]:
+    """Before and after one version of a round."""
+    change = ruling.standings_change()
+    after = {player: stack for player, stack in working.stacks.items() if player in change}
+    return {player: stack - change[player] for player, stack in after.items()}, after
 
 
 def _payments(ruling: Ruling, result: Result, working: Working) -> dict[str, Payment]:

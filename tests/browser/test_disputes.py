@@ -1,11 +1,13 @@
+import asyncio
 import re
 
 import pytest
 from playwright.async_api import expect
 
 from service.console.templating import url
-from tests.browser.given import ATE, THREW, round_in_progress, settle, signed_in
-from tests.client import unique
+from tests.browser.given import ATE, THREW, post, round_in_progress, settle, signed_in
+from tests.client import numbered, unique
+from tests.finance.reading import own_currency
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -37,7 +39,7 @@ async def test_a_dispute_is_traced_from_the_player_to_the_move(shared, visit):
     await expect(current).to_contain_text(f"{binh} eats nhị sách with nhị vạn")
     in_hand = page.locator(".place", has_text=binh).locator(".holding").first
     await expect(in_hand.locator(".card", has_text="nhị")).to_contain_text(["nhị văn"])
-    await page.get_by_role("link", name="The move before").press("ArrowLeft")
+    await page.keyboard.press("ArrowLeft")
     await expect(current).to_contain_text(f"{an} discards nhị sách")
     await expect(in_hand.locator(".card", has_text="nhị")).to_contain_text(["nhị văn", "nhị vạn"])
 
@@ -82,13 +84,52 @@ async def test_any_id_stays_text_and_its_links_lead_to_it(shared, visit, name):
     await expect(page.get_by_role("heading", level=1)).to_have_text(f"{name} Open")
 
 
-async def test_the_overview_shows_a_settlement_as_it_happens(shared, visit):
+async def test_the_overview_keeps_up_or_says_that_it_cannot(shared, visit, complaints):
     table, an, _ = round_in_progress(shared, table=unique("live"))
     page = await visit(shared, shared.client("finance").key)
+    await page.clock.install()
+    await page.reload()
+
+    async def shows(part, text):
+        for _ in range(200):
+            await page.clock.run_for(1_000)
+            if await page.locator(part, has_text=text).is_visible():
+                return
+            await asyncio.sleep(0.05)
+        pytest.fail(f"{part} never showed {text}")
+
     await expect(page.locator("#books")).to_contain_text("Balanced")
-    await expect(page.locator("#settlements")).not_to_contain_text(table)
+    await page.locator("#settlements a").first.focus()
     settle(shared, table, an)
-    await expect(page.locator("#settlements")).to_contain_text(f"{table} · round 1")
+    await shows("#settlements", f"{table} · round 1")
+    await expect(page.locator("#settlements a").first).to_be_focused()
+
+    currency, quiet = own_currency(), unique("quiet")
+    await page.goto(url("/", currency=currency))
+    post(
+        shared,
+        quiet,
+        numbered([{"type": "open", "game": "chan", "stake": 1, "currency": currency}]),
+    )
+    await shows("#tables", quiet)
+    await page.route(page.url, lambda route: route.fulfill(status=503))
+    await shows("#stalled", "not answering")
+    await page.goto("about:blank")
+    complaints[:] = [said for said in complaints if "503" not in said]
+
+
+async def test_no_key_press_is_lost_on_a_slow_line_nor_the_move_by_a_language(shared, visit):
+    table, an, _ = round_in_progress(shared)
+    settle(shared, table, an)
+    page = await visit(shared, shared.client("finance").key)
+    await page.goto(url("/round", table=table, n=1, at=4))
+    await page.route(re.compile(r"at=[56]$"), lambda route: None)
+    for _ in range(3):
+        await page.keyboard.press("ArrowRight")
+    await expect(page.locator("[data-caption]")).to_contain_text("Move 7")
+    await page.get_by_role("link", name="Tiếng Việt").click()
+    await expect(page.locator("html")).to_have_attribute("lang", "vi")
+    await expect(page.locator(".moves [aria-current] .seq")).to_have_text("7")
 
 
 async def test_a_reports_figure_leads_to_the_entries_that_make_it(shared, visit):

@@ -28,6 +28,7 @@ def pages(shared):
         url("/statement", player=an, format="xlsx"): FINANCE | {"cashier"},
         "/tables?status=open": READERS | {"scorekeeper"},
         url("/table", id=table): READERS,
+        url("/rounds", player=an): READERS,
         url("/events", table=table): READERS,
         url("/round", table=table, n=1): READERS,
         "/journal": FINANCE | {"dashboard"},

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 from domain.capsa.events import HandsEvent
+from domain.capsa.hands import Hands
 from domain.capsa.ranking import ROWS
 from domain.capsa.state import CapsaWorking
 from service.console.languages import N_
@@ -56,6 +57,8 @@ WORDS = {
 
 
 def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> dict[str, Any]:
-    hands_seq = cast(CapsaWorking, view.working).hands_seq
-    hands = cast(HandsEvent, events[hands_seq].event).hands if hands_seq else {}
-    return {"hands": hands, "rows": tuple(ROWS), "at": None}
+    def hands_of(working: CapsaWorking) -> Hands:
+        """A deleted version has none."""
+        return cast(HandsEvent, events[working.hands_seq].event).hands if working.hands_seq else {}
+
+    return {"hands_of": hands_of, "rows": tuple(ROWS), "at": None}

@@ -8,7 +8,9 @@ from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRef
 from domain.chan.hands import ChanHand
 from domain.chan.mat import Mat
 from domain.chan.rulings import ChanFault, ChanResult, ChanRuling, ChanWorking
-from service.console.games import chan_words
+from domain.chan.scoring import count
+from domain.chan.state import Round
+from service.console.games import chan_claims, chan_words
 from service.queries.events import EventView
 from service.queries.rounds import RoundView
 
@@ -31,6 +33,9 @@ def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> di
         "mat": mat,
         "bao": list(dict.fromkeys(f.player for f in working.faults if f.fault_class == "bao")),
         **_grounds(working.faults, events, seats),
+        **chan_claims.explain(working.claim_seq, events),
+        "standing": {f.seq for f in Round(None, working.faults).standing_faults().values()},
+        "count": count,
         "arranged": arranged,
     }
 
@@ -38,8 +43,8 @@ def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> di
 def arranged(cards: list[str]) -> list[list[str]]:
     """As a player would hold them: each chắn, and then what is left of each rank."""
     copies = Counter(sorted(cards))
-    chan = [[card, card] for card, count in copies.items() for _ in range(count // 2)]
-    left = (card for card, count in copies.items() if count % 2)
+    chan = [[card, card] for card, held in copies.items() for _ in range(held // 2)]
+    left = (card for card, held in copies.items() if held % 2)
     return chan + [list(rank) for _, rank in groupby(left, lambda card: card[0])]
 
 

@@ -63,6 +63,12 @@ WORDS = {
         "u_lao": N_("Claimed ù without a winning hand."),
         "bo_u": N_("Let a winning card go by, and claimed on a later one."),
     },
+    "priority": {
+        "earlier_card": N_("A claim on an earlier card has priority."),
+        "chi": N_("On the same card, chì has priority."),
+        "chiu_u": N_("On the same card, chíu ù has priority over all but chì."),
+        "turn": N_("On the same card, priority goes in turn from the door where it lies."),
+    },
     "consequence": {
         "bao": N_("The player may only draw and pass, and pays for everyone if another wins."),
         "u_bao": N_("If the player goes on to ù, they pay the penalty instead of being paid."),

@@ -1,6 +1,6 @@
 """The first page: where the money is, and what is happening now."""
 
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Any
 
 from service.console.charts import Scale
@@ -41,7 +41,12 @@ async def overview(visit: Visit) -> Page:
         shown["scale"] = Scale(by_day.values())
     live = await _live_tables(visit, currency, shown["settlements"])
     return visit.page(
-        "overview.html", currency=currency, currencies=currencies, tables=live, **shown
+        "overview.html",
+        currency=currency,
+        currencies=currencies,
+        tables=live,
+        now=datetime.now(UTC),
+        **shown,
     )
 
 

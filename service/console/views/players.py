@@ -15,8 +15,11 @@ from service.console.visits import Visit
 from service.queries import balances, journal, stats
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.history import balance_history
+from service.queries.player_rounds import PlayedQuery, rounds_of
 from service.queries.statements import StatementQuery, statement
 from service.queries.stats import StatsQuery
+
+LATEST_ROUNDS = 5
 
 
 @get("/players")
@@ -52,8 +55,13 @@ async def player(visit: Visit) -> Page:
     if caller.may("read standings"):
         period = StatsQuery(currency=currency, **days.dates())
         record = await stats.player_stats(database, name, period)
+    played = None
+    if caller.may("read tables"):
+        latest = PlayedQuery(limit=LATEST_ROUNDS, **days.moments(visit.ledger.zone))
+        played = await rounds_of(database, name, latest)
     return visit.page(
         "player.html",
+        played=played,
         balance=balance,
         currency=currency,
         currencies=currencies,
@@ -64,6 +72,17 @@ async def player(visit: Visit) -> Page:
         history=history,
         scale=Scale([total for _, total in history] or [0]),
     )
+
+
+@get("/rounds")
+async def player_rounds(visit: Visit) -> Page:
+    """It is also the page of someone who has only kept score, and so has no wallet."""
+    visit.caller.require("read balances")
+    visit.caller.require("read tables")
+    name, days = visit.needs("player", Id), days_asked(visit)
+    query = PlayedQuery(**days.moments(visit.ledger.zone), **paging(visit))
+    played = await rounds_of(visit.database, name, query)
+    return visit.page("player_rounds.html", player=name, days=days, played=played)
 
 
 @get("/statement")
@@ -81,4 +100,4 @@ async def statement_file(visit: Visit) -> ASGIApp:
     return download
 
 
-HANDLERS = (players, player, statement_file)
+HANDLERS = (players, player, player_rounds, statement_file)

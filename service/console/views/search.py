@@ -12,9 +12,11 @@ from service.contract.decoding import checked_id
 from service.queries import balances, journal, tables
 from service.queries.balances import Balance, BalancesQuery
 from service.queries.journal import EntriesQuery, EntryView
+from service.queries.player_rounds import seated_players
 from service.queries.tables import TablesQuery, TableSummary
 
 SHOWN = 10
+SEATED_SIFTED = 200
 
 _NUMBER = re.compile(r"#?([0-9]{1,15})")
 
@@ -32,6 +34,7 @@ async def search(visit: Visit) -> Page:
         start=start,
         shown=SHOWN,
         players=await _players(visit, start) if start else [],
+        scorers=await _scorers(visit, start) if start else [],
         tables=await _tables(visit, start) if start else [],
         entries=await _entries(visit, start) if start else [],
     )
@@ -44,6 +47,19 @@ async def _players(visit: Visit, start: str) -> list[Balance]:
             query = BalancesQuery(currency=currency, prefix=start, limit=SHOWN)
             found += (await balances.many_balances(visit.database, query)).items
     return sorted(found, key=lambda balance: balance.player)[:SHOWN]
+
+
+async def _scorers(visit: Visit, start: str) -> list[str]:
+    """Those who have sat at a table and have no wallet."""
+    if not (visit.caller.may("read balances") and visit.caller.may("read tables")):
+        return []
+    seated = await seated_players(visit.database, start, SEATED_SIFTED)
+    if not seated:
+        return []
+    funded = await balances.many_balances(
+        visit.database, BalancesQuery(player=seated, limit=SEATED_SIFTED)
+    )
+    return sorted(set(seated) - {balance.player for balance in funded.items})[:SHOWN]
 
 
 async def _tables(visit: Visit, start: str) -> list[TableSummary]:

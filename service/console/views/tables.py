@@ -11,6 +11,7 @@ from domain.ledger.money import Holding, Ordinal
 from domain.text import Id
 from service.console.games import VIEWS
 from service.console.pages import Page
+from service.console.versions import versions_of
 from service.console.views.filters import paging
 from service.console.visits import Visit
 from service.queries import events, rounds, tables
@@ -69,12 +70,22 @@ async def table_events(visit: Visit) -> Page:
 @get("/round")
 async def one_round(visit: Visit) -> Page:
     table, number = await table_asked(visit), visit.needs("n", Ordinal)
+    if table.phase and number == table.rounds + 1:
+        since = await last_event_at(visit, table)
+        return visit.page("round_in_play.html", table=table, number=number, last_event_at=since)
     view = await rounds.one_round(visit.database, visit.caller, table.table, number)
     steps: dict[int, EventView] = {}
     for version in view.versions:
         steps |= await _events(visit, table, version.first_seq, version.seq)
     story = VIEWS[table.game].explain(view, steps, visit.asked("at", Ordinal))
-    return visit.page("round.html", table=table, view=view, steps=steps, story=story)
+    return visit.page(
+        "round.html",
+        table=table,
+        view=view,
+        steps=steps,
+        story=story,
+        versions=versions_of(view, steps),
+    )
 
 
 async def table_asked(visit: Visit, name: str = "table") -> TableView:

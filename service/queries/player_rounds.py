@@ -1,0 +1,117 @@
+"""The rounds that a player was dealt into, whether or not they moved any money.
+
+No index names a round's players, so the rounds of the player's tables are looked through.
+"""
+
+from collections.abc import AsyncIterator
+from datetime import datetime
+from functools import partial
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.json import Decoder
+
+from domain.games import GAMES
+from domain.ledger.money import Holding
+from domain.table.ruling import Result
+from service.projections.records import codec
+from service.queries.paging import Key, Moment, Page, PageQuery, cursor_of
+from service.store import player_tables, streams
+from service.store.connection import Database, Record
+
+ROUNDS_PER_READ = 25
+TABLES_PER_READ = 50
+# A page may be short, or empty, and still have a `next`.
+MAX_READS = 100
+
+
+class PlayedQuery(PageQuery, kw_only=True):
+    from_: Moment | None = None
+    to: Moment | None = None
+
+
+class Played(Struct, gc=False):
+    """`result` is the round's latest version, and `ended_at` the time of its first."""
+
+    table: str
+    currency: str
+    score_only: bool
+    ended_at: datetime
+    result: Result
+
+
+class _Timed(Struct, gc=False):
+    recorded_at: datetime
+
+
+_times = Decoder(_Timed)
+
+# A table, by when it opened and its id, and the highest of its rounds still to be read.
+Position = tuple[Moment, Key, Holding]
+
+
+async def rounds_of(database: Database, player: str, query: PlayedQuery) -> Page[Played]:
+    """Table by table, the latest opened first, and each table's latest round first."""
+    found: list[Played] = []
+    reads = 0
+    async for table, last in _tables(database, player, query):
+        place = (table["opened_at"], table["table_id"])
+        while last > 0:
+            if (reads := reads + 1) > MAX_READS:
+                return Page(found, cursor_of((*place, last)))
+            stretch = await _stretch(database, table, last)
+            for played in stretch:
+                if _is_wanted(played, player, query):
+                    if len(found) == query.limit:
+                        return Page(found, cursor_of((*place, played.result.round)))
+                    found.append(played)
+            is_too_early = query.from_ is not None and stretch[-1].ended_at < query.from_
+            last = 0 if is_too_early else last - ROUNDS_PER_READ
+    return Page(found, None)
+
+
+async def seated_players(database: Database, prefix: str, limit: int) -> list[str]:
+    """Those who have sat at any table. One who only kept score has no wallet to be found by."""
+    return await database.read(partial(player_tables.players, prefix=prefix, limit=limit))
+
+
+def _is_wanted(played: Played, player: str, query: PlayedQuery) -> bool:
+    return (
+        player in played.result.net
+        and (query.from_ is None or played.ended_at >= query.from_)
+        and (query.to is None or played.ended_at < query.to)
+    )
+
+
+async def _tables(
+    database: Database, player: str, query: PlayedQuery
+) -> AsyncIterator[tuple[Record, int]]:
+    """Each with the highest of its rounds that is still to be read."""
+    position = query.position(Position)
+    read = partial(player_tables.latest_first, player=player, start=query.from_, end=query.to)
+    while True:
+        up_to = position and position[:2]
+        tables = await database.read(partial(read, up_to=up_to, limit=TABLES_PER_READ))
+        for table in tables:
+            last = await database.read(partial(streams.last_round, table_id=table["table_id"]))
+            is_begun = position and position[1] == table["table_id"]
+            yield table, min(last, position[2]) if is_begun else last
+        if len(tables) < TABLES_PER_READ:
+            return
+        position = (tables[-1]["opened_at"], tables[-1]["table_id"], 0)
+
+
+async def _stretch(database: Database, table: Record, last: int) -> list[Played]:
+    table_id, records = table["table_id"], codec(GAMES[table["game"]])
+    first = last - ROUNDS_PER_READ + 1
+    rows = await database.read(lambda c: streams.versions(c, table_id, first, last))
+    stretch = []
+    for _, grouped in groupby(rows, lambda row: row[0]):
+        versions = [(seq, record) for _, _, seq, record in grouped]
+        seq, record = versions[-1]
+        if result := records.ruling(record, seq).result:
+            ended_at = _times.decode(versions[0][1]).recorded_at
+            stretch.append(
+                Played(table_id, table["currency"], table["score_only"], ended_at, result)
+            )
+    return stretch[::-1]

@@ -1,0 +1,42 @@
+"""Finding the tables that a player has sat at."""
+
+from datetime import datetime
+
+from service.store.connection import Connection, Record
+from service.store.filters import Filters
+
+
+async def latest_first(
+    connection: Connection,
+    player: str,
+    start: datetime | None,
+    end: datetime | None,
+    up_to: tuple[datetime, str] | None,
+    limit: int,
+) -> list[Record]:
+    """Those that were in use between the two times, by `opened_at` and id, from `up_to` down."""
+    where = Filters()
+    where.add("p.player = {}", player)
+    where.add("t.opened_at < {}", end)
+    where.add(
+        "(select recorded_at from appends where table_id = t.table_id"
+        " order by seq desc limit 1) >= {}",
+        start,
+    )
+    if up_to is not None:
+        where.conditions.append(
+            f"(t.opened_at, t.table_id) <= ({', '.join(map(where.value, up_to))})"
+        )
+    sql = f"""
+        select t.* from table_players p join tables t using (table_id)
+        where {where} order by t.opened_at desc, t.table_id desc limit {where.value(limit)}
+    """
+    return await connection.fetch(sql, *where.values)
+
+
+async def players(connection: Connection, prefix: str, limit: int) -> list[str]:
+    sql = """
+        select distinct player from table_players
+        where player >= $1 and player ^@ $1 order by player limit $2
+    """
+    return [player for (player,) in await connection.fetch(sql, prefix, limit)]
