@@ -10,6 +10,8 @@ from service.console.templating import url
 from tests.browser.given import post, signed_in
 from tests.client import numbered, unique
 from tests.domain.capsa.given import edge, tembak
+from tests.domain.chan.given import filled
+from tests.domain.chan.test_claims import ONE, OTHER
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -74,6 +76,18 @@ async def test_each_ruling_of_chan_explains_itself(shared, finance):
         assert f"{table} · round 1" in text_of(finance.get(url("/player", id=player)))
 
 
+@pytest.mark.parametrize("order", [1, -1])
+async def test_a_beaten_claim_says_whose_came_first_and_why(shared, finance, order):
+    an, binh, chi = players = [unique(name) for name in ("an", "binh", "chi")]
+    hands = filled(an="3m", binh=f"{ONE} 2m", chi=f"{OTHER} 2c")
+    events = [DEAL | {"hands": dict(zip(players, hands.values(), strict=True))}]
+    events += [by(an, "discard", card="3m"), by(binh, "draw", card="2s")]
+    events += [*[by(binh, "u"), by(chi, "u")][::order], RESULT]
+    table = seat(shared, dict.fromkeys(players, 100_000), events)
+    said = f"{chi} claims ù. The claim of {binh} comes first. On the same card, chì has priority."
+    assert said in text_of(finance.get(url("/round", table=table, n=1)))
+
+
 async def test_a_players_rounds_are_all_listed_even_if_they_only_kept_score(shared, finance):
     an, binh, chi = (unique(name) for name in ("an", "binh", "chi"))
     hands = [edge(an, binh), edge(binh, chi)] * 30
@@ -110,6 +124,20 @@ async def test_a_corrected_round_shows_every_version(shared, visit):
     await expect(deleted).to_contain_text("Posted by game")
     before = page.locator("#money tr", has_text="Stack before").locator("td")
     await expect(before).to_have_text(["500,000", "500,000"])
+
+
+async def test_a_version_may_have_other_players_and_a_special_keeps_its_name(shared, finance):
+    an, binh, chi = players = [unique(name) for name in ("an", "binh", "chi")]
+    first = edge(an, binh) | {an: {"special": "double"}}
+    events = [
+        {"type": "showdown", "hands": first},
+        {"type": "amend_round", "round": 1, "afresh": True, "hands": edge(binh, chi)},
+    ]
+    rules = {"specials": {"double": 9}, "special_names": {"double": "Double"}}
+    terms = {"game": "capsa", "score_only": True, "rules": rules}
+    table = seat(shared, dict.fromkeys(players, 0), events, **terms)
+    shown = text_of(finance.get(url("/round", table=table, n=1)))
+    assert f"{an}: Double → Sat out" in shown and f"{chi}: Sat out → Places 2-2-1" in shown
 
 
 async def test_on_a_phone_long_names_are_whole_and_each_figure_is_under_its_own(shared, visit):

@@ -10,6 +10,13 @@ from service.console.languages import N_
 from service.queries.events import EventView
 from service.queries.rounds import RoundView
 
+_SPECIALS = {
+    "dragon": N_("Dragon"),
+    "six_pairs": N_("Six pairs"),
+    "three_flushes": N_("Three flushes"),
+    "three_straights": N_("Three straights"),
+}
+
 WORDS = {
     "game": {"capsa": "Capsa Susun"},
     "outcome": {"scored": N_("Scored"), "deleted": N_("Deleted")},
@@ -33,20 +40,20 @@ WORDS = {
         "full_house": N_("Full house"),
         "four_of_a_kind": N_("Four of a kind"),
         "straight_flush": N_("Straight flush"),
-        "dragon": N_("Dragon"),
-        "six_pairs": N_("Six pairs"),
-        "three_flushes": N_("Three flushes"),
-        "three_straights": N_("Three straights"),
+        **_SPECIALS,
         "double": "×2",
         "plus_three": "+3",
         "off": N_("Off"),
         "lowest": N_("Lowest"),
         "second_highest": N_("Second highest"),
     },
+    # Apart from the terms, since a house may call its own special `double` or `pair`.
+    "special": _SPECIALS,
     "suit": {"s": N_("spades"), "h": N_("hearts"), "d": N_("diamonds"), "c": N_("clubs")},
     "rule": {
         "bonuses": N_("Bonuses"),
         "specials": N_("Special hands"),
+        "special_names": N_("Names of special hands"),
         "tembak": N_("Tembak"),
         "tembak_semua": N_("Tembak semua"),
         "tembak_semua_multiplier": N_("Tembak semua multiplies by"),
