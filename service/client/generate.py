@@ -125,7 +125,7 @@ class Replies(Module):
                 fields.append(_field(key, kind, "[]"))
             else:
                 fields.append(_field(key, f"{kind} | None", "None"))
-        return _class(name, "kw_only=True", schema, fields)
+        return _class(name, "kw_only=True, omit_defaults=True", schema, fields)
 
 
 def _none_last(kinds: Iterable[str]) -> list[str]:
@@ -166,7 +166,7 @@ def sources() -> dict[Path, str]:
 
     writes = [*named("Event"), body_of("/v1/transfers")]
     replies = named(
-        "TableReply", "TransferReply", "Balance", "EntryView", "TableSummary", "TableView"
+        "TableReply", "TransferReply", "Balance", "EntryView", "TableSummary", "TableView", "ChanLive"
     )
     modules = {"writes.py": Writes(schemas, writes), "replies.py": Replies(schemas, replies)}
     return {PACKAGE / name: _tidied(of.source(), PACKAGE / name) for name, of in modules.items()}

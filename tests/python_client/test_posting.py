@@ -29,6 +29,14 @@ async def test_typed_events_and_dicts_settle_a_round(ledger):
     assert (await ledger.balance(an)).total == 103_800
 
 
+async def test_a_live_move_is_posted_as_it_comes(ledger):
+    table, cards = await opened(ledger), [f"{rank}{suit}" for rank in "23456789" for suit in "mcs"]
+    hands = {"an": cards[:20], "binh": cards[:19]}
+    await table.post(join("an"), join("binh"), writes.ChanDeal(dealer="an", hands=hands))
+    await table.post((await table.live()).moves[0].event)
+    assert (await table.live()).turn == "binh"
+
+
 async def test_posts_that_wait_together_share_a_request_and_get_their_own_answers(ledger, relay):
     tables = [ledger.table(unique("t")) for _ in range(50)]
     await asyncio.gather(*(table.post(OPEN) for table in tables))

@@ -58,6 +58,7 @@ def _iterate(
 class BlockingTable(_Blocking[Table]):
     post = _call(Table.post)
     read = _call(Table.read)
+    live = _call(Table.live)
     events = _iterate(Table.events)
     rounds = _iterate(Table.rounds)
 

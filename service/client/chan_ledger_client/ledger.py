@@ -15,6 +15,7 @@ from chan_ledger_client.feed import follow
 from chan_ledger_client.parts import Part, post_parts
 from chan_ledger_client.replies import (
     Balance,
+    ChanLive,
     EntryView,
     TableReply,
     TableSummary,
@@ -190,6 +191,10 @@ class Table:
 
     async def read(self) -> TableView:
         return (await self._ledger.request("GET", self._path)).json(TableView)
+
+    async def live(self) -> ChanLive:
+        """The round in progress, with every move that the referee would take now."""
+        return (await self._ledger.request("GET", f"{self._path}/live")).json(ChanLive)
 
     def events(self, /, **filters: object) -> AsyncGenerator[dict[str, Any]]:
         return self._ledger.items(f"{self._path}/events", **filters)

@@ -5,10 +5,10 @@ Generated from the OpenAPI document by `make types`. Do not edit.
 
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 
-class TableReply(Struct, kw_only=True):
+class TableReply(Struct, kw_only=True, omit_defaults=True):
     """The table as it stands after the request's last event."""
 
     table: str
@@ -20,7 +20,7 @@ class TableReply(Struct, kw_only=True):
     rounds: list[dict[str, Any]]
 
 
-class PostingView(Struct, kw_only=True):
+class PostingView(Struct, kw_only=True, omit_defaults=True):
     account: str
     amount: int
     reason: str
@@ -30,7 +30,7 @@ class PostingView(Struct, kw_only=True):
     undoing: str | None = None
 
 
-class TransferReply(Struct, kw_only=True):
+class TransferReply(Struct, kw_only=True, omit_defaults=True):
     id: str
     entry: int
     duplicate: bool
@@ -38,7 +38,7 @@ class TransferReply(Struct, kw_only=True):
     postings: list[PostingView]
 
 
-class Balance(Struct, kw_only=True):
+class Balance(Struct, kw_only=True, omit_defaults=True):
     player: str
     currency: str
     wallet: int
@@ -47,7 +47,7 @@ class Balance(Struct, kw_only=True):
     entry: int
 
 
-class EntryView(Struct, kw_only=True):
+class EntryView(Struct, kw_only=True, omit_defaults=True):
     entry: int
     recorded_at: str
     currency: str
@@ -66,7 +66,7 @@ class EntryView(Struct, kw_only=True):
     flags: list[str] = []
 
 
-class TableSummary(Struct, kw_only=True):
+class TableSummary(Struct, kw_only=True, omit_defaults=True):
     table: str
     game: str
     stake: int
@@ -76,10 +76,11 @@ class TableSummary(Struct, kw_only=True):
     next_seq: int
     opened_by: str
     opened_at: str
+    phase: str | None
     last_event_at: str
 
 
-class SeatView(Struct, kw_only=True):
+class SeatView(Struct, kw_only=True, omit_defaults=True):
     seat: int
     player: str
     stack: int
@@ -87,7 +88,7 @@ class SeatView(Struct, kw_only=True):
     leaving: bool
 
 
-class TableView(Struct, kw_only=True):
+class TableView(Struct, kw_only=True, omit_defaults=True):
     table: str
     game: str
     stake: int
@@ -97,6 +98,7 @@ class TableView(Struct, kw_only=True):
     next_seq: int
     opened_by: str
     opened_at: str
+    phase: str | None
     rules: dict[str, Any]
     fee_bps: int
     seats: list[SeatView]
@@ -104,5 +106,56 @@ class TableView(Struct, kw_only=True):
     pot: int
     standings: dict[str, int]
     rounds: int
-    phase: str | None
     bao: list[str]
+
+
+class ChanOffer(Struct, kw_only=True, omit_defaults=True):
+    """The card on offer, the `seq` that showed it, and the player at whose door it lies."""
+
+    card: str
+    seq: int
+    door: str
+
+
+class ChanCards(Struct, kw_only=True, omit_defaults=True):
+    concealed: list[str]
+    melds: list[list[str]]
+
+
+class ChanWinner(Struct, kw_only=True, omit_defaults=True):
+    """The claim that has priority so far, and the cước that its hand holds."""
+
+    player: str
+    cuoc: list[str]
+
+
+class ChanMoveEvent(Struct, kw_only=True, omit_defaults=True):
+    """Ready to post once it has a `seq`. If the deal gave no `noc`, add a draw's `card` too."""
+
+    type: str
+    player: str
+    card: str | None = None
+    with_: str | None = field(name="with", default=None)
+    on: int | None = None
+
+
+class ChanMove(Struct, kw_only=True, omit_defaults=True):
+    """A move that the referee would take now, and what it would rule."""
+
+    event: ChanMoveEvent
+    fault: str | None = None
+    cuoc: list[str] | None = None
+    beaten: bool | None = None
+
+
+class ChanLive(Struct, kw_only=True, omit_defaults=True):
+    """A table of Chắn as it stands now. What does not apply is null."""
+
+    next_seq: int
+    phase: str | None
+    turn: str | None = None
+    offer: ChanOffer | None = None
+    noc_left: int | None = None
+    hands: dict[str, ChanCards] | None = None
+    winner: ChanWinner | None = None
+    moves: list[ChanMove] = []

@@ -28,6 +28,7 @@ class ChanRules(Struct, kw_only=True):
     fees: list[FeeTier] | UnsetType = UNSET
     fee_on_pot: bool | UnsetType = UNSET
     kick_multiple: int | UnsetType = UNSET
+    cap_wins: bool | UnsetType = UNSET
     ga: bool | UnsetType = UNSET
     ga_points: int | UnsetType = UNSET
     nuoi_ga: bool | UnsetType = UNSET
@@ -35,6 +36,8 @@ class ChanRules(Struct, kw_only=True):
     min_points: int | UnsetType = UNSET
     penalty_points: int | UnsetType | None = UNSET
     ga_cuoc_in_full: bool | UnsetType = UNSET
+    wide_chi_chi: bool | UnsetType = UNSET
+    fee_on_penalties: bool | UnsetType = UNSET
     turn_seconds: int | UnsetType = UNSET
     call_seconds: int | UnsetType = UNSET
     cuoc: dict[str, ChanOverride] | UnsetType = UNSET
@@ -89,6 +92,7 @@ class ChanDeal(Struct, kw_only=True, tag="deal"):
     players: list[str] | UnsetType | None = UNSET
     dealer: str | UnsetType | None = UNSET
     hands: dict[str, list[str]] | UnsetType | None = UNSET
+    noc: list[str] | UnsetType | None = UNSET
     at: datetime | UnsetType | None = UNSET
 
 
@@ -211,12 +215,15 @@ class CapsaRules(Struct, kw_only=True):
     fees: list[FeeTier] | UnsetType = UNSET
     fee_on_pot: bool | UnsetType = UNSET
     kick_multiple: int | UnsetType = UNSET
+    cap_wins: bool | UnsetType = UNSET
     bonuses: dict[str, dict[str, int | None] | None] | UnsetType = UNSET
     specials: dict[str, int | None] | UnsetType = UNSET
+    special_names: dict[str, str] | UnsetType = UNSET
     tembak: Literal["double", "plus_three", "off"] | UnsetType = UNSET
     tembak_semua: bool | UnsetType = UNSET
     tembak_semua_multiplier: int | UnsetType = UNSET
     foul_is_tembak: bool | UnsetType = UNSET
+    overall_point: bool | UnsetType = UNSET
     wheel: Literal["lowest", "second_highest"] | UnsetType = UNSET
 
 
@@ -279,6 +286,7 @@ class AmendRound(Struct, kw_only=True, tag="amend_round"):
 
     hands: dict[str, CapsaHand]
     round: int
+    afresh: bool | UnsetType = UNSET
     at: datetime | UnsetType | None = UNSET
 
 
