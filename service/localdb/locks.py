@@ -1,4 +1,4 @@
-"""File locks. The kernel lets go of one when its last holder ends, even by kill -9."""
+"""File locks. The kernel releases one when its last holder ends, even by kill -9."""
 
 import fcntl
 import os

@@ -6,12 +6,13 @@ import sys
 import time
 from pathlib import Path
 
+from service.localdb.errors import ClusterError
 from service.localdb.locks import is_held, locked
-from service.localdb.programs import ClusterError, find_programs
+from service.localdb.programs import find_programs
 
 PORT = 5432  # only names the socket
 SOCKET = f".s.PGSQL.{PORT}"
-PATIENCE_S = 600  # replaying a full write-ahead log after a crash can take minutes
+TIMEOUT_S = 600  # replaying a full write-ahead log after a crash can take minutes
 
 _CONFIGURATION = f"""
 # chan-ledger. The socket is in this folder, where no other user can reach it.
@@ -37,50 +38,52 @@ if sys.platform == "darwin":  # where a plain fsync stops at the drive's cache
 
 
 class Server:
-    """The server whose files are in `home`. Its callers must take turns."""
+    """The server whose files are in `home`. Callers must hold the control lock."""
 
     def __init__(self, home: Path, socket_folder: Path) -> None:
         self._data = home / "data"
         self._log = home / "postgres.log"
         self._pid_file = self._data / "postmaster.pid"
         # Every PostgreSQL process inherits this lock. Unlike a process id it is never stale, and
-        # it also tells of the children that outlive a killed server or command.
-        self._alive = home / "server.lock"
+        # it also covers the children that outlive a killed server or command.
+        self._process_lock = home / "server.lock"
         self._socket_folder = socket_folder
         self._programs = find_programs(self._major())
 
     def start(self) -> None:
-        """See that the server is running, making its cluster first if need be."""
+        """Start the server unless it is running, making its cluster first if need be."""
         if self._is_running():
             return
         if not self._data.exists():
             self._create()
-        # PostgreSQL would believe these if their process id has since gone to someone else.
+        # PostgreSQL would not start if the process id in these files has been reused.
         self._pid_file.unlink(missing_ok=True)
         (self._data / f"{SOCKET}.lock").unlink(missing_ok=True)
-        self._data.chmod(0o700)  # a copy may have lost the mode that PostgreSQL insists on
-        with locked(self._alive) as alive, self._log.open("a+b") as log:
+        self._data.chmod(0o700)  # a copy may have lost the mode that PostgreSQL requires
+        with locked(self._process_lock) as process_lock, self._log.open("a+b") as log:
             start = log.tell()
             try:
                 self._programs.run(
-                    *("pg_ctl", "start", "--silent", f"--timeout={PATIENCE_S}"),
+                    *("pg_ctl", "start", "--silent", f"--timeout={TIMEOUT_S}"),
                     data=self._data,
                     log=log,
-                    inherit=[alive],
+                    inherit=[process_lock],
                 )
             except ClusterError as error:
                 log.seek(start)
-                said = log.read().decode(errors="replace").strip() or error
-                raise ClusterError(f"PostgreSQL did not start in {self._data}:\n{said}") from error
+                output = log.read().decode(errors="replace").strip() or error
+                raise ClusterError(
+                    f"PostgreSQL did not start in {self._data}:\n{output}"
+                ) from error
 
     def stop(self) -> None:
         if self._is_running():
             self._programs.run(
-                "pg_ctl", "stop", "--mode=fast", f"--timeout={PATIENCE_S}", data=self._data
+                "pg_ctl", "stop", "--mode=fast", f"--timeout={TIMEOUT_S}", data=self._data
             )
 
     def has_crashed(self) -> bool:
-        return self._pid_file.exists() and not is_held(self._alive)
+        return self._pid_file.exists() and not is_held(self._process_lock)
 
     def _major(self) -> int | None:
         if not self._data.exists():
@@ -94,10 +97,10 @@ class Server:
             ) from None
 
     def _is_running(self) -> bool:
-        """Wait out whatever is still starting, recovering or dying."""
-        deadline = time.monotonic() + PATIENCE_S
+        """Waits while the server is starting, recovering or stopping."""
+        deadline = time.monotonic() + TIMEOUT_S
         while not self._programs.accepts_connections(self._socket_folder, PORT):
-            if not is_held(self._alive):
+            if not is_held(self._process_lock):
                 return False
             if time.monotonic() > deadline:
                 raise ClusterError(f"PostgreSQL is running but does not answer; see {self._log}")
@@ -105,11 +108,11 @@ class Server:
         return True
 
     def _create(self) -> None:
-        """Build the cluster to one side, so that it is there either whole or not at all."""
-        draft = self._data.with_name("unfinished")
-        if draft.exists():
-            shutil.rmtree(draft)
-        with locked(self._alive) as alive:
+        """Build the cluster in another folder and rename it, so that it is never half made."""
+        unfinished = self._data.with_name("unfinished")
+        if unfinished.exists():
+            shutil.rmtree(unfinished)
+        with locked(self._process_lock) as process_lock:
             self._programs.run(
                 "initdb",
                 "--username=postgres",
@@ -118,13 +121,13 @@ class Server:
                 "--data-checksums",
                 "--auth-local=trust",
                 "--auth-host=reject",
-                data=draft,
-                inherit=[alive],
+                data=unfinished,
+                inherit=[process_lock],
             )
-        with (draft / "postgresql.conf").open("a") as configuration:
+        with (unfinished / "postgresql.conf").open("a") as configuration:
             configuration.write(_CONFIGURATION)
-        _sync(draft / "postgresql.conf")
-        draft.rename(self._data)
+        _sync(unfinished / "postgresql.conf")
+        unfinished.rename(self._data)
         for folder in self._data.parents[:3]:
             if os.access(folder, os.R_OK):
                 _sync(folder)

@@ -1,0 +1,97 @@
+"""Running the programs of one PostgreSQL installation, as a user other than root."""
+
+import os
+import pwd
+import subprocess
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from service.localdb.errors import ClusterError
+
+
+@dataclass(frozen=True)
+class Installation:
+    folder: Path
+    major: int
+
+    def run(
+        self,
+        name: str,
+        *arguments: str,
+        data: Path,
+        log: IO[bytes] | None = None,
+        inherit: Sequence[int] = (),
+    ) -> None:
+        """Run a program to its end, with the folder `data` (made if need be) as its PGDATA.
+
+        `pg_ctl start` needs a `log`, as the server keeps that output open. `inherit` names
+        descriptors for the program and its children to hold.
+        """
+        data.mkdir(mode=0o700, exist_ok=True)
+        with ExitStack() as stack:
+            account, pgdata = _unprivileged_account(), str(data.absolute())
+            if account:
+                # The account may have no access to the parent folders (/root is 0700), whose modes
+                # we must not change. An inherited descriptor gives access to this folder alone.
+                _change_owner(data, account)
+                descriptor = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
+                stack.callback(os.close, descriptor)
+                inherit, pgdata = (*inherit, descriptor), f"/proc/self/fd/{descriptor}"
+            try:
+                done = subprocess.run(
+                    [self.folder / name, *arguments],
+                    # pg_ctl would paste a -D into a shell command; the environment is safe.
+                    env={**_environment(), "PGDATA": pgdata},
+                    cwd="/",
+                    stdin=subprocess.DEVNULL,
+                    stdout=log or subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    pass_fds=inherit,
+                    start_new_session=True,  # so that Ctrl-C does not reach it
+                    user=account.pw_uid if account else None,
+                    group=account.pw_gid if account else None,
+                    extra_groups=[] if account else None,
+                )
+            except OSError as error:
+                raise ClusterError(
+                    f"cannot run {self.folder / name} ({error.strerror}); "
+                    "install PostgreSQL where every user can run it"
+                ) from error
+        if done.returncode:
+            output = done.stdout.decode(errors="replace").strip() if done.stdout else "see its log"
+            raise ClusterError(f"{name} failed: {output}")
+
+    def accepts_connections(self, host: Path | str, port: int) -> bool:
+        probe = [str(self.folder / "pg_isready"), "-q", "-h", str(host), "-p", str(port)]
+        return subprocess.run([*probe, "-U", "postgres"], env=_environment()).returncode == 0
+
+
+def _environment() -> dict[str, str]:
+    """Without the caller's secrets, or its PG* settings, which are meant for another server."""
+    kept = {name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ}
+    return {**kept, "LC_ALL": "C", "TZ": "UTC"}
+
+
+def _unprivileged_account() -> pwd.struct_passwd | None:
+    """The account for root to use. Never `nobody`, whose other processes could read the ledger."""
+    if os.geteuid() != 0:
+        return None
+    if not Path("/proc/self/fd").is_dir():
+        raise ClusterError("PostgreSQL will not run as root here; run this as an ordinary user")
+    try:
+        return pwd.getpwnam("postgres")
+    except KeyError:
+        raise ClusterError(
+            "PostgreSQL will not run as root, and there is no postgres account; "
+            "run this as an ordinary user, or make one with `useradd --system postgres`"
+        ) from None
+
+
+def _change_owner(data: Path, account: pwd.struct_passwd) -> None:
+    """Give the account a new folder, or one that root restored from a copy."""
+    if data.stat().st_uid != account.pw_uid:
+        for path in (*data.rglob("*"), data):
+            os.chown(path, account.pw_uid, account.pw_gid, follow_symlinks=False)

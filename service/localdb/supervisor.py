@@ -1,0 +1,36 @@
+"""Restarting the server if it is killed, since no service manager knows of it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import structlog
+
+from service.localdb.errors import ClusterError
+from service.localdb.locks import locked
+from service.localdb.server import Server
+
+_WATCH_EVERY_S = 1
+
+
+@contextmanager
+def supervised(server: Server, control_lock: Path) -> Iterator[None]:
+    done = threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_WATCH_EVERY_S):
+            try:
+                with locked(control_lock):
+                    if server.has_crashed():
+                        server.start()
+            except (ClusterError, OSError) as error:
+                structlog.get_logger().error("cannot restart PostgreSQL", cause=str(error))
+
+    watcher = threading.Thread(target=watch, name="postgres-watcher", daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
