@@ -59,24 +59,39 @@ def _hands(host: Host, players: list[str]) -> Hands:
     deck = list(DECK)
     host.rng.shuffle(deck)
     hands = {
-        player: _play(host, deck[n * HAND_SIZE : (n + 1) * HAND_SIZE], rules)
+        player: _play(host, player, players, deck[n * HAND_SIZE : (n + 1) * HAND_SIZE], rules)
         for n, player in enumerate(players)
     }
     by_scorekeeper = host.table.score_only or host.misbehaves()
     return as_places(hands, rules) if by_scorekeeper else hands
 
 
-def _play(host: Host, cards: list[str], rules: CapsaRules) -> CapsaHand:
+def _play(
+    host: Host, player: str, players: list[str], cards: list[str], rules: CapsaRules
+) -> CapsaHand:
     for name, (holds, _) in CHECKED.items():
         if rules.specials.get(name) is not None and holds(cards):
             return CapsaHand(special=name, cards=cards)
     if host.misbehaves(0.05):
         listed = [name for name, points in rules.specials.items() if points is not None]
         return CapsaHand(special=host.rng.choice(listed))
-    if host.misbehaves(0.2):
+    plot = host.cheats("foul", players)
+    if (plot and plot.loser == player) or host.blunders(player, 0.2):
         # Set as dealt, which is nearly always a foul.
         return CapsaHand(front=cards[:3], middle=cards[3:8], back=cards[8:])
+    plot, skill = host.cheats("weak_hands", players), host.skills.get(player, 1)
+    if (plot and plot.loser == player) or (skill < 1 and host.rng.random() < (1 - skill) / 2):
+        return _set_anyhow(host, cards, rules.wheel)
     return set_hand(cards, rules.wheel)
+
+
+def _set_anyhow(host: Host, cards: list[str], wheel: str) -> CapsaHand:
+    """The first arrangement that comes up and is not foul."""
+    while True:
+        cards = host.rng.sample(cards, HAND_SIZE)
+        rows = cards[:3], cards[3:8], cards[8:]
+        if not is_foul(*(rank_row(row, wheel).strength for row in rows)):
+            return CapsaHand(front=rows[0], middle=rows[1], back=rows[2])
 
 
 def set_hand(cards: list[str], wheel: str = "lowest") -> CapsaHand:

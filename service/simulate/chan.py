@@ -9,6 +9,7 @@ from domain.chan.cuoc import CUOC_NAMES
 from domain.chan.events import ChanDeal, Chiu, Disconnect, Nhai, Penalty, RoundResult, U, Xuong
 from domain.chan.faults import FAULT_NAMES
 from domain.chan.hands import ChanHand, Source
+from domain.chan.scoring import reaches_minimum
 from domain.chan.state import ChanTable, Round
 from domain.chan.truth import cuoc_of
 from domain.chan.waiting import Cards
@@ -56,7 +57,9 @@ def report_the_rest(host: Host) -> None:
     host.wait(90)
     able = [player for player in table.dealt if player not in table.bao]
     if able and not host.misbehaves(0.3):
-        player, hand = rng.choice(able), winning_hand(rng)
+        player, hand = _winner(host, able), winning_hand(rng)
+        while host.skills and not _would_claim(host, player, hand):
+            hand = winning_hand(rng)
         if rng.random() < 0.5:
             host.post(U, player=player, hand=hand)
         else:
@@ -74,7 +77,7 @@ def finish(host: Host) -> None:
         return
     if winner and not host.misbehaves(0.08):
         host.wait(table.rules.call_seconds if host.misbehaves(0.08) else 5)
-        host.post(Xuong, player=winner.player, cuoc=_call(host, winner.cuoc))
+        host.post(Xuong, player=winner.player, cuoc=_call(host, winner.player, winner.cuoc))
     # A game server that has lost track expects no money to move.
     host.post(RoundResult, expect={} if host.misbehaves(0.05) else None)
 
@@ -97,6 +100,20 @@ def winning_hand(rng: Random) -> ChanHand:
             return hand
 
 
+def _winner(host: Host, able: list[str]) -> str:
+    if plot := host.cheats("thrown_rounds", able):
+        return plot.winner
+    if not host.skills:
+        return host.rng.choice(able)
+    return host.rng.choices(able, [host.skills[player] for player in able])[0]
+
+
+def _would_claim(host: Host, player: str, hand: ChanHand) -> bool:
+    table = table_of(host)
+    held = cuoc_of(hand, table.holds_thong(player))
+    return reaches_minimum(held, table.rules) or host.blunders(player, 0.15)
+
+
 def _report_incident(host: Host) -> None:
     rng, table = host.rng, table_of(host)
     (player, other), card = rng.sample(table.dealt, 2), rng.choice(DECK)
@@ -109,9 +126,10 @@ def _report_incident(host: Host) -> None:
         host.post(Chiu, player=player, card=card, put_down_by=rng.choice([None, other]))
 
 
-def _call(host: Host, held: list[str]) -> list[str]:
-    if host.misbehaves(0.15):
+def _call(host: Host, player: str, held: list[str]) -> list[str]:
+    plot = host.cheats("wrong_call", host.table.dealt)
+    if (plot and plot.loser == player) or host.blunders(player, 0.15):
         return [*held, host.rng.choice(list(CUOC_NAMES))]
-    if host.misbehaves(0.15):
+    if host.blunders(player, 0.15):
         return [cuoc for cuoc in held if cuoc in MUST_BE_CALLED]
     return held[1:] if host.misbehaves(0.1) else held

@@ -42,8 +42,10 @@ def _someone_claims(host: Host, mat: Mat) -> bool:
         chance = player.chances[-1]
         if chance.seq == table.next_seq - 1 - len(round_.claimed):
             enough = reaches_minimum(cuoc_of(chance.hand, table.holds_thong(name)), table.rules)
+            if (plot := host.cheats("win_let_go", mat.players)) and plot.loser == name:
+                continue
             # Mischief lets a good win go by, or claims one that is too small.
-            if enough != host.misbehaves(0.15):
+            if enough != host.blunders(name, 0.15):
                 host.post(U, player=name)
     return round_.winner is not None
 
@@ -52,10 +54,10 @@ def _move(host: Host, mat: Mat, noc: list[str]) -> bool:
     """Make the next move. False if that would be a draw, and the nọc is empty."""
     bao = round_of(host).bao
     if name := mat.discarder:
-        host.post(Discard, player=name, card=_card_to_throw(host, mat.players[name]))
+        host.post(Discard, player=name, card=_card_to_throw(host, mat, name))
     elif (name := _who_can_chiu(mat)) and name not in bao and not host.misbehaves(0.3):
         host.post(Chiu, player=name, card=mat.card)
-    elif mat.turn not in bao and (own := _card_to_lay(host, mat.players[mat.turn], mat.card)):
+    elif mat.turn not in bao and (own := _card_to_lay(host, mat)):
         host.post(Eat, player=mat.turn, card=mat.card, own=own)
     elif mat.turn == mat.door:
         host.post(Pass, player=mat.turn)
@@ -75,12 +77,13 @@ def _who_can_chiu(mat: Mat) -> str | None:
     return None
 
 
-def _card_to_lay(host: Host, player: Player, taken: str) -> str | None:
+def _card_to_lay(host: Host, mat: Mat) -> str | None:
     """A leftover that makes a chắn, or else a cạ, without a fault."""
+    player, taken = mat.players[mat.turn], mat.card
     cards = player.cards
     if len(cards.concealed) == 1:
         return None
-    if host.misbehaves(0.04):
+    if host.blunders(mat.turn, 0.04) or _can_feed_chiu_u(host, mat, mat.turn):
         return next((own for own in cards.concealed if own in SAME_RANK[taken]), None)
     room_for_ca = len([meld for meld in cards.melds if meld[0] != meld[1]]) < MOST_CA_EATEN
     for own in cards.leftovers((taken, *OTHER_SUITS[taken]) if room_for_ca else (taken,)):
@@ -89,12 +92,40 @@ def _card_to_lay(host: Host, player: Player, taken: str) -> str | None:
     return None
 
 
-def _card_to_throw(host: Host, player: Player) -> str:
+def _card_to_throw(host: Host, mat: Mat, name: str) -> str:
+    player = mat.players[name]
     concealed = player.cards.concealed
-    if host.misbehaves(0.08):
+    if card := _can_feed_chiu_u(host, mat, name) or _card_for_bao(host, mat, name):
+        return card
+    if host.blunders(name, 0.08):
         return host.rng.choice(concealed)
-    sound = (card for card in _worst_first(player) if not fault_of_discard(player, card))
+    saved = _saved_for_chiu_u(host, mat, name)
+    sound = (c for c in _worst_first(player) if c not in saved and not fault_of_discard(player, c))
     return next(sound, concealed[0])
+
+
+def _card_for_bao(host: Host, mat: Mat, name: str) -> str | None:
+    """Once the partner is waiting to ù, a báo makes the cheat pay for the whole table."""
+    plot, player = host.cheats("bao", mat.players), mat.players[name]
+    if not plot or plot.loser != name or not mat.players[plot.winner].winning_cards:
+        return None
+    return next((card for card in player.cards.concealed if fault_of_discard(player, card)), None)
+
+
+def _saved_for_chiu_u(host: Host, mat: Mat, name: str) -> list[str]:
+    """The cheats show each other their hands, and keep any card of which they have 3 and 1."""
+    plot = host.cheats("fed_chiu_u", mat.players)
+    if not plot or name not in (plot.loser, plot.winner):
+        return []
+    three, one = (mat.players[each].cards.concealed for each in (plot.winner, plot.loser))
+    return [card for card in one if three.count(card) == COPIES - 1]
+
+
+def _can_feed_chiu_u(host: Host, mat: Mat, name: str) -> str | None:
+    if not host.plot or host.plot.loser != name:
+        return None
+    saved, partner = _saved_for_chiu_u(host, mat, name), host.plot.winner
+    return next((card for card in saved if card in mat.players[partner].winning_cards), None)
 
 
 def _worst_first(player: Player) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """An evening at one table: players come, go and move money, between rounds of any game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
 from random import Random
 from typing import Any, NamedTuple, get_type_hints
@@ -15,6 +15,7 @@ from domain.table.events import SEATS, Close, Event, Join, Leave, Open, TopUp
 from domain.table.game import Game
 from service.simulate import capsa, chan, chan_play
 from service.simulate.host import Host
+from service.simulate.plots import Plot
 
 
 class Style(NamedTuple):
@@ -52,12 +53,15 @@ class Evening:
         players: Sequence[str] | None = None,
         currency: str = DEFAULT_CURRENCY,
         start: datetime = START,
+        skills: Mapping[str, float] | None = None,
+        plot: Plot | None = None,
     ) -> None:
         self.table_id = table_id
         self.style = STYLES[style]
         # More than there are seats, so that players can take turns.
         self.players = list(players or (f"{table_id}-p{n}" for n in range(1, SEATS + 3)))
         self.host = Host(self.style.game, Random(seed), mischief, start if timed else None)
+        self.host.skills, self.host.plot = skills or {}, plot
         self._settings = {"score_only": score_only, "currency": currency}
         self._transfers = 0
 
@@ -90,6 +94,12 @@ class Evening:
         self.host.post(Close)
         return self.host.take()
 
+    def cash_out(self) -> list[Transfer | Event]:
+        for player, wallet in self.host.wallets.items():
+            if wallet:
+                self._transfer(Withdrawal, player, wallet)
+        return self.host.take()
+
     def _come_and_go(self) -> None:
         host, rng = self.host, self.host.rng
         for player in list(host.table.seats):
@@ -114,13 +124,15 @@ class Evening:
         if table.score_only:
             host.post(Join, player=player, seat=seat)
             return
-        buy_in = table.kick_level + self._cushion()
+        buy_in = table.kick_level + self._cushion(player)
         self._fund(player, buy_in)
         # With no `buy_in`, the whole wallet comes along.
         host.post(Join, player=player, seat=seat, buy_in=None if host.misbehaves() else buy_in)
 
-    def _cushion(self) -> int:
+    def _cushion(self, player: str) -> int:
         host, stake = self.host, self.host.table.stake
+        if (plot := host.cheats("short_stack", self.players)) and plot.loser == player:
+            return 1
         if not host.mischief:
             return DEEP_STACK * stake
         if host.misbehaves(0.5):

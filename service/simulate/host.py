@@ -1,6 +1,7 @@
 """A game server in miniature: one table, folded in memory, with its players' wallets."""
 
 from collections import deque
+from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 from random import Random
 from typing import Any
@@ -13,6 +14,7 @@ from domain.table.facts import Facts, Wanted
 from domain.table.game import Game
 from domain.table.ruling import Ruling
 from domain.table.state import Table
+from service.simulate.plots import Plot, Trick
 
 # Bots correct only their last few rounds, so a host can play on for ever in bounded memory.
 REMEMBERED_RULINGS = 64
@@ -33,6 +35,9 @@ class Host:
         self.mischief = mischief
         # The next event's `at`, or None if events carry no time. Each event takes a second.
         self.now = start
+        # 1 is usual. A better player wins more often, and makes fewer mistakes.
+        self.skills: Mapping[str, float] = {}
+        self.plot: Plot | None = None
         self._next_seq = 1
         self._facts = Facts()
         self._remembered: deque[tuple[int, int]] = deque()
@@ -45,6 +50,17 @@ class Host:
     def misbehaves(self, how_often: float = 1.0) -> bool:
         """True with that probability at full mischief, and never with none."""
         return self.rng.random() < self.mischief * how_often
+
+    def blunders(self, player: str, how_often: float) -> bool:
+        """As `misbehaves`, and far more often for a weak player."""
+        return self.misbehaves(how_often / self.skills.get(player, 1) ** 3)
+
+    def cheats(self, trick: Trick, players: Collection[str]) -> Plot | None:
+        """The plot, if it is this trick, both of its pair are playing, and they dare this time."""
+        plot = self.plot
+        if plot and plot.trick == trick and plot.loser in players and plot.winner in players:
+            return plot if self.rng.random() < plot.how_often else None
+        return None
 
     def wait(self, seconds: float) -> None:
         if self.now is not None:
