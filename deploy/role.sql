@@ -45,4 +45,7 @@ grant select, insert on snapshots, rounds, pot_moves, players, balances to chan_
 grant select, insert, update on tables, table_players, player_days, player_counts, fee_days
     to chan_ledger_service;
 
+-- The collusion report keeps its evidence of finished days.
+grant select, insert, update on collusion_days to chan_ledger_service;
+
 commit;

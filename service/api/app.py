@@ -15,7 +15,7 @@ from service.api.document import document
 from service.api.edge import Edge
 from service.api.problems import problem_response
 from service.api.raw import RawEndpoint
-from service.api.routes import health, journal, players, reports, scoring, tables, writes
+from service.api.routes import collusion, health, journal, players, reports, scoring, tables, writes
 from service.wiring import Ledger
 
 # By their heading in the OpenAPI document.
@@ -24,7 +24,7 @@ HANDLERS = {
     "Players": players.HANDLERS,
     "Tables": tables.HANDLERS,
     "Journal": journal.HANDLERS,
-    "Reports": reports.HANDLERS,
+    "Reports": (*reports.HANDLERS, *collusion.HANDLERS),
     "Scoring": scoring.HANDLERS,
     "Health": health.HANDLERS,
 }

@@ -8,7 +8,7 @@ from service.console import files, sign_in
 from service.console.actions import adjust, rescue, reverse
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
-from service.console.views import journal, players, reports, search, tables
+from service.console.views import collusion, journal, players, reports, search, tables
 from service.console.visits import visit_of
 
 HANDLERS: list[ControllerRouterHandler] = [
@@ -20,6 +20,7 @@ HANDLERS: list[ControllerRouterHandler] = [
     adjust.adjust,
     rescue.rescue,
     reverse.reverse,
+    collusion.pairs,
     *journal.HANDLERS,
     *players.HANDLERS,
     *reports.HANDLERS,

@@ -12,6 +12,7 @@ from domain.ledger.transfers import Adjustment, Deposit, Reversal, Transfer
 from domain.table.events import Event
 from service.access.roles import Role
 from service.simulate.evening import STYLES, Evening
+from service.simulate.plots import Plot
 
 KEY_NAMES: dict[Role, str] = {
     "game": "game-server",
@@ -36,6 +37,13 @@ NAMES = (
     "Yến", "Đức", "Oanh", "Kiên", "Vân",
 )
 # fmt: on
+# A pair for the collusion report to find, with the style of play and the others at each table.
+MULE, BOSS = "Tín", "Lộc"
+PLOTS = (
+    (Plot("thrown_rounds", MULE, BOSS), "chan-reported", []),
+    (Plot("bao", MULE, BOSS), "chan-refereed", ["Thu", "Toàn"]),
+)
+PLOT_ROUNDS = 20
 APOLOGIES = ("Goodwill after a dropped connection", "Tết bonus", "Refund of a disputed fee")
 
 
@@ -65,6 +73,7 @@ class Room:
         self._post(table_id, family.open(), "scorekeeper")
         for _ in range(ROUNDS_A_TABLE // 2):
             self._post(table_id, family.round(), "scorekeeper")
+        self._cheat()
         while self._rounds < HEAD_START_ROUNDS * len(self._tables):
             self.beat()
         self._is_watched = True
@@ -73,6 +82,15 @@ class Room:
         """Let each table take its next step."""
         for table in self._tables:
             next(table)
+
+    def _cheat(self) -> None:
+        for plot, style, others in PLOTS:
+            table_id, players = f"{style}-{next(self._numbers)}", [MULE, *others, BOSS]
+            evening = Evening(table_id, style, 1, mischief=0.01, players=players, plot=plot)
+            recorded = evening.open()
+            for _ in range(PLOT_ROUNDS):
+                recorded += evening.round()
+            self._post(table_id, recorded + evening.close() + evening.cash_out())
 
     def _sittings(self, style: str, regulars: list[str]) -> Iterator[None]:
         while True:

@@ -213,7 +213,7 @@ def test_ids_are_normalised_and_never_folded(api):
     "path",
     [
         *("players/{}/statement", "players/{}/stats", "leaderboard", "entries"),
-        *("reports/daily", "reports/fees", "reports/exceptions"),
+        *("reports/daily", "reports/fees", "reports/exceptions", "reports/collusion"),
     ],
 )
 @pytest.mark.parametrize(

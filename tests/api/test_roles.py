@@ -36,6 +36,7 @@ MAY = {
     "GET /v1/reports/daily": "finance",
     "GET /v1/reports/fees": "finance",
     "GET /v1/reports/exceptions": "finance",
+    "GET /v1/reports/collusion": "finance",
     "GET /metrics": "finance dashboard",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}

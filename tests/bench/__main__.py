@@ -12,7 +12,7 @@ import click
 from service.localdb.cluster import private_cluster
 from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
-from tests.bench.scenarios import audit, citus, client, growth, reads, size, wide, writes
+from tests.bench.scenarios import audit, citus, client, collusion, growth, reads, size, wide, writes
 from tests.bench.servers import Spoiled
 
 USUAL = {
@@ -43,6 +43,8 @@ LONG = WIDE | {
     "slow": writes.slow_disk,
     "pools": writes.pools,
     "citus": citus.citus,
+    "cheats": collusion.cheats,
+    "collusion": collusion.collusion,
 }
 SCENARIOS = USUAL | LONG
 

@@ -38,6 +38,7 @@ READS = (
     "/v1/reports/daily?day={day}",
     "/v1/reports/fees?day={day}",
     "/v1/reports/exceptions",
+    "/v1/reports/collusion",
 )
 
 DOWNLOADS = tuple(
@@ -67,6 +68,7 @@ PAGES = (
     "/reports/daily",
     "/reports/fees",
     "/reports/exceptions",
+    "/reports/collusion",
     "/adjust?player={player}",
     "/reverse?entry=1",
     "/scorekeeper",

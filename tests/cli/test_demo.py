@@ -41,6 +41,8 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
                     "reversal",
                 }
                 assert [table["score_only"] for table in family.every("/v1/tables")] == [True]
+                suspect = api.read("/v1/reports/collusion")["items"][0]
+                assert (suspect["loser"], suspect["winner"]) == (room.MULE, room.BOSS)
                 wait_until(lambda: api.read("/v1/checkpoint")["entry"] > len(entries))
         finally:
             os.killpg(demo.pid, signal.SIGINT)

@@ -1,14 +1,22 @@
 """deploy/role.sql: enough to serve with, and too little to rewrite history."""
 
+from datetime import date
+from functools import partial
+
 import asyncpg
 import pytest
 
+from service.store import collusion
 from tests.client import Client
 
 
 def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
     with Client(deployed.service.url) as browser:
         browser.post("/", data={"key": deployed.api.key})
+    # The collusion report does this once a day has finished.
+    for basis in ("first", "changed"):
+        day = {"day": date(2026, 1, 1), "basis": basis, "players": [b""], "pairs": [b""]}
+        deployed.limited.run(partial(collusion.keep, currency="VND", **day))
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     assert empty == []

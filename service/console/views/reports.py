@@ -23,7 +23,7 @@ PLAYERS_SHOWN = 25
 
 @get("/reports/daily")
 async def daily(visit: Visit) -> Page:
-    scope = await _scope(visit, usually=1, prefix=Id)
+    scope = await scope_of(visit, usually=1, prefix=Id)
     if file := _download(visit, "daily", scope):
         return file
     query = DailyQuery(
@@ -38,7 +38,7 @@ async def daily(visit: Visit) -> Page:
 
 @get("/reports/fees")
 async def fees(visit: Visit) -> Page:
-    scope = await _scope(visit, usually=FEES_DAYS)
+    scope = await scope_of(visit, usually=FEES_DAYS)
     if file := _download(visit, "fees", scope):
         return file
     query = FeesQuery(
@@ -51,7 +51,7 @@ async def fees(visit: Visit) -> Page:
 
 @get("/reports/exceptions")
 async def exceptions(visit: Visit) -> Page:
-    scope = await _scope(visit, kind=Kind)
+    scope = await scope_of(visit, kind=Kind)
     if file := _download(visit, "exceptions", scope):
         return file
     kind = scope["narrowed"]["kind"]
@@ -72,7 +72,7 @@ def _download(visit: Visit, name: str, scope: dict[str, Any]) -> Page | None:
     return download_asked(visit, f"/v1/reports/{name}", **query)
 
 
-async def _scope(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
+async def scope_of(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
     visit.caller.require("read reports")
     currency, currencies = await currency_asked(visit)
     chosen = days_asked(visit)

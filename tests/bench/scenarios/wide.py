@@ -53,7 +53,7 @@ def starving(lab):
             "the journal as xlsx": lambda: ("/v1/entries?format=xlsx", None),
         }
         trial = partial(lab.play, ledger, EVENT, connections=4)
-        trials = {n: partial(trial, beside=partial(_hogging, ledger, h)) for n, h in hogs.items()}
+        trials = {n: partial(trial, beside=partial(hogging, ledger, h)) for n, h in hogs.items()}
         samples = lab.compare("Small writes, beside", {"nothing": trial} | trials, runs=1)
     alone = samples.pop("nothing").p99_ms
     for name, sample in samples.items():
@@ -185,7 +185,7 @@ def _lines(stems):
 
 
 @contextmanager
-def _hogging(ledger, next_request):
+def hogging(ledger, next_request):
     done = threading.Event()
 
     def hog():
@@ -194,9 +194,9 @@ def _hogging(ledger, next_request):
                 ledger.ask(connection, *next_request())
 
     with ThreadPoolExecutor(1) as thread:
-        hogging = thread.submit(hog)
+        reading = thread.submit(hog)
         try:
             yield
         finally:
             done.set()
-        hogging.result()
+        reading.result()
