@@ -1,13 +1,26 @@
 """Logs go to standard error: JSON lines, or readable ones on a terminal."""
 
+import asyncio
+import atexit
+import fcntl
 import logging
+import multiprocessing
+import os
+import select
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 import structlog
 from structlog.typing import EventDict, Processor
+
+MAX_UNWRITTEN_BYTES = 4 * 2**20
+RETRY_S = 0.1
+EXIT_WAIT_S = 1
 
 _encode = msgspec.json.Encoder(enc_hook=repr).encode
 
@@ -18,15 +31,12 @@ def configure(level: str) -> None:
     readable = structlog.dev.ConsoleRenderer(
         exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
     )
+    as_text: list[Processor] = [lambda *line: readable(*line).encode(errors="replace")]
     as_json: list[Processor] = [structlog.processors.format_exc_info, _json]
     structlog.configure(
-        processors=[_stamp, *([readable] if on_terminal else as_json)],
+        processors=[_stamp, *(as_text if on_terminal else as_json)],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=(
-            structlog.WriteLoggerFactory(sys.stderr)
-            if on_terminal
-            else structlog.BytesLoggerFactory(sys.stderr.buffer)
-        ),
+        logger_factory=lambda *names: _stderr,
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_FromLibraries()], force=True)
@@ -47,3 +57,67 @@ class _FromLibraries(logging.Handler):
         structlog.get_logger().log(
             record.levelno, record.getMessage(), logger=record.name, exc_info=record.exc_info
         )
+
+
+class _Output:
+    """A logger that never waits and never raises, so a full or unread log cannot stop the service.
+
+    It writes once for each turn of the event loop. Lines that cannot be written wait, up to a
+    limit. Further lines are dropped, and the log says how many when it can be written again.
+    """
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self._unwritten = bytearray()
+        self._dropped = 0
+        self._lock = threading.RLock()
+        # The loop that will call `flush`, if one has been asked to.
+        self._flusher: asyncio.AbstractEventLoop | None = None
+
+    def write(self, line: bytes) -> None:
+        with self._lock:
+            if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
+                self._unwritten += line + b"\n"
+            else:
+                self._dropped += 1
+        if (self._flusher is None or not self._flusher.is_running()) and not self._flush_after(0):
+            self.flush()
+
+    debug = info = warning = error = critical = exception = write
+
+    def flush(self, wait_s: float = 0) -> None:
+        with self._lock, suppress(OSError), self._among_workers():
+            self._flusher = None
+            # A pipe that is ready takes this much whole, and without blocking.
+            while self._unwritten and select.select([], [self._descriptor], [], wait_s)[1]:
+                end = self._unwritten.rfind(b"\n", 0, select.PIPE_BUF) + 1 or select.PIPE_BUF
+                del self._unwritten[: os.write(self._descriptor, self._unwritten[:end])]
+        if self._unwritten:
+            self._flush_after(RETRY_S)
+        elif self._dropped:
+            dropped, self._dropped = self._dropped, 0
+            structlog.get_logger().warning("log lines dropped", count=dropped)
+            self.flush(wait_s)
+
+    def _flush_after(self, delay_s: float) -> bool:
+        """False if this thread has no event loop."""
+        try:
+            self._flusher = asyncio.get_running_loop()
+        except RuntimeError:
+            return False
+        self._flusher.call_later(delay_s, self.flush)
+        return True
+
+    @contextmanager
+    def _among_workers(self) -> Iterator[None]:
+        """Or another worker could fill the pipe between the check and the write."""
+        with ExitStack() as stack:
+            if multiprocessing.parent_process():
+                with suppress(OSError):  # not every kind of file can be locked
+                    fcntl.lockf(self._descriptor, fcntl.LOCK_EX)
+                    stack.callback(fcntl.lockf, self._descriptor, fcntl.LOCK_UN)
+            yield
+
+
+_stderr = _Output(2)
+atexit.register(_stderr.flush, EXIT_WAIT_S)
