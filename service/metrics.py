@@ -35,6 +35,10 @@ DATABASE_UP = Gauge(
     multiprocess_mode="mostrecent",
 )
 
+# Alerts watch these for a single count, and `increase` sees the first only if there was a zero.
+PROBLEMS.labels("internal_error")
+FLAGS.labels("mismatch")
+
 
 def exposition() -> bytes:
     """Summed over every worker, whichever one is asked."""

@@ -1,7 +1,8 @@
 # docs/operations.md says what to do, under each alert's name.
 #
-# A labelled counter does not exist until its first count, which increase() therefore misses.
-# Alerts on a single count add `or (x unless x offset …)` to catch that one.
+# increase() misses what a new instance counts before its first scrape. Alerts on a single count
+# add `or (x > 0 unless …)` for that. They look back a day, so that a failed scrape does not make
+# an old instance look new.
 groups:
   - name: chan-ledger
     rules:
@@ -22,8 +23,8 @@ groups:
       - alert: LedgerInternalErrors
         expr: |
           increase(chan_ledger_problems_total{code="internal_error"}[10m]) > 0
-          or (chan_ledger_problems_total{code="internal_error"}
-              unless chan_ledger_problems_total{code="internal_error"} offset 10m)
+          or (chan_ledger_problems_total{code="internal_error"} > 0
+              unless last_over_time(chan_ledger_problems_total{code="internal_error"}[1d] offset 10m))
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has answered 500."
@@ -75,8 +76,8 @@ groups:
       - alert: LedgerSettlementMismatch
         expr: |
           increase(chan_ledger_exceptions_total{kind="mismatch"}[30m]) > 0
-          or (chan_ledger_exceptions_total{kind="mismatch"}
-              unless chan_ledger_exceptions_total{kind="mismatch"} offset 30m)
+          or (chan_ledger_exceptions_total{kind="mismatch"} > 0
+              unless last_over_time(chan_ledger_exceptions_total{kind="mismatch"}[1d] offset 30m))
         labels: {severity: warning}
         annotations:
           summary: A game server expected a round to settle otherwise than it did.

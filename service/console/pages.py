@@ -13,6 +13,8 @@ AnyRequest: TypeAlias = Request[Any, Any, Any]
 Page: TypeAlias = Response[str]
 
 YEAR_S = 365 * 24 * 3600
+# A proxy takes a reply whose headers pass 4 KiB for a fault of the server.
+MAX_LOCATION = 3_000
 
 # Parameters that ask for something once, and that no link repeats.
 _ONCE = ("lang", "format")
@@ -67,6 +69,8 @@ def here(request: AnyRequest, /, **changed: object) -> str:
 
 
 def redirect(address: str) -> Page:
+    if len(address) > MAX_LOCATION:
+        address = address.partition("?")[0]
     headers = HEADERS | {"Location": address}
     return Response("", status_code=303, media_type=MediaType.HTML, headers=headers)
 
