@@ -12,11 +12,11 @@ Holding = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 SignedAmount = Annotated[int, Meta(ge=-MAX_AMOUNT, le=MAX_AMOUNT)]
 Ordinal = Annotated[int, Meta(ge=1, le=MAX_AMOUNT)]
 
-# `$` alone would let a trailing newline through.
+# `$` would let a trailing newline through.
 Currency = Annotated[
     str,
     Meta(
-        pattern=r"^[A-Z]{3,8}$(?!\n)",
+        pattern=r"^[A-Z]{3,8}\Z",
         description="3 to 8 capital letters: an ISO 4217 code, or the room's own coin.",
     ),
 ]

@@ -1,4 +1,4 @@
-"""Finding a request's credential: a bearer key, or the console's cookie in its stead."""
+"""Finding a request's credential: a bearer key, or the console's cookie instead."""
 
 import re
 from hashlib import sha256
@@ -21,7 +21,12 @@ def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
         return key_hash(key.strip())
     session = session_of(headers)
     if method not in ("GET", "HEAD"):
-        check_csrf(session, headers.get(b"x-csrf-token", b""))
+        if (token := headers.get(b"x-csrf-token")) is None:
+            raise Refusal(
+                "forbidden",
+                "a console sign-in only reads here; to write, send 'Authorization: Bearer KEY'",
+            )
+        check_csrf(session, token)
     return key_hash(session.encode())
 
 

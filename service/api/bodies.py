@@ -5,7 +5,7 @@ from typing import Any
 from litestar.types import Receive
 
 from domain.refusal import Refusal
-from service.batcher import overloaded
+from service.api.quotas import MAX_REQUESTS, Quota, State
 
 MAX_BODY_BYTES = 4 * 2**20
 # A decoded body takes several times its own size, and keeps it until it is answered.
@@ -14,35 +14,30 @@ MAX_HELD_BYTES = 32 * 2**20
 # The limit on requests in flight bounds them.
 SMALL_BODY_BYTES = 8 * 1024
 
-_held_bytes = 0
+_HELD = Quota(MAX_HELD_BYTES, "large bodies")
+_HELD_APART = {role: Quota(MAX_BODY_BYTES, f"large bodies of {role} keys") for role in MAX_REQUESTS}
 
 
-async def read_body(state: dict[str, Any], receive: Receive) -> bytes:
-    """The body counts towards the shared limit until `release_body`."""
-    global _held_bytes
+async def read_body(state: State, receive: Receive) -> bytes:
     _check_size(declared_length(state))
     chunk, has_more = next_chunk(await receive())
     if not has_more and len(chunk) <= SMALL_BODY_BYTES:
         return chunk
-    body = bytearray()
+    quota = _HELD_APART.get(state["caller"].role, _HELD)
+    body, counted = bytearray(chunk), SMALL_BODY_BYTES
     while True:
-        body += chunk
-        _held_bytes += len(chunk)
-        state["body_bytes"] = len(body)
         _check_size(len(body))
-        if len(body) > SMALL_BODY_BYTES and _held_bytes > MAX_HELD_BYTES:
-            raise overloaded()
+        # In steps, so that a body that comes a byte at a time is not counted a byte at a time.
+        while counted < len(body):
+            quota.take(state, SMALL_BODY_BYTES)
+            counted += SMALL_BODY_BYTES
         if not has_more:
             return bytes(body)
         chunk, has_more = next_chunk(await receive())
+        body += chunk
 
 
-def release_body(state: dict[str, Any]) -> None:
-    global _held_bytes
-    _held_bytes -= state.pop("body_bytes")
-
-
-def declared_length(state: dict[str, Any]) -> int:
+def declared_length(state: State) -> int:
     # Python's `int` refuses thousands of digits, even if they are zeros.
     return int(state["headers"].get(b"content-length", b"").lstrip(b"0") or 0)
 

@@ -15,7 +15,7 @@ puts ours in its place. Path parameters are all declared as `str` for the same r
 from collections.abc import Sequence
 from typing import Any
 
-from litestar import Request, Router
+from litestar import Request, Response, Router
 from litestar.connection import ASGIConnection
 from litestar.di import NamedDependency, Provide
 from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
@@ -24,7 +24,10 @@ from msgspec import Struct
 from service.access.roles import Caller, Right
 from service.api.auth import credential
 from service.api.bodies import read_body
+from service.api.cursors import with_whole_cursor
 from service.api.inputs import inputs_of
+from service.api.problems import problem_response
+from service.api.quotas import admit, begin_read
 from service.store.connection import Database
 from service.wiring import Ledger
 
@@ -45,20 +48,23 @@ class Requires(Struct, frozen=True):
     """A guard: the request must have a key whose role holds this right."""
 
     right: Right
-    # Accept a key that is already known, even while the database cannot confirm it.
+    # For a handler that needs no database: accept a known key while the database is down.
     even_if_down: bool = False
 
     async def __call__(
         self, connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler
     ) -> None:
-        connection.scope["state"]["call"] = await self.authorize(connection.scope)
+        scope: Any = connection.scope
+        scope["state"]["call"] = await self.authorize(scope)
+        if scope["method"] == "GET" and not self.even_if_down:
+            await begin_read(scope["state"])
 
     async def authorize(self, scope: Any) -> Call:
         state = scope["state"]
         ledger, headers = state["ledger"], state["headers"]
         hashed = credential(scope["method"], headers)
         caller = await ledger.keyring.caller(hashed, even_if_down=self.even_if_down)
-        state["caller"] = caller
+        admit(state, caller)
         caller.require(self.right)
         return Call(ledger, caller, hashed, headers)
 
@@ -76,6 +82,12 @@ class ApiRequest(Request[Any, Any, Any]):
         return self.scope["state"]["data"]
 
 
+class ApiResponse(Response[Any]):
+    def to_asgi_response(self, app: Any, request: Request[Any, Any, Any], **options: Any) -> Any:
+        self.content = with_whole_cursor(self.content, request.scope["state"])
+        return super().to_asgi_response(app, request, **options)
+
+
 def api_router(handlers: Sequence[HTTPRouteHandler]) -> Router:
     for handler in handlers:
         if right_of(handler) is None and not handler.opt.get("public"):
@@ -84,6 +96,8 @@ def api_router(handlers: Sequence[HTTPRouteHandler]) -> Router:
         "/",
         route_handlers=handlers,
         request_class=ApiRequest,
+        response_class=ApiResponse,
+        exception_handlers={Exception: problem_response},
         before_request=_decode_url,
         dependencies={"call": Provide(_provide_call), "params": Provide(_provide_params)},
     )

@@ -15,7 +15,7 @@ from service.api import uploads
 from service.api.calls import right_of
 from service.api.inputs import Inputs, function_of, inputs_of
 from service.api.problems import MEDIA_TYPE
-from service.api.schemas import Schema, in_use, reference, schemas
+from service.api.schemas import Schema, in_use, make_portable, reference, schemas
 from service.api.spreadsheets import download
 
 _ABOUT = """\
@@ -46,7 +46,7 @@ def document(tagged: Mapping[str, Sequence[HTTPRouteHandler]]) -> dict[str, Any]
             **_describe(handler, schema_of),
         }
     problems = {str(status): _problem(status) for status in _PROBLEMS}
-    return {
+    whole = {
         "openapi": "3.1.0",
         "info": {"title": "chan-ledger", "version": version("chan-ledger"), "description": _ABOUT},
         "paths": paths,
@@ -57,6 +57,8 @@ def document(tagged: Mapping[str, Sequence[HTTPRouteHandler]]) -> dict[str, Any]
             "securitySchemes": {"key": {"type": "http", "scheme": "bearer"}},
         },
     }
+    make_portable(whole)
+    return whole
 
 
 def _kinds(handler: HTTPRouteHandler) -> Iterator[Any]:

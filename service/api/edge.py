@@ -7,20 +7,23 @@ from functools import cache
 from itertools import count
 from time import perf_counter
 from typing import Any
+from urllib.parse import unquote_to_bytes
 
 import structlog
 from litestar import Litestar, Request
 from litestar.types import ASGIApp, Receive, Send
 
 from service import metrics
-from service.api.bodies import release_body
 from service.api.problems import problem_response
+from service.api.quotas import end_read, release
 from service.api.raw import RawEndpoint
+from service.api.sending import BoundedSend
 from service.batcher import overloaded
 from service.wiring import Ledger
 
 MAX_IN_FLIGHT = 4_096
 
+_LONGEST_PATH = 1_024
 _PLAIN_ID = re.compile(rb"[\w.:-]{1,64}")
 _METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 _PROBES = frozenset({"/healthz", "/readyz"})
@@ -69,8 +72,8 @@ class Edge:
             await response(scope, receive, send_with_id)
         finally:
             self._in_flight -= 1
-            if "body_bytes" in state:
-                release_body(state)
+            if "held" in state:
+                release(state)
             seconds, method = perf_counter() - started, scope["method"]
             known = method if method in _METHODS else "other"
             _timer(known, scope.get("path_template", "none"), status)(seconds)
@@ -80,7 +83,7 @@ class Edge:
                     "request",
                     request_id=request_id,
                     method=method,
-                    path=path,
+                    path=path[:_LONGEST_PATH],
                     status=status,
                     ms=int(seconds * 1e4) / 10,
                     key=caller and caller.name,
@@ -89,14 +92,29 @@ class Edge:
                 )
 
     def _route(self, scope: Any, headers: dict[bytes, bytes]) -> ASGIApp:
-        """A request with an `Origin` may need CORS, which Litestar does."""
-        if b"origin" not in headers:
-            method, path = scope["method"], scope["path"]
+        """Litestar does CORS, and queues reads. A balance with `as_of` is such a read."""
+        method, path = scope["method"], scope["path"]
+        if b"origin" not in headers and (method == "POST" or not _is_as_of(scope["query_string"])):
             for endpoint in self._raw:
                 if endpoint.method == method and (matched := endpoint.match(path)):
                     scope["path_params"], scope["path_template"] = matched, endpoint.template
                     return endpoint
-        return self._app
+        return self._through_litestar
+
+    async def _through_litestar(self, scope: Any, receive: Receive, send: Send) -> None:
+        state = scope["state"]
+        state["is_head"] = scope["method"] == "HEAD"
+        # Litestar adds no HEAD to a GET route. The server leaves out the body, by its own scope.
+        routed = scope | {"method": "GET"} if state["is_head"] else scope
+        try:
+            await self._app(routed, receive, BoundedSend(scope, send))
+        finally:
+            end_read(state)
+            scope["path_template"] = routed.get("path_template", "none")
+
+
+def _is_as_of(query_string: bytes) -> bool:
+    return b"as_of" in unquote_to_bytes(query_string)
 
 
 @cache

@@ -13,7 +13,9 @@ from domain.ledger.money import Currency, Holding
 from domain.refusal import Refusal
 from service.api.calls import Call
 from service.api.parameters import Parameter
-from service.api.streaming import ConcurrencyLimit, Streamed
+from service.api.quotas import per_role
+from service.api.streaming import Streamed
+from service.queries.feed import RUN_LENGTH
 from service.queries.journal import sees_reasons, view_of
 from service.queries.paging import Query
 
@@ -22,8 +24,12 @@ MAX_READERS = 1_000
 HEARTBEAT_S = 5
 # How soon a stream notices that its key is no longer trusted, or that its reader has gone.
 TICK_S = 1
+# While a role's readers leave this much unread, each of them gets only a few entries at a time.
+MAX_UNREAD_BYTES = 16 * 2**20
+FEW_ENTRIES = 16
 
-_READERS = ConcurrencyLimit(MAX_READERS, "feeds")
+_READERS = per_role(MAX_READERS, "feeds")
+_UNREAD = per_role(MAX_UNREAD_BYTES, "unread feeds")
 _encode = msgspec.json.Encoder().encode
 
 
@@ -41,23 +47,31 @@ def feed(call: Call, query: FeedQuery) -> Streamed:
         after = Parameter("Last-Event-ID", Holding, call.ledger.zone).one(
             last_seen.decode("latin-1")
         )
-    return Streamed(_events(call, after, query.currency), _READERS, MEDIA_TYPE, {})
+    return Streamed(
+        _events(call, after, query.currency), _READERS[call.caller.role], MEDIA_TYPE, {}
+    )
 
 
 async def _events(call: Call, after: int, currency: str | None) -> AsyncGenerator[bytes]:
     ledger, encode = call.ledger, _EVENT_FOR[sees_reasons(call.caller)]
+    unread = _UNREAD[call.caller.role]
+
+    def limit() -> int:
+        return FEW_ENTRIES if unread.is_full else RUN_LENGTH
+
     with ledger.feed.following():
         yield b"retry: 1000\n\n"
         last_sent = monotonic()
         while True:
-            chunk, after = await ledger.feed.read(after, currency, encode, TICK_S)
-            if not await _may_go_on(call):
-                return
+            chunk, after = await ledger.feed.read(after, currency, encode, limit, TICK_S)
             if not chunk and monotonic() - last_sent >= HEARTBEAT_S:
                 chunk = b": heartbeat\n\n"
             if chunk:
                 last_sent = monotonic()
-            yield chunk
+            with unread.counting(len(chunk)):
+                if not await _may_go_on(call):
+                    return
+                yield chunk
 
 
 async def _may_go_on(call: Call) -> bool:

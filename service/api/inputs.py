@@ -9,9 +9,12 @@ import msgspec
 from litestar.handlers import HTTPRouteHandler
 from msgspec import Meta, Struct
 
+from service.api.cursors import read_page_query
 from service.api.parameters import Parameter, QueryReader, check_path
-from service.contract.decoding import decode
-from service.queries.paging import Query
+from service.contract.decoding import decode, refuse_repeated_fields
+from service.queries.paging import PageQuery, Query
+
+_SUMS_IN_EVENTS = (b'"stake"', b'"buy_in"', b'"amount"')
 
 
 class Inputs:
@@ -25,16 +28,25 @@ class Inputs:
         self.reply = types["return"]
         self._path = [Parameter(name, kind) for name, kind in self.path.items()]
         self._body = msgspec.json.Decoder(self.body or Any)
+        self._is_list = issubclass(self.query or Query, PageQuery)
+        self._takes_events = path.endswith("/events")
 
     def decode_url(self, scope: Any) -> tuple[dict[str, Any], Struct]:
         if b"%" in scope["raw_path"]:
             check_path(scope["raw_path"])
         path = {p.name: p.one(scope["path_params"][p.name]) for p in self._path}
         reader = _query_reader(self.query or Query, scope["state"]["ledger"].zone)
+        if self._is_list:
+            return path, read_page_query(reader, scope)
         return path, reader.read(scope["query_string"])
 
     def decode_body(self, body: bytes) -> Any:
-        return decode(self._body, body.removeprefix(BOM_UTF8))
+        body = body.removeprefix(BOM_UTF8)
+        decoded = decode(self._body, body)
+        # The check parses the body again, which is too slow for every move of every game.
+        if not self._takes_events or any(map(body.__contains__, _SUMS_IN_EVENTS)):
+            refuse_repeated_fields(body)
+        return decoded
 
 
 def inputs_of(handler: HTTPRouteHandler) -> Inputs:

@@ -86,6 +86,9 @@ class QueryReader:
     def read(self, query_string: bytes) -> Struct:
         if not query_string and not self._required:
             return self._kind()
+        return self.build(self.split(query_string))
+
+    def split(self, query_string: bytes) -> dict[str, list[str]]:
         try:
             pairs = parse_qsl(
                 query_string.decode(), True, errors="strict", max_num_fields=_MAX_PARAMETERS
@@ -102,14 +105,15 @@ class QueryReader:
                     f"unknown parameter {name[:64]!r}; this route takes {takes}", name[:64]
                 )
             given.setdefault(name, []).append(text)
-        return self._build(given)
+        return given
 
-    def _build(self, given: dict[str, list[str]]) -> Struct:
+    def value(self, name: str, texts: list[str]) -> Any:
+        return self._known[name][1].many(texts)
+
+    def build(self, given: dict[str, list[str]]) -> Struct:
         if missing := [name for name in self._required if name not in given]:
             raise _invalid(f"this route needs the parameter {missing[0]!r}", missing[0])
-        return self._kind(
-            **{self._known[name][0]: self._known[name][1].many(given[name]) for name in given}
-        )
+        return self._kind(**{self._known[name][0]: self.value(name, given[name]) for name in given})
 
 
 def check_path(raw_path: bytes) -> None:

@@ -1,8 +1,13 @@
-"""uvicorn's HTTP/1.1, with bounds on how long and how large a request may be on its way in."""
+"""uvicorn's HTTP/1.1, with limits on the time and memory that a connection may take.
+
+uvicorn has no settings for these, so this overrides its internals. That is why its version is
+capped. `tests/api/test_library_internals.py` fails if they change.
+"""
 
 import asyncio
-from typing import Any
+from typing import Any, ClassVar
 
+import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -11,8 +16,11 @@ from service.api.one_packet import OnePacket
 from service.api.problems import MEDIA_TYPE, problem
 from service.batcher import overloaded
 
-PATIENCE_S = 10
+REQUEST_TIMEOUT_S = 10
 STALL_S = 60
+# A connection with more than this unsent is stalled.
+WRITE_BUFFER_BYTES = 4 * 1024
+MAX_STALLED = 2_048
 MAX_HEAD_BYTES = 256 * 1024
 MAX_URL_BYTES = 65_535  # all that httptools can parse
 MAX_HEADERS = 100
@@ -27,47 +35,76 @@ class BoundedProtocol(HttpToolsProtocol):
     """A timer for each connection, since one for each request would slow every write."""
 
     _held_by_all = 0
+    # The connections whose readers are behind, the longest first.
+    _stalled: ClassVar[dict["BoundedProtocol", asyncio.TimerHandle]] = {}
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        transport.set_write_buffer_limits(WRITE_BUFFER_BYTES)
         self._replies: Any = OnePacket(transport)
         self._began: float | None = self.loop.time()
         # All that has come of the request but its body, and so its trailers too.
         self._head_bytes = 0
         self._held = 0
         self._answered = self.loop.time()
-        self._watch = self.loop.call_later(PATIENCE_S, self._check)
-        self._stall: asyncio.TimerHandle | None = None
+        self._watch = self.loop.call_later(REQUEST_TIMEOUT_S, self._check_timeouts)
         if len(self.connections) > MAX_CONNECTIONS:
             self._refuse(overloaded())
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._watch.cancel()
-        if self._stall is not None:
-            self._stall.cancel()
+        self._end_stall()
         self._hold(0)
         super().connection_lost(exc)
-        # Requests point back at their connection, and garbage in a cycle may lie about for long.
+        # Requests point back at their connection, and the collector frees a cycle late.
         self.pipeline.clear()
         self.cycle = None  # type: ignore[assignment]
 
     def pause_writing(self) -> None:
         """A reader who has stopped reading must not keep a download's or a feed's place."""
         super().pause_writing()
-        self._stall = self.loop.call_later(STALL_S, self.transport.abort)
+        self._stalled[self] = self.loop.call_later(STALL_S, self.transport.abort)
+        if len(self._stalled) > MAX_STALLED:
+            longest = next(iter(self._stalled))
+            longest._end_stall()
+            longest.transport.abort()
 
     def resume_writing(self) -> None:
         super().resume_writing()
-        if self._stall is not None:
-            self._stall.cancel()
+        self._end_stall()
 
     def data_received(self, data: bytes) -> None:
-        self._head_bytes += len(data)
-        super().data_received(data)
+        while data:
+            self._head_bytes += len(data)
+            data = self._parse(data)
         if self._began is None:
             self._head_bytes = 0
-        elif refusal := self._weigh(max(self._head_bytes, self._held)):
+        elif refusal := self._check_head(max(self._head_bytes, self._held)):
             self._refuse(refusal)
+
+    def _parse(self, data: bytes) -> bytes:
+        """Returns what is still to be parsed."""
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            if self.parser.get_method() != b"CONNECT":
+                return self._decline_upgrade() + data[upgrade.args[0] :]
+            self._refuse(_not_http())
+        except httptools.HttpParserError:
+            self._refuse(_not_http())
+        return b""
+
+    def _decline_upgrade(self) -> bytes:
+        """The request's head without its `Upgrade`, for a new parser.
+
+        Java's client and `curl --http2` offer HTTP/2 in this way. httptools assumes that the offer
+        is accepted, and does not read the body.
+        """
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        fields = [b"%b: %b\r\n" % field for field in self.headers if field[0] != b"upgrade"]
+        self.parser, self._head_bytes = httptools.HttpRequestParser(self), 0
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as uvicorn does
+        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self.url, version, b"".join(fields))
 
     def on_message_begin(self) -> None:
         super().on_message_begin()
@@ -78,9 +115,11 @@ class BoundedProtocol(HttpToolsProtocol):
     def on_headers_complete(self) -> None:
         if self._head_bytes > SMALL_HEAD_BYTES or len(self.headers) > MAX_HEADERS or self.pipeline:
             size = len(self.url) + sum([len(name) + len(value) for name, value in self.headers])
-            if refusal := self._weigh(size, len(self.url)):
+            if refusal := self._check_head(size, len(self.url)):
                 self._refuse(refusal)
                 raise refusal  # which stops the parser
+        if self.parser.should_upgrade():
+            return
         super().on_headers_complete()
         if self.scope["method"] != "HEAD":
             self.cycle.transport = self._replies
@@ -90,21 +129,18 @@ class BoundedProtocol(HttpToolsProtocol):
         super().on_body(body)
 
     def on_message_complete(self) -> None:
-        self._began = None
-        super().on_message_complete()
+        if not self.parser.should_upgrade():
+            self._began = None
+            super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        """With no request waiting, uvicorn would set a timer. `_check` ends idle connections."""
+        """`_check_timeouts` ends idle connections, so uvicorn's timer for that is not needed."""
         if self.pipeline:
             super().on_response_complete()
         elif self.cycle is not None:
             self.cycle.body = bytearray()  # whatever a refusal has left unread
             self.flow.resume_reading()
             self._answered = self.loop.time()
-
-    def send_400_response(self, msg: str) -> None:
-        detail = "this is not valid HTTP/1.1; check that the URL is percent-encoded"
-        self._refuse(Refusal("invalid_request", detail))
 
     def shutdown(self) -> None:
         """Requests that were accepted run to their end. Feeds end now, read or not."""
@@ -114,7 +150,11 @@ class BoundedProtocol(HttpToolsProtocol):
         else:
             super().shutdown()
 
-    def _weigh(self, head_bytes: int, url_bytes: int = 0) -> Refusal | None:
+    def _end_stall(self) -> None:
+        if (timer := self._stalled.pop(self, None)) is not None:
+            timer.cancel()
+
+    def _check_head(self, head_bytes: int, url_bytes: int = 0) -> Refusal | None:
         is_long = head_bytes > MAX_HEAD_BYTES or url_bytes > MAX_URL_BYTES
         if is_long or len(self.headers or ()) > MAX_HEADERS:
             return Refusal(
@@ -133,7 +173,7 @@ class BoundedProtocol(HttpToolsProtocol):
         BoundedProtocol._held_by_all += head_bytes - self._held
         self._held = head_bytes
 
-    def _check(self) -> None:
+    def _check_timeouts(self) -> None:
         now = self.loop.time()
         timeout = self._request_timeout()
         waited = 0 if self._began is None else now - self._began
@@ -141,7 +181,9 @@ class BoundedProtocol(HttpToolsProtocol):
         if is_idle and now - self._answered > self.timeout_keep_alive:
             self.transport.close()
         elif waited < timeout - 0.01:
-            self._watch = self.loop.call_later(min(timeout - waited, PATIENCE_S), self._check)
+            self._watch = self.loop.call_later(
+                min(timeout - waited, REQUEST_TIMEOUT_S), self._check_timeouts
+            )
         else:
             detail = f"the request did not arrive whole in {timeout} s; send it again"
             self._refuse(Refusal("too_slow", detail))
@@ -149,8 +191,8 @@ class BoundedProtocol(HttpToolsProtocol):
     def _request_timeout(self) -> float:
         """An upload's handler allows more time, once it has checked the key."""
         if self.cycle is None or self.cycle.response_complete:
-            return PATIENCE_S
-        timeout: float = self.scope["state"].get("request_timeout_s", PATIENCE_S)
+            return REQUEST_TIMEOUT_S
+        timeout: float = self.scope["state"].get("request_timeout_s", REQUEST_TIMEOUT_S)
         return timeout
 
     def _refuse(self, refusal: Refusal) -> None:
@@ -169,3 +211,8 @@ class BoundedProtocol(HttpToolsProtocol):
             )
             self.transport.write(head.encode() + body)
         self.transport.close()
+
+
+def _not_http() -> Refusal:
+    detail = "this is not valid HTTP/1.1; check that the URL is percent-encoded"
+    return Refusal("invalid_request", detail)

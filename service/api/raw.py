@@ -19,6 +19,7 @@ from service.access.roles import Right
 from service.api.bodies import read_body
 from service.api.calls import Call, Requires
 from service.api.inputs import function_of, inputs_of
+from service.api.sending import PIECE_BYTES, BoundedSend
 
 Function = Callable[..., Awaitable[Any]]
 
@@ -64,13 +65,12 @@ class RawEndpoint:
         self._inputs = inputs_of(handler)
 
     async def __call__(self, scope: Any, receive: Receive, send: Any) -> None:
-        reply, status = await self.run(await self._authorize(scope), scope, receive), 200
-        if isinstance(reply, Response):
-            reply, status = reply.content, reply.status_code or status
-        encoded = _encode(reply)
-        length = (b"content-length", b"%d" % len(encoded))
-        await send({"type": "http.response.start", "status": status, "headers": (_JSON, length)})
-        await send({"type": "http.response.body", "body": encoded})
+        status, body = _encoded(await self.run(await self._authorize(scope), scope, receive))
+        if len(body) > PIECE_BYTES:
+            send = BoundedSend(scope, send)
+        headers = (_JSON, (b"content-length", b"%d" % len(body)))
+        await send({"type": "http.response.start", "status": status, "headers": headers})
+        await send({"type": "http.response.body", "body": body})
 
     async def run(self, call: Call, scope: Any, receive: Receive) -> Any:
         inputs = self._inputs
@@ -78,3 +78,9 @@ class RawEndpoint:
         if inputs.body is not None:
             arguments["body"] = inputs.decode_body(await read_body(scope["state"], receive))
         return await self._function(call, **arguments)
+
+
+def _encoded(reply: Any) -> tuple[int, bytes]:
+    if isinstance(reply, Response):
+        return reply.status_code or 200, _encode(reply.content)
+    return 200, _encode(reply)

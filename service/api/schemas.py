@@ -56,6 +56,19 @@ def in_use(components: dict[str, Schema], by: object) -> dict[str, Schema]:
     return dict(sorted(used.items()))
 
 
+def make_portable(part: object) -> None:
+    """Change a whole document in place, so that it means the same in other languages."""
+    if isinstance(part, dict):
+        if part.get("type") == "integer":
+            part["format"] = "int64"  # or Java, Go and C# clients hold it in 32 bits
+        if isinstance(pattern := part.get("pattern"), str):
+            part["pattern"] = pattern.replace(r"\Z", "$")  # only Python needs `\Z` for the end
+        part = list(part.values())
+    if isinstance(part, list):
+        for each in part:
+            make_portable(each)
+
+
 def _variants(game: Game) -> dict[str, Any]:
     """What a game puts in the place of each class that the service knows only by its base."""
     return {

@@ -10,24 +10,9 @@ from litestar import Response
 from litestar.types import Receive, Scope, Send
 
 from domain.refusal import Refusal
+from service.api.quotas import Quota
 
 log = structlog.get_logger()
-
-
-class ConcurrencyLimit:
-    """How many requests of a kind one process serves at once."""
-
-    def __init__(self, count: int, kind: str) -> None:
-        self._free = count
-        self._detail = f"this server already has {count} {kind} in progress; try again in a moment"
-
-    def __enter__(self) -> None:
-        if not self._free:
-            raise Refusal("overloaded", self._detail)
-        self._free -= 1
-
-    def __exit__(self, *error: object) -> None:
-        self._free += 1
 
 
 class Streamed(Response[bytes]):
@@ -40,7 +25,7 @@ class Streamed(Response[bytes]):
     def __init__(
         self,
         chunks: AsyncGenerator[bytes],
-        limit: ConcurrencyLimit,
+        quota: Quota,
         media_type: str,
         headers: dict[str, str],
     ) -> None:
@@ -48,38 +33,43 @@ class Streamed(Response[bytes]):
         unbuffered = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         super().__init__(b"", media_type=media_type, headers=unbuffered | headers)
         self._chunks = chunks
-        self._limit = limit
+        self._quota = quota
         self._media_type = media_type
 
     def to_asgi_response(self, *args: Any, **kwargs: Any) -> Any:
         return self
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._limit:
-            gone = asyncio.create_task(_until_gone(receive))
-            try:
-                async with aclosing(self._chunks):
-                    await self._send_all(send, gone)
-            finally:
-                gone.cancel()
+        self._quota.take(scope["state"])
+        gone = asyncio.create_task(_until_gone(receive))
+        try:
+            async with aclosing(self._chunks):
+                await self._start(send)
+                if scope["state"]["is_head"] or await self._send_rest(send, gone):
+                    await send({"type": "http.response.body", "body": b"", "more_body": False})
+        finally:
+            gone.cancel()
 
-    async def _send_all(self, send: Send, gone: asyncio.Task[None]) -> None:
+    async def _start(self, send: Send) -> None:
         first = await anext(self._chunks)
         charset = "; charset=utf-8" if self._media_type.startswith("text/") else ""
         headers = {**self.headers, "Content-Type": self._media_type + charset}
         encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
         await send({"type": "http.response.start", "status": 200, "headers": encoded})
         await send({"type": "http.response.body", "body": first, "more_body": True})
+
+    async def _send_rest(self, send: Send, gone: asyncio.Task[None]) -> bool:
+        """Whether it sent everything."""
         try:
             async for chunk in self._chunks:
                 if chunk:
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
                 if gone.done():
-                    return
+                    return False
         except Refusal as refusal:
             log.warning("answer cut short", code=refusal.code)
-        else:
-            await send({"type": "http.response.body", "body": b"", "more_body": False})
+            return False
+        return True
 
 
 async def _until_gone(receive: Receive) -> None:

@@ -11,12 +11,12 @@ from msgspec import Struct
 
 from domain.refusal import Refusal
 from service.api.bodies import declared_length, next_chunk
-from service.api.streaming import ConcurrencyLimit
+from service.api.quotas import Quota
 
 MEDIA_TYPE = "application/octet-stream"
 MAX_UPLOADS = 4
 
-_UPLOADS = ConcurrencyLimit(MAX_UPLOADS, "uploads")
+_UPLOADS = Quota(MAX_UPLOADS, "uploads")
 
 
 class Upload(Struct, frozen=True):
@@ -30,7 +30,8 @@ class Upload(Struct, frozen=True):
         """The whole body in a temporary file. Check the caller's right first."""
         state = request.scope["state"]
         self._check_size(declared_length(state))
-        with _UPLOADS, tempfile.NamedTemporaryFile(prefix="chan-ledger-upload-") as file:
+        _UPLOADS.take(state)
+        with tempfile.NamedTemporaryFile(prefix="chan-ledger-upload-") as file:
             state["request_timeout_s"] = self.seconds
             has_more = True
             while has_more:

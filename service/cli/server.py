@@ -24,6 +24,8 @@ from service.wiring import Ledger
 DRAIN_S = 15
 # Longer than the minute after which load balancers commonly drop an idle connection themselves.
 KEEP_ALIVE_S = 75
+# The kernel would otherwise keep megabytes for each stalled reader, which a container pays for.
+MAX_UNSENT_BYTES = 32 * 1024
 ACCEPTS_A_TURN = 32
 # Or the first of several workers to wake would take the whole of a client's pool.
 SHARED_ACCEPTS_A_TURN = 4
@@ -32,11 +34,13 @@ SHARED_ACCEPTS_A_TURN = 4
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise SetupError(
             f"cannot listen on {host} port {port} ({error.strerror}); choose another --port"
         ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES)
+    return listener
 
 
 @contextmanager

@@ -1,26 +1,22 @@
 """Styles and scripts: ours, and Swagger UI's from the package that comes with the service."""
 
-from functools import cache
-from hashlib import sha256
+import re
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
-from litestar import Response, get
+from litestar import Request, Response, get
+from litestar.datastructures import CacheControlHeader
+from litestar.exceptions import NotFoundException
+from litestar.static_files import create_static_files_router
+from litestar.types import ASGIApp, Receive, Send
 
-from domain.refusal import Refusal
 from service.console.pages import AnyRequest, Page, render
 from service.console.templating import FOLDER
 
-_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 _SWAGGER = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
-
-# A request only ever picks from these, and never names a path on the disk.
-_FILES = {
-    f"/{path.relative_to(folder)}": path
-    for folder in FOLDER.glob("**/static")
-    for path in folder.rglob("*")
-    if path.suffix in _MEDIA_TYPES
-} | {f"/{name}": _SWAGGER / name for name in ("swagger-ui-bundle.js", "swagger-ui.css")}
+# Not the pages in Swagger UI's folder, nor a name for which the file system would raise an error.
+_SERVED = re.compile(r"/static(/[\w-]{1,64}){1,4}\.(css|js|svg|png|webmanifest)", re.ASCII)
 
 
 @get("/docs")
@@ -28,22 +24,37 @@ async def docs(request: AnyRequest) -> Page:
     return render(request, "swagger.html", languages=("en",))
 
 
-@get("/static/{name:path}")
-async def static(request: AnyRequest, name: str) -> Response[bytes]:
-    """A browser asks each time whether its copy is current, so an upgrade shows at once."""
-    if name not in _FILES:
-        raise Refusal("not_found", "there is no such file; check the address")
-    content, etag = _read(name)
-    is_current = etag in request.headers.get("if-none-match", "")
-    return Response(
-        b"" if is_current else content,
-        status_code=304 if is_current else 200,
-        media_type=_MEDIA_TYPES[_FILES[name].suffix],
-        headers={"ETag": etag, "Cache-Control": "no-cache"},
-    )
+async def _check_name(request: Request[Any, Any, Any]) -> None:
+    if not _SERVED.fullmatch(request.scope["path"]):
+        raise NotFoundException
 
 
-@cache
-def _read(name: str) -> tuple[bytes, str]:
-    content = _FILES[name].read_bytes()
-    return content, f'"{sha256(content).hexdigest()[:32]}"'
+def _not_modified(app: ASGIApp) -> ASGIApp:
+    """Litestar gives a file an `ETag`, but does not look at `If-None-Match`."""
+
+    async def respond(scope: Any, receive: Receive, send: Send) -> None:
+        cached, is_current = scope["state"]["headers"].get(b"if-none-match", b""), False
+
+        async def send_unless_current(message: Any) -> None:
+            nonlocal is_current
+            etag = dict(message.get("headers", ())).get(b"etag")
+            if etag and etag in cached:
+                is_current = True
+                empty = Response(None, status_code=304, headers={"ETag": etag.decode()})
+                await empty.to_asgi_response(None, Request(scope))(scope, receive, send)
+            elif not is_current:
+                await send(message)
+
+        await app(scope, receive, send_unless_current)
+
+    return respond
+
+
+static = create_static_files_router(
+    "/static",
+    directories=[*FOLDER.glob("**/static"), _SWAGGER],
+    # A browser asks each time whether its copy is current, so an upgrade shows at once.
+    cache_control=CacheControlHeader(no_cache=True),
+    before_request=_check_name,
+    middleware=[_not_modified],
+)

@@ -9,6 +9,7 @@ from service.access.keys import key_hash
 from service.access.roles import Caller
 from service.api.auth import check_csrf, session_of
 from service.api.parameters import Parameter
+from service.api.quotas import admit, begin_read
 from service.console.pages import AnyRequest, Page, render
 from service.store.connection import Database
 from service.wiring import Ledger
@@ -64,7 +65,10 @@ async def visit_of(request: AnyRequest) -> Visit:
     state, ledger = request.scope["state"], request.app.state.ledger
     session = session_of(state["headers"])
     caller = await ledger.keyring.caller(key_hash(session.encode()))
-    state.update(key=caller.name, caller=caller, session=session)
+    state["session"] = session
+    admit(state, caller)
+    if request.method == "GET":
+        await begin_read(state)
     return Visit(request, ledger, caller, session)
 
 

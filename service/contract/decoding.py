@@ -1,7 +1,9 @@
 """Strict decoding, with a refusal that names the field."""
 
+import json
 import re
-from typing import TypeVar
+from collections import Counter
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -24,7 +26,34 @@ def decode(decoder: msgspec.json.Decoder[T], data: bytes | msgspec.Raw) -> T:
         raise _invalid(error) from None
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         cause = "it nests too deeply" if isinstance(error, RecursionError) else str(error)
-        raise Refusal("invalid_json", f"the body is not JSON in UTF-8: {cause}") from None
+        raise _not_json(cause) from None
+
+
+def refuse_repeated_fields(data: bytes) -> None:
+    """msgspec takes a repeated field's last value. A proxy or a log may show the first.
+
+    Call it after `decode`, which explains any other fault.
+    """
+    try:
+        _FIELD_CHECKER.decode(data.decode(errors="replace"))
+    except RecursionError:
+        raise _not_json("it nests too deeply") from None
+
+
+def _check_fields(fields: list[tuple[str, Any]]) -> None:
+    if len(dict(fields)) < len(fields):
+        [(name, count)] = Counter(name for name, _ in fields).most_common(1)
+        name = name[:_LONGEST_ECHO].encode(errors="replace").decode()
+        detail = f"`{name}` is given {count} times in one object; give it once"
+        raise Refusal("invalid_request", detail, field=name)
+
+
+# The numbers are not needed, and Python refuses to convert a very long one.
+_FIELD_CHECKER = json.JSONDecoder(object_pairs_hook=_check_fields, parse_int=len)
+
+
+def _not_json(cause: str) -> Refusal:
+    return Refusal("invalid_json", f"the body is not JSON in UTF-8: {cause}")
 
 
 def checked_id(text: str, field: str) -> str:

@@ -24,6 +24,7 @@ STATUS_OF = {
     "contended": 503,
     "database_unavailable": 503,
     "overloaded": 503,
+    "reply_dropped": 503,
 }
 
 

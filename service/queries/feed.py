@@ -41,18 +41,22 @@ class Run:
         self._encoded: dict[Encode, list[tuple[str, bytes]]] = {}
         self._whole: dict[tuple[Encode, str | None], bytes] = {}
 
-    def since(self, after: int, currency: str | None, encode: Encode) -> bytes:
-        if after > self.after:
-            return self._joined(after, currency, encode)
+    def since(
+        self, after: int, currency: str | None, encode: Encode, limit: int
+    ) -> tuple[bytes, int]:
+        """Up to `limit` entries, and the position after them."""
+        through = min(self.through, after + limit)
+        if (after, through) != (self.after, self.through):
+            return self._joined(after, through, currency, encode), through
         if (encode, currency) not in self._whole:
-            self._whole[encode, currency] = self._joined(after, currency, encode)
-        return self._whole[encode, currency]
+            self._whole[encode, currency] = self._joined(after, through, currency, encode)
+        return self._whole[encode, currency], through
 
-    def _joined(self, after: int, currency: str | None, encode: Encode) -> bytes:
+    def _joined(self, after: int, through: int, currency: str | None, encode: Encode) -> bytes:
         if encode not in self._encoded:
             self._encoded[encode] = [_encoded(row, encode) for row in self._rows]
-        later = self._encoded[encode][after - self.after :]
-        return b"".join([text for of, text in later if currency in (None, of)])
+        wanted = self._encoded[encode][after - self.after : through - self.after]
+        return b"".join([text for of, text in wanted if currency in (None, of)])
 
 
 def _encoded(row: StoredEntry, encode: Encode) -> tuple[str, bytes]:
@@ -71,7 +75,7 @@ class Feed:
         self._news = asyncio.Event()
         self._readers = 0
         self._poller: asyncio.Task[None] | None = None
-        # One at a time, so that a crowd of latecomers leaves connections for other reads.
+        # One at a time, so that many late readers leave connections for other reads.
         self._catching_up = asyncio.Lock()
 
     @contextmanager
@@ -87,9 +91,17 @@ class Feed:
             self._readers -= 1
 
     async def read(
-        self, after: int, currency: str | None, encode: Encode, wait_s: float
+        self,
+        after: int,
+        currency: str | None,
+        encode: Encode,
+        limit: Callable[[], int],
+        wait_s: float,
     ) -> tuple[bytes, int]:
-        """The next few entries, or none if none come in time, and the position after them."""
+        """The next entries, or none if none come in time, and the position after them.
+
+        `limit` says how many at most. It is asked after any wait, since it may have changed.
+        """
         if after >= self._head:
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait_s):
@@ -98,14 +110,14 @@ class Feed:
             return b"", after
         for run in reversed(self._runs):
             if run.after <= after:
-                return run.since(after, currency, encode), run.through
+                return run.since(after, currency, encode, limit())
         try:
             async with asyncio.timeout(wait_s):
                 await self._catching_up.acquire()
         except TimeoutError:
             return b"", after
         try:
-            return await self._catch_up(after, currency, encode)
+            return await self._catch_up(after, currency, encode, limit())
         except Unavailable:
             await asyncio.sleep(wait_s)
             return b"", after
@@ -113,12 +125,14 @@ class Feed:
             self._catching_up.release()
 
     async def _catch_up(
-        self, after: int, currency: str | None, encode: Encode
+        self, after: int, currency: str | None, encode: Encode, limit: int
     ) -> tuple[bytes, int]:
         await give_way()
         through = self._head
-        rows = await self._fetch(EntryFilter(after=after, through=through, currency=currency))
-        position = rows[-1].entry if len(rows) == RUN_LENGTH else max(after, through)
+        rows = await self._fetch(
+            EntryFilter(after=after, through=through, currency=currency), limit
+        )
+        position = rows[-1].entry if len(rows) == limit else max(after, through)
         return b"".join([_encoded(row, encode)[1] for row in rows]), position
 
     async def _poll(self) -> None:
@@ -141,15 +155,15 @@ class Feed:
             self._runs.clear()
             self._head, self._generation = head.entry, generation
             self._wake()
-        rows = await self._fetch(EntryFilter(after=self._head))
+        rows = await self._fetch(EntryFilter(after=self._head), RUN_LENGTH)
         if rows:
             self._runs.append(Run(rows))
             self._head = rows[-1].entry
             self._wake()
         return len(rows)
 
-    async def _fetch(self, wanted: EntryFilter) -> list[StoredEntry]:
-        return await self._database.read(partial(journal.entries, wanted=wanted, limit=RUN_LENGTH))
+    async def _fetch(self, wanted: EntryFilter, limit: int) -> list[StoredEntry]:
+        return await self._database.read(partial(journal.entries, wanted=wanted, limit=limit))
 
     def _wake(self) -> None:
         self._news.set()

@@ -29,13 +29,7 @@ class PageQuery(Query, kw_only=True):
 
     def position(self, kind: Any) -> Any:
         """The key that the cursor holds, checked against its type, or None on the first page."""
-        if self.cursor is None:
-            return None
-        try:
-            return msgspec.json.decode(urlsafe_b64decode(f"{self.cursor}=="), type=kind)
-        except (ValueError, msgspec.DecodeError, RecursionError):
-            detail = "this is not a cursor of this list; pass the last page's `next` unchanged"
-            raise Refusal("invalid_request", detail, field="cursor") from None
+        return None if self.cursor is None else key_of(self.cursor, kind)
 
 
 class Page(Struct, Generic[T]):
@@ -52,6 +46,14 @@ def page(rows: list[T], limit: int, key: Callable[[T], object]) -> Page[T]:
 
 def cursor_of(key: object) -> str:
     return urlsafe_b64encode(msgspec.json.encode(key)).decode().rstrip("=")
+
+
+def key_of(cursor: str, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(urlsafe_b64decode(f"{cursor}=="), type=kind)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        detail = "this is not a cursor of this list; pass the last page's `next` unchanged"
+        raise Refusal("invalid_request", detail, field="cursor") from None
 
 
 def not_found(what: str, cure: str = "check the id") -> Refusal:

@@ -1,6 +1,7 @@
 """The OpenAPI document describes what the service really takes and gives."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -56,6 +57,22 @@ def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, st
         if done and "application/json" in done["content"]:
             url = path.format(table=table, player=evening.players[0], number=1)
             check(document, done, api.read(url))
+
+
+def parts_of(value):
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from parts_of(each)
+
+
+def test_generated_clients_get_64_bit_integers_and_patterns_that_go_can_compile(document):
+    parts = list(parts_of(document))
+    assert {part.get("format") for part in parts if part.get("type") == "integer"} == {"int64"}
+    patterns = {part["pattern"] for part in parts if "pattern" in part}
+    assert "^[A-Z]{3,8}$" in patterns
+    assert not [pattern for pattern in patterns if re.search(r"\(\?[!=<]|\\Z", pattern)]
 
 
 def test_every_example_is_accepted(fresh, document):

@@ -15,7 +15,7 @@ GET = b"GET / HTTP/1.1\r\nhost: ledger\r\n\r\n"
 @pytest.fixture
 async def line(monkeypatch):
     """A connection to an application that answers once it is let."""
-    monkeypatch.setattr(protocol, "PATIENCE_S", 0.1)
+    monkeypatch.setattr(protocol, "REQUEST_TIMEOUT_S", 0.1)
     let = asyncio.Event()
 
     async def app(scope, receive, send):

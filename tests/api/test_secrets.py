@@ -7,6 +7,7 @@ import pytest
 from service.access.roles import ROLES
 from tests.api.scenes import Table
 from tests.client import numbered, refused
+from tests.rig import wait_until
 
 SECRET = re.compile(r"\b[2-9][mcs]\b|chichi|vạn|văn|sách|treo")
 
@@ -44,6 +45,11 @@ def everything_read_by(client, table):
 @pytest.mark.parametrize("role", ROLES)
 def test_no_other_name_reads_them(shared, table, role):
     assert not SECRET.search(everything_read_by(shared.client(role), table))
+
+
+@pytest.mark.parametrize("role", ["dashboard", "finance"])
+def test_the_hosts_name_is_not_enough_without_the_right_to_host(shared, table, role):
+    assert not SECRET.search(everything_read_by(shared.client(role, "host"), table))
 
 
 def test_nobody_else_can_tell_that_a_hidden_fault_was_reported(shared, table):
@@ -94,7 +100,7 @@ def test_no_log_line_holds_them(shared, table):
     table.api.get("/v1/tables")
 
     assert SECRET.search(problem.json()["detail"])
-    assert problem.headers["X-Request-ID"] in shared.log
+    wait_until(lambda: problem.headers["X-Request-ID"] in shared.log)
     assert not SECRET.search(re.sub(r'"path":"[^"]*"', "", shared.log[written:]))
 
 

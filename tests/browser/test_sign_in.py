@@ -91,3 +91,15 @@ async def test_the_api_docs_need_no_key_and_no_other_host(shared, visit):
     await page.get_by_role("button", name="Execute").click()
     await expect(page.locator(".live-responses-table")).to_contain_text("200")
     assert all(address.startswith((shared.url, "data:")) for address in asked)
+
+
+async def test_on_the_api_docs_a_write_with_no_key_is_told_to_bring_one(shared, visit, complaints):
+    page = await visit(shared, shared.client("finance").key)
+    await page.goto("/docs")
+    await page.get_by_text("/v1/chan/score").click()
+    await page.get_by_role("button", name="Try it out").click()
+    await page.get_by_role("button", name="Execute").click()
+    await expect(page.locator(".live-responses-table")).to_contain_text("the key is missing")
+    assert "401" in complaints.pop()
+    detail = refused(signed_in(shared).post("/v1/chan/score", json={}), 403, "forbidden")["detail"]
+    assert "Bearer KEY" in detail

@@ -32,7 +32,7 @@ def request(path, key, body):
 @asynccontextmanager
 async def crowd(url, size):
     """Connects first. Then `send(messages)` starts a task for each, which gives its answer."""
-    _allow_files(size + 500)
+    allow_files(size + 500)
     address, answers = urlsplit(url), []
 
     def send(messages):
@@ -72,7 +72,7 @@ async def _ask(connection, message):
     return None
 
 
-def _allow_files(number):
+def allow_files(number):
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if hard != resource.RLIM_INFINITY and hard < number:
         pytest.skip(f"this needs {number} open files, and `ulimit -Hn` allows {hard}")

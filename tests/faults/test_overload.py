@@ -1,9 +1,7 @@
 """More than the service can take. It has little memory to spare, and would die of keeping it."""
 
 import asyncio
-import resource
 from collections import Counter
-from pathlib import Path
 
 import asyncpg
 import pytest
@@ -13,25 +11,18 @@ from service.api.edge import MAX_IN_FLIGHT
 from service.api.protocol import MAX_HEAD_BYTES
 from tests.client import ok, unique
 from tests.faults.crowd import crowd, head_of, request
-from tests.rig import Service
+from tests.faults.memory import capped_service, needs_a_cap
 
 SPARE_BYTES = 200 * 2**20
 GET = b"GET /healthz HTTP/1.1\r\nhost: ledger\r\n"
 
-pytestmark = pytest.mark.skipif(
-    not hasattr(resource, "prlimit"), reason="only Linux can cap a running process's memory"
-)
+pytestmark = needs_a_cap
 
 
 @pytest.fixture(scope="module")
 def capped(databases, tmp_path_factory):
-    service = Service(databases.database(), tmp_path_factory.mktemp("capped") / "serve.log")
-    service.api.deposit("an", 1)
-    pid = service.process.pid
-    cap = int(Path(f"/proc/{pid}/statm").read_text().split()[0]) * resource.getpagesize()
-    resource.prlimit(pid, resource.RLIMIT_AS, (cap + SPARE_BYTES,) * 2)
-    yield service
-    assert service.stop() == 0
+    with capped_service(databases.database(), tmp_path_factory, SPARE_BYTES) as service:
+        yield service
 
 
 @pytest.fixture

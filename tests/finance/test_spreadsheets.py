@@ -185,8 +185,8 @@ def test_a_file_is_named_safely_whoever_it_is_about(api):
     api.deposit(player, 5)
     reply = api.get(statement_of(player), params={"format": "csv", "day": "2026-03-01"})
     assert unquote(reply.headers["content-disposition"]) == (
-        'attachment; filename="statement_Anh-x-y-0d_VND_2026-03-01.csv"; '
-        "filename*=UTF-8''statement_Ánh-x-y-0d_VND_2026-03-01.csv"
+        'attachment; filename="statement_Anh-x-y-0d-fd19c6d0_VND_2026-03-01.csv"; '
+        "filename*=UTF-8''statement_Ánh-x-y-0d-fd19c6d0_VND_2026-03-01.csv"
     )
 
 

@@ -29,7 +29,7 @@ async def list_entries(
         return await journal.entries(call.database, call.caller, params)
     sheet = layouts.journal_sheet(call, params)
     return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
     )
 
 

@@ -38,8 +38,8 @@ async def get_statement(
     if params.format == "json":
         return await statements.statement(call.database, player, params)
     sheet = layouts.statement_sheet(call, player, params)
-    days = (params.day or params.from_, params.to)
-    return download(call, sheet, params.format, player, params.currency, *days)
+    first = params.day or params.from_
+    return download(call, sheet, params.format, player, params.currency, first, to=params.to)
 
 
 @get("/v1/players/{player:str}/stats", guards=[Requires("read standings")])

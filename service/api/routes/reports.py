@@ -38,7 +38,7 @@ async def get_daily_report(
         return await day_reports.daily(call.database, params)
     sheet = layouts.daily_sheet(call, params)
     return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
     )
 
 
@@ -51,7 +51,7 @@ async def get_fees_report(
         return await day_reports.fees(call.database, params)
     sheet = layouts.fees_sheet(call, params)
     return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
     )
 
 
@@ -67,7 +67,7 @@ async def list_exceptions(
         return await findings.findings(call.database, params)
     sheet = layouts.exceptions_sheet(call, params)
     return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, params.to
+        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
     )
 
 

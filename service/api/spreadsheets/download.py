@@ -1,20 +1,20 @@
 """Sending a sheet as a file."""
 
-import re
-import unicodedata
 from collections.abc import AsyncIterator
-from datetime import date, datetime
-from urllib.parse import quote
+from datetime import date, datetime, timedelta
 
 from service.api.calls import Call
+from service.api.quotas import per_role
 from service.api.spreadsheets import csv_file, xlsx_file
+from service.api.spreadsheets.file_names import attachment
 from service.api.spreadsheets.sheet import Row, Sheet
-from service.api.streaming import ConcurrencyLimit, Streamed
+from service.api.streaming import Streamed
+from service.queries.ranges import ONE_DAY, on_the_calendar
 
 MEDIA_TYPES = (csv_file.MEDIA_TYPE, xlsx_file.MEDIA_TYPE)
 MAX_DOWNLOADS = 4
 
-_DOWNLOADS = ConcurrencyLimit(MAX_DOWNLOADS, "downloads")
+_DOWNLOADS = per_role(MAX_DOWNLOADS, "downloads")
 _WRITERS = {
     "csv": (csv_file.write_csv, csv_file.MEDIA_TYPE),
     "xlsx": (xlsx_file.write_xlsx, xlsx_file.MEDIA_TYPE),
@@ -25,25 +25,27 @@ class Download(Streamed):
     """A handler that may return one is documented as offering CSV and xlsx."""
 
 
-def download(call: Call, sheet: Sheet, extension: str, *about: str | date | None) -> Download:
-    """The file is named after the sheet, and whichever of `about` are given."""
+def download(
+    call: Call, sheet: Sheet, extension: str, *about: str | date | None, to: date | None = None
+) -> Download:
+    """The file is named after the sheet, whichever of `about` are given, and its last day.
+
+    `to` is the end of its range, and is not in it.
+    """
     write, media_type = _WRITERS[extension]
     zone = call.ledger.zone
+    if isinstance(to, datetime):
+        about = (*about, to - timedelta.resolution)
+    elif to is not None:
+        about = (*about, on_the_calendar(to) - ONE_DAY)
     words = [w.astimezone(zone).date() if isinstance(w, datetime) else w for w in about if w]
-    name = "_".join([sheet.title.lower(), *map(str, words)])
+    title = sheet.title.lower().replace(" ", "-")
     chunks = write(sheet._replace(batches=_while_trusted(call, sheet.batches)), zone)
-    headers = {"Content-Disposition": _attachment(name, extension)}
-    return Download(chunks, _DOWNLOADS, media_type, headers)
+    headers = {"Content-Disposition": attachment([title, *map(str, words)], extension)}
+    return Download(chunks, _DOWNLOADS[call.caller.role], media_type, headers)
 
 
 async def _while_trusted(call: Call, batches: AsyncIterator[list[Row]]) -> AsyncIterator[list[Row]]:
     async for rows in batches:
         await call.ledger.keyring.caller(call.credential)
         yield rows
-
-
-def _attachment(name: str, extension: str) -> str:
-    """RFC 6266: the name in UTF-8, and without its accents for clients that know only ASCII."""
-    name = re.sub(r"[^\w-]+", "-", name) + f".{extension}"
-    plain = re.sub(r"[^\w.-]", "", unicodedata.normalize("NFD", name), flags=re.ASCII)
-    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name)}"
