@@ -8,6 +8,8 @@ MUST_BE_CALLED = ("thien_u", "chiu_u", "u_bon", "bach_thu", "bach_thu_chi")
 
 def overcalled(called: list[str], held: list[str]) -> list[str]:
     """The cước that the call names more often than the hand holds them."""
+    if called == held:
+        return []
     named = counted(called)
     return [c for c in dict.fromkeys(named) if c != "xuong" and named.count(c) > held.count(c)]
 

@@ -1,7 +1,7 @@
 """The hundred cards: eight ranks in three suits, and chi chi, four of each."""
 
-from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -42,10 +42,12 @@ Card = Annotated[
 
 # Reading gives these very strings, so a live table holds no copies of them.
 _CODES = {card: card for card in CARD_NAMES}
+_NO_COPIES = dict.fromkeys(CARD_NAMES, 0)
 _SPELT = {plain(text): card for card, name in CARD_NAMES.items() for text in (card, name)}
 _VAN = squeezed(SUIT_NAMES["m"], "suit"), squeezed(SUIT_NAMES["c"], "suit")
 
 
+@lru_cache(maxsize=1 << 10)
 def read_card(text: str, field: str) -> str:
     """
     >>> read_card("Nhị Vạn", "card"), read_card("cuu sach", "card")
@@ -55,7 +57,10 @@ def read_card(text: str, field: str) -> str:
 
 
 def read_cards(texts: list[str], field: str) -> list[str]:
-    return [_CODES.get(text) or _read_name(text, field) for text in texts]
+    try:
+        return [_CODES[text] for text in texts]
+    except KeyError:
+        return [read_card(text, field) for text in texts]
 
 
 def _read_name(text: str, field: str) -> str:
@@ -77,11 +82,19 @@ def _read_name(text: str, field: str) -> str:
     )
 
 
+def copies_in(cards: Iterable[str]) -> dict[str, int]:
+    """Of every card, so 0 for most. A `Counter` is slower to make and to read."""
+    copies = _NO_COPIES.copy()
+    for card in cards:
+        copies[card] += 1
+    return copies
+
+
 def check_copies(cards: Iterable[str], field: str) -> None:
     """A deck must be able to supply them."""
-    copies = Counter(cards)
-    if max(copies.values()) > COPIES:
-        [(card, count)] = copies.most_common(1)
+    copies = copies_in(cards)
+    if (count := max(copies.values())) > COPIES:
+        card = max(copies, key=copies.__getitem__)
         raise Refusal(
             "fifth_copy",
             f"{card} appears {count} times, and a deck has {COPIES}; check the cards",

@@ -5,7 +5,7 @@ from typing import cast
 from domain.chan import referee
 from domain.chan.events import Disconnect, U, Xuong
 from domain.chan.mat import Chance, Mat
-from domain.chan.moves import check_not_bao
+from domain.chan.moves import is_bao
 from domain.chan.rulings import ChanClaim, ChanRuling
 from domain.chan.scoring import reaches_minimum
 from domain.chan.state import ChanTable, Claimant, Round
@@ -19,7 +19,8 @@ from domain.table.ruling import Ruling
 
 def decide_u(table: ChanTable, event: U, facts: Facts) -> ChanRuling:
     round_, player = table.round_of(event.player), event.player
-    check_not_bao(round_, player)
+    if player in round_.bao:
+        raise is_bao(round_, player)
     if round_.called is not None:
         raise Refusal("already_called", "the call has been made, so it is too late for another ù")
     if round_.winner and (round_.mat is None or player in round_.claimed):
@@ -114,8 +115,11 @@ def _refereed_claim(table: ChanTable, mat: Mat, rival: Claimant | None, event: U
 
 def _cuoc_on(table: ChanTable, mat: Mat, player: str, chance: Chance) -> list[str]:
     """Those of the cards, and the two that only the course of the round can show."""
-    found = {"dia_u": chance.early, "pha_thien": mat.players[player].chan_dealt == 0}
-    added = [cuoc for cuoc, held in found.items() if held and cuoc in table.rules.cuoc]
+    added = []
+    if "dia_u" in table.rules.cuoc and chance.early:
+        added.append("dia_u")
+    if "pha_thien" in table.rules.cuoc and mat.players[player].chan_dealt == 0:
+        added.append("pha_thien")
     return with_added(cuoc_of(chance.hand, table.holds_thong(player)), added)
 
 

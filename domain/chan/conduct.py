@@ -92,7 +92,7 @@ def an_roi_danh_lai(player: Player, card: str) -> Evidence:
 
 def danh_ca_khi_an_ca(player: Player, card: str) -> Evidence:
     """Throws the second card of a cạ, having eaten a cạ."""
-    return bool(player.ca_ranks) and _earliest(player.thrown, OTHER_SUITS[card])
+    return _earliest(player.thrown, OTHER_SUITS[card]) if player.ca_ranks else None
 
 
 def an_ca_danh_cung_hang(player: Player, card: str) -> Evidence:

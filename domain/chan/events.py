@@ -75,7 +75,8 @@ class Eat(CardEvent, tag="eat"):
     own: Card = field(name="with")
 
     def __post_init__(self) -> None:
-        CardEvent.__post_init__(self)
+        self.player = read_id(self.player, "player")
+        self.card = read_card(self.card, "card")
         self.own = read_card(self.own, "with")
 
 

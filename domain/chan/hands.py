@@ -57,7 +57,7 @@ def check_wins(hand: ChanHand, wide_chi_chi: bool) -> None:
     elif hand.card not in (winning := cards.winning_cards(wide_chi_chi)):
         wait = f"only on {' or '.join(winning)}" if winning else "on no card"
         raise _no_win(
-            f"the hand does not win on {hand.card}: with {cards.chan()} chắn, it wins {wait}"
+            f"the hand does not win on {hand.card}: with {cards.chan} chắn, it wins {wait}"
         )
     elif not may_win_from(hand.source, hand.concealed.count(hand.card)):
         raise _no_win(

@@ -3,14 +3,13 @@
 Nothing here refuses or rules. It only follows moves that have been accepted.
 """
 
-from collections import Counter
 from datetime import datetime
 from itertools import chain
 from typing import Self
 
 from msgspec import Struct
 
-from domain.chan.cards import CARD_NAMES, COPIES, HAND_SIZE, SAME_RANK
+from domain.chan.cards import COPIES, HAND_SIZE, SAME_RANK, copies_in
 from domain.chan.hands import ChanHand, Source, may_win_from
 from domain.chan.waiting import Cards
 
@@ -61,6 +60,8 @@ class Mat(Struct, kw_only=True, gc=False):
     drawn: bool = False
     put_down_by: str | None = None
     nhai_run: int = 0
+    # Every card that anyone has waited for, so that most cards are shown with one look-up.
+    awaited: set[str]
     moved_at: datetime | None
 
     @classmethod
@@ -74,12 +75,13 @@ class Mat(Struct, kw_only=True, gc=False):
     ) -> Self:
         """`hands` are by rising seat number."""
         names = list(hands)
-        players = {}
+        players, awaited = {}, set[str]()
         for name, below in zip(names, names[1:] + names[:1], strict=True):
             cards = Cards.of(hands[name], [])
-            player = players[name] = Player(cards, below, cards.chan())
+            player = players[name] = Player(cards, below, cards.chan)
             if len(cards.concealed) == HAND_SIZE:
                 player.winning_cards = cards.winning_cards(wide_chi_chi)
+                awaited.update(player.winning_cards)
                 continue
             dealer = name
             if cards.is_thien_u():
@@ -89,8 +91,9 @@ class Mat(Struct, kw_only=True, gc=False):
         return cls(
             players=players,
             wide_chi_chi=wide_chi_chi,
-            seen=dict.fromkeys(CARD_NAMES, 0) | Counter(chain.from_iterable(hands.values())),
+            seen=copies_in(chain(*hands.values())),
             noc=noc,
+            awaited=awaited,
             turn=dealer,
             discarder=dealer,
             shown_seq=seq,
@@ -112,7 +115,9 @@ class Mat(Struct, kw_only=True, gc=False):
         self.seen[card] += 1
         self.draws += 1
         self.door, self.drawn, self.put_down_by = name, True, None
-        self._show(card, seq)
+        self.card, self.shown_seq = card, seq
+        if card in self.awaited:
+            self._offer_wins()
 
     def pass_(self, name: str, seq: int) -> None:
         player = self.players[name]
@@ -136,18 +141,21 @@ class Mat(Struct, kw_only=True, gc=False):
         player.cards.give_up(card)
         player.thrown.setdefault(card, seq)
         player.winning_cards = player.cards.winning_cards(self.wide_chi_chi)
+        if player.winning_cards:
+            self.awaited.update(player.winning_cards)
         # Out of turn it is a trả cửa: the card takes the place of the one that was chíu.
         if name == self.turn:
             self.door, self.drawn, self.turn = name, False, player.below
         elif self.drawn:
             self.turn = self.door
         self.discarder, self.put_down_by = None, name
-        self._show(card, seq)
-
-    def _show(self, card: str, seq: int) -> None:
         self.card, self.shown_seq = card, seq
+        if card in self.awaited:
+            self._offer_wins()
+
+    def _offer_wins(self) -> None:
         for name, player in self.players.items():
-            if card in player.winning_cards and name != self.put_down_by:
+            if self.card in player.winning_cards and name != self.put_down_by:
                 self._offer_win(name, player)
 
     def _offer_win(self, name: str, player: Player) -> None:

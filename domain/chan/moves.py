@@ -16,7 +16,7 @@ from domain.table.facts import Facts
 
 
 def decide_draw(table: ChanTable, event: Draw, facts: Facts) -> ChanRuling | None:
-    if (mat := _in_play(table, event).mat) is None:
+    if (mat := table.round_of(event.player, to_move=True).mat) is None:
         return None
     referee.check_draw(mat, event)
     if event.card != mat.card:
@@ -33,7 +33,7 @@ def evolve_draw(table: ChanTable, event: Draw, ruling: ChanRuling | None) -> Non
 
 
 def decide_pass(table: ChanTable, event: Pass, facts: Facts) -> ChanRuling | None:
-    if (mat := _in_play(table, event).mat) is None:
+    if (mat := table.round_of(event.player, to_move=True).mat) is None:
         return None
     referee.check_pass(mat, event)
     return _ruling(table, mat, event)
@@ -45,8 +45,9 @@ def evolve_pass(table: ChanTable, event: Pass, ruling: ChanRuling | None) -> Non
 
 
 def decide_eat(table: ChanTable, event: Eat, facts: Facts) -> ChanRuling | None:
-    round_ = _in_play(table, event)
-    check_not_bao(round_, event.player)
+    round_ = table.round_of(event.player, to_move=True)
+    if event.player in round_.bao:
+        raise is_bao(round_, event.player)
     if event.own not in SAME_RANK[event.card]:
         raise Refusal(
             "not_a_meld",
@@ -66,7 +67,7 @@ def evolve_eat(table: ChanTable, event: Eat, ruling: ChanRuling | None) -> None:
 
 
 def decide_discard(table: ChanTable, event: Discard, facts: Facts) -> ChanRuling | None:
-    round_ = _in_play(table, event)
+    round_ = table.round_of(event.player, to_move=True)
     if (mat := round_.mat) is None:
         return None
     referee.check_discard(mat, event)
@@ -83,8 +84,9 @@ def evolve_discard(table: ChanTable, event: Discard, ruling: ChanRuling | None) 
 
 
 def decide_chiu(table: ChanTable, event: Chiu, facts: Facts) -> ChanRuling | None:
-    round_, player, card = _in_play(table, event), event.player, event.card
-    check_not_bao(round_, player)
+    round_, player, card = table.round_of(event.player, to_move=True), event.player, event.card
+    if player in round_.bao:
+        raise is_bao(round_, player)
     if (mat := round_.mat) is None:
         return feeding(ga.for_chiu(table, player, card, _reported_origin(table, event)))
     referee.check_chiu(mat, event)
@@ -102,7 +104,7 @@ def evolve_chiu(table: ChanTable, event: Chiu, ruling: ChanRuling | None) -> Non
 
 
 def decide_nhai(table: ChanTable, event: Nhai, facts: Facts) -> ChanRuling | None:
-    if _in_play(table, event).mat is not None:
+    if table.round_of(event.player, to_move=True).mat is not None:
         raise Refusal("refereed", "the ledger finds each nhái of a refereed round; post the draw")
     return feeding(ga.for_nhai(table, event.player, event.card, event.run))
 
@@ -111,23 +113,11 @@ def feeding(postings: list[Posting]) -> ChanRuling | None:
     return ChanRuling(postings=postings) if postings else None
 
 
-def check_not_bao(round_: Round, player: str) -> None:
-    if player in round_.bao:
-        cause = f"{player} is báo, and may only draw and pass"
-        if round_.mat is None or round_.winner:
-            raise Refusal("player_is_bao", f"{cause} until the next deal")
-        raise referee.impossible(round_.mat, "player_is_bao", cause)
-
-
-def _in_play(table: ChanTable, event: PlayerEvent) -> Round:
-    round_ = table.round_of(event.player)
-    if round_.winner:
-        raise Refusal(
-            "play_is_over",
-            f"{round_.winner.player} has claimed ù, so play is over; "
-            "post the xuong, and then the round_result",
-        )
-    return round_
+def is_bao(round_: Round, player: str) -> Refusal:
+    cause = f"{player} is báo, and may only draw and pass"
+    if round_.mat is None or round_.winner:
+        return Refusal("player_is_bao", f"{cause} until the next deal")
+    return referee.impossible(round_.mat, "player_is_bao", cause)
 
 
 def _reported_origin(table: ChanTable, event: Chiu) -> str | None:
@@ -140,7 +130,7 @@ def _reported_origin(table: ChanTable, event: Chiu) -> str | None:
             field="from",
         )
     if origin is not None:
-        table.round_of(origin, "from")
+        table.round_of(origin, field="from")
     return origin
 
 

@@ -13,10 +13,8 @@ def for_win(table: ChanTable, winner: str, each: int) -> tuple[Amounts, Amounts]
     each = _winnable(table, winner, each)
     whole = each * len(losers)
     owed = share_equally(whole, table.bao) if table.bao else dict.fromkeys(losers, each)
-    paid = {
-        player: _affordable(table, player, _winnable(table, winner, amount))
-        for player, amount in owed.items()
-    }
+    most = _winnable(table, winner, whole)
+    paid = {player: _affordable(table, player, min(owed[player], most)) for player in owed}
     # What they cannot pay falls back on the others, once, and never beyond their own loss.
     if others := [player for player in losers if player not in owed]:
         for player, amount in share_equally(whole - sum(paid.values()), others).items():

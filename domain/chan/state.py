@@ -78,7 +78,7 @@ class ChanTable(Table, kw_only=True):
     def holds_thong(self, player: str) -> bool:
         return self.seats[player].since == self.winner_since
 
-    def round_of(self, player: str, field: str = "player") -> Round:
+    def round_of(self, player: str, to_move: bool = False, field: str = "player") -> Round:
         """The round in progress, in which this player must have been dealt."""
         if self.round is None:
             raise no_round()
@@ -87,6 +87,12 @@ class ChanTable(Table, kw_only=True):
                 "not_in_round",
                 f"{player} was not dealt in; this round's players are {', '.join(self.dealt)}",
                 field=field,
+            )
+        if to_move and self.round.winner:
+            raise Refusal(
+                "play_is_over",
+                f"{self.round.winner.player} has claimed ù, so play is over; "
+                "post the xuong, and then the round_result",
             )
         return self.round
 

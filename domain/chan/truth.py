@@ -1,9 +1,9 @@
 """The cước that a hand truly holds: worked out from its cards, or taken from a game server."""
 
-from collections import Counter
 from itertools import chain, combinations, product
+from operator import itemgetter
 
-from domain.chan.cards import CHI_CHI, COPIES, RED
+from domain.chan.cards import CHI_CHI, COPIES, RED, copies_in
 from domain.chan.cuoc import (
     IN_EVERY_SPECIAL,
     REPEATABLE,
@@ -17,8 +17,9 @@ from domain.chan.rules import ChanRules
 from domain.chan.waiting import CHAN_TO_WIN, Cards
 from domain.refusal import Refusal
 
-TOM = ("3m", "3s", "7c")
-LEO = ("9m", "8s", CHI_CHI)
+_tom_cards = itemgetter("3m", "3s", "7c")
+_leo_cards = itemgetter("9m", "8s", CHI_CHI)
+_red_cards = itemgetter(*RED)
 
 # Each of these uses all four copies of a card, and 20 cards hold five such sets.
 _FOURS = ("thien_khai", "chiu", "bon", "chiu_u", "u_bon")
@@ -43,17 +44,17 @@ _NEVER_TOGETHER = frozenset(
 def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
     """Every cước of a winning hand, once for each time that it is held."""
     cards, card, melds = Cards.of(hand.concealed, hand.melds), hand.card, hand.melds
-    concealed, twenty = Counter(hand.concealed), hand.twenty()
-    red = sum(map(twenty.count, RED))
+    concealed, twenty = copies_in(hand.concealed), copies_in(hand.twenty())
+    red = sum(_red_cards(twenty))
     eaten_chan = [meld[0] for meld in melds if len(meld) == 2 and meld[0] == meld[1]]
     copies_of_card = concealed[card] if card else 0
-    chan = cards.chan() + copies_of_card % 2
+    chan = cards.chan + copies_of_card % 2
 
     chi = hand.source in ("own_draw", "returned_to_own_door")
     bach_thu = cards.is_bach_thu() if card else chan == CHAN_TO_WIN
     on_2m = chi and bach_thu and card == "2m"
     on_8m = chi and bach_thu and card == "8m"
-    exposed_5m = "5m" in chain.from_iterable(melds)
+    exposed_5m = "5m" in chain(*melds)
 
     times = {
         "thong": thong,
@@ -65,13 +66,13 @@ def cuoc_of(hand: ChanHand, thong: bool) -> list[str]:
         "chiu_u": copies_of_card == 3,
         "u_bon": card in eaten_chan and copies_of_card == 1,
         "bach_thu": bach_thu and card != CHI_CHI,
-        "tom": min(map(twenty.count, TOM)),
-        "leo": min(map(twenty.count, LEO)),
+        "tom": min(_tom_cards(twenty)),
+        "leo": min(_leo_cards(twenty)),
         "bach_thu_chi": bach_thu and card == CHI_CHI,
         "bach_dinh": red == 0,
         "tam_do": red == 8,
         "thap_thanh": chan == 10,
-        "kinh_tu_chi": red == COPIES == twenty.count(CHI_CHI),
+        "kinh_tu_chi": red == COPIES == twenty[CHI_CHI],
         "hoa_roi_cua_phat": on_2m and exposed_5m,
         "ca_loi_san_dinh": on_8m and exposed_5m,
         "nha_lau_xe_hoi": on_2m and concealed["5m"] >= 2 and concealed["4m"] >= 2,

@@ -1,7 +1,5 @@
 """Reading a player's cards: the chắn, what is left over, and which cards would win."""
 
-from functools import reduce
-from operator import xor
 from typing import Self
 
 from msgspec import Struct
@@ -24,23 +22,35 @@ _FLIP = {
 }
 
 
+def _chan_in(meld: list[str]) -> int:
+    return len(meld) // 2 if meld[0] == meld[1] else 0
+
+
 class Cards(Struct, gc=False):
     """One player's cards, concealed and exposed."""
 
     concealed: list[str]
     melds: list[list[str]]
-    exposed_chan: int
+    # Concealed and exposed.
+    chan: int
     leftover_bits: int
 
     @classmethod
     def of(cls, concealed: list[str], melds: list[list[str]]) -> Self:
-        exposed_chan = sum([len(meld) // 2 for meld in melds if meld[0] == meld[1]])
-        leftover_bits = reduce(xor, map(_FLIP.__getitem__, concealed), 0)
-        return cls(concealed.copy(), melds.copy(), exposed_chan, leftover_bits)
+        leftover_bits = 0
+        for card in concealed:
+            leftover_bits ^= _FLIP[card]
+        chan = (len(concealed) - (leftover_bits & _ALL_CARDS).bit_count()) // 2
+        for meld in melds:
+            chan += _chan_in(meld)
+        return cls(concealed.copy(), melds.copy(), chan, leftover_bits)
 
     def give_up(self, card: str) -> None:
         self.concealed.remove(card)
         self.leftover_bits ^= _FLIP[card]
+        # If its twin is left over now, the two were a chắn.
+        if self.leftover_bits & _CARD_BIT[card]:
+            self.chan -= 1
 
     def expose(self, taken: str, own: list[str]) -> None:
         """Lay a card from the table with one concealed card, or with three for a chíu."""
@@ -48,12 +58,7 @@ class Cards(Struct, gc=False):
             self.give_up(card)
         meld = [taken, *own]
         self.melds.append(meld)
-        if taken == own[0]:
-            self.exposed_chan += len(meld) // 2
-
-    def chan(self) -> int:
-        leftovers = (self.leftover_bits & _ALL_CARDS).bit_count()
-        return self.exposed_chan + (len(self.concealed) - leftovers) // 2
+        self.chan += _chan_in(meld)
 
     def leftovers(self, among: tuple[str, ...]) -> list[str]:
         return [card for card in among if self.leftover_bits & _CARD_BIT[card]]
@@ -64,17 +69,22 @@ class Cards(Struct, gc=False):
 
     def waiting_with(self) -> list[str]:
         """The one què or the one ba đầu that 19 cards wait with, if they are waiting."""
+        if self.chan < CHAN_TO_WIN - 1:
+            return []
         rank = _RANK_AT.get(self.leftover_bits >> _CARD_BITS)
-        return self.leftovers(rank) if rank and self.chan() >= CHAN_TO_WIN - 1 else []
+        return self.leftovers(rank) if rank else []
 
     def is_bach_thu(self) -> bool:
+        return self._is_bach_thu(self.waiting_with())
+
+    def _is_bach_thu(self, waiting: list[str]) -> bool:
         """Five chắn and a què: only its twin makes the sixth."""
-        return self.chan() < CHAN_TO_WIN and len(self.waiting_with()) == 1
+        return len(waiting) == 1 and self.chan < CHAN_TO_WIN
 
     def winning_cards(self, wide_chi_chi: bool = False) -> tuple[str, ...]:
         if not (waiting := self.waiting_with()):
             return ()
-        if self.is_bach_thu():
+        if self._is_bach_thu(waiting):
             return (waiting[0],)
         # At most tables, chi chi wins as bạch thủ or not at all.
         return () if waiting == [CHI_CHI] and not wide_chi_chi else SAME_RANK[waiting[0]]
@@ -82,4 +92,4 @@ class Cards(Struct, gc=False):
     def is_thien_u(self) -> bool:
         """The dealer's 20 cards, with no què or ba đầu among them."""
         unmatched = self.leftover_bits >> _CARD_BITS
-        return len(self.concealed) > HAND_SIZE and not unmatched and self.chan() >= CHAN_TO_WIN
+        return len(self.concealed) > HAND_SIZE and not unmatched and self.chan >= CHAN_TO_WIN
