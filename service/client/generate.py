@@ -166,7 +166,13 @@ def sources() -> dict[Path, str]:
 
     writes = [*named("Event"), body_of("/v1/transfers")]
     replies = named(
-        "TableReply", "TransferReply", "Balance", "EntryView", "TableSummary", "TableView", "ChanLive"
+        "TableReply",
+        "TransferReply",
+        "Balance",
+        "EntryView",
+        "TableSummary",
+        "TableView",
+        "ChanLive",
     )
     modules = {"writes.py": Writes(schemas, writes), "replies.py": Replies(schemas, replies)}
     return {PACKAGE / name: _tidied(of.source(), PACKAGE / name) for name, of in modules.items()}
