@@ -67,6 +67,7 @@ _SHARED = {
     "rule": {
         "fees": N_("Fees"),
         "fee_on_pot": N_("Fee on the pot"),
+        "cap_wins": N_("Wins are limited to the winner's stack"),
         "kick_multiple": N_("Kicked below this many stakes"),
     },
 }

@@ -58,6 +58,7 @@ WORDS = {
         "tembak_semua": N_("Tembak semua"),
         "tembak_semua_multiplier": N_("Tembak semua multiplies by"),
         "foul_is_tembak": N_("A foul counts as tembak"),
+        "overall_point": N_("One more point for winning more rows"),
         "wheel": N_("The straight A-2-3-4-5"),
     },
 }

@@ -31,6 +31,7 @@ def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> di
         "at": at if mat else None,
         "stopped": next((n for n, step in events.items() if step.type == "stop_refereeing"), None),
         "mat": mat,
+        "noc": getattr(events[min(events)].event, "noc", None),
         "bao": list(dict.fromkeys(f.player for f in working.faults if f.fault_class == "bao")),
         **_grounds(working.faults, events, seats),
         **chan_claims.explain(working.claim_seq, events),

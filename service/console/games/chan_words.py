@@ -1,7 +1,7 @@
 """Chắn's codes in words. Cards, cước and faults keep their Vietnamese names in every language."""
 
 from domain.chan.cards import CARD_NAMES, RED
-from domain.chan.cuoc import CUOC_NAMES
+from domain.chan.cuoc import CUOC_NAMES, OPTIONAL_NAMES
 from domain.chan.faults import CLASS_NAMES, FAULT_NAMES
 from service.console.languages import N_
 
@@ -9,7 +9,11 @@ WORDS = {
     "game": {"chan": "Chắn"},
     "card": CARD_NAMES,
     "colour": {card: "red" if card in RED else "black" for card in CARD_NAMES},
-    "term": CLASS_NAMES | FAULT_NAMES | CUOC_NAMES | {"diem": "điểm", "dich": "dịch", "ga": "gà"},
+    "term": CLASS_NAMES
+    | FAULT_NAMES
+    | CUOC_NAMES
+    | OPTIONAL_NAMES
+    | {"diem": "điểm", "dich": "dịch", "ga": "gà"},
     "cause": {"ante": N_("ante"), "chiu": "chíu", "nhai": "nhái"},
     "phase": {"playing": N_("In play"), "claimed": N_("Ù claimed"), "called": N_("Call made")},
     "outcome": {
@@ -63,6 +67,10 @@ WORDS = {
         "u_lao": N_("Claimed ù without a winning hand."),
         "bo_u": N_("Let a winning card go by, and claimed on a later one."),
     },
+    "optional_cuoc": {
+        "dia_u": N_("This table plays địa ù: a win after the deal, before or on the first draw."),
+        "pha_thien": N_("This table plays phá thiên: a win by a player who was dealt no chắn."),
+    },
     "priority": {
         "earlier_card": N_("A claim on an earlier card has priority."),
         "chi": N_("On the same card, chì has priority."),
@@ -83,6 +91,8 @@ WORDS = {
         "min_points": N_("Fewest points to ù"),
         "penalty_points": N_("Fixed penalty"),
         "ga_cuoc_in_full": N_("A gà cước counts in full"),
+        "wide_chi_chi": N_("A lone chi chi wins with six chắn or more"),
+        "fee_on_penalties": N_("Fee on penalties (đền)"),
         "turn_seconds": N_("Seconds for a move"),
         "call_seconds": N_("Seconds for the call"),
         "cuoc": N_("Cước valued otherwise"),
