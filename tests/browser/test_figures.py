@@ -4,11 +4,14 @@ import re
 from html import unescape
 
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from service.console.templating import url
+from service.queries.ranges import MAX_SIFTED
 from tests.browser.given import post, signed_in
 from tests.client import numbered, ok, unique
+from tests.finance import past
 from tests.finance.reading import csv_rows, own_currency
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -62,6 +65,20 @@ async def test_every_figure_leads_to_entries_that_add_up_to_it(shared, room):
         assert sum(int(row["counted"] or 0) for row in rows) == int(last["counted"]) == figure
     for page in (url("/journal", currency=currency), pages[3]):
         assert "Taken back by" in finance.get(page).text
+
+
+async def test_a_settlement_is_found_under_more_entries_than_one_read_sifts(database, serve):
+    when = "2026-03-01T20:00:00Z"
+    entries = [past.deposit(when, "an", 1_000), past.buy_in(when, "an", 1_000)]
+    entries += [past.deposit(when, "binh", 1), past.buy_in(when, "binh", 1)]
+    entries += [replace(past.win(when, "binh", "an", 1_000, bps=300), round=1, table=None)]
+    entries += [past.deposit(when, "chi", 1) for _ in range(MAX_SIFTED + 500)]
+    finance = signed_in(serve(past.write_past(database, entries)))
+    assert "+₫970" in finance.get("/").text
+    page = finance.get("/journal?fee_bps=300").text
+    while onward := re.search(r'content="0; url=([^"]+)', page):
+        page = finance.get(unescape(onward[1])).text
+    assert "+₫970" in page
 
 
 async def test_a_download_has_the_days_typed_and_is_never_the_sign_in_page(shared, visit, room):

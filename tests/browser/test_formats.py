@@ -6,7 +6,8 @@ import pytest
 from domain.refusal import Refusal
 from service.console.charts import Scale
 from service.console.formats import Formats, read_amount
-from service.console.languages import LOCALES
+from service.console.languages import LOCALES, translations
+from service.console.refusals import in_words
 
 
 def formats(language):
@@ -54,6 +55,16 @@ def test_an_amount_is_read_as_its_language_writes_it(language, typed, currency, 
 def test_an_amount_that_could_be_misread_is_refused(typed):
     with pytest.raises(Refusal, match="write it like 5,000,000"):
         read_amount(typed, "VND", LOCALES["en"])
+
+
+def test_a_refusal_is_told_in_whole_units_or_without_its_figures():
+    def told(**values):
+        refusal = Refusal("insufficient_funds", "50050", values=values)
+        return in_words(refusal, None, translations("vi"), formats("vi")).replace("\xa0", " ")
+
+    said = told(player="Lan", currency="MYR", available=50_050, needed=60_000)
+    assert said.startswith("Ví của Lan có 500,50 MYR, mà việc này cần 600,00 MYR.")
+    assert told().startswith("Có ví không đủ tiền")
 
 
 def test_a_charts_scale_takes_in_zero_and_every_value():
