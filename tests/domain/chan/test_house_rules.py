@@ -1,9 +1,12 @@
 """Rules that are off unless a table asks."""
 
+from random import Random
+
 import msgspec
 import pytest
 
 from tests.domain.chan.given import (
+    PLAYERS,
     cards,
     claim,
     hand,
@@ -197,3 +200,16 @@ def test_a_table_that_asks_for_none_stores_no_trace_of_them_in_its_rulings():
     claim(sitting, "an", "tom")
     stored = msgspec.to_builtins(working(sitting))
     assert set(stored) == {"due", "stacks", "count", "claim_seq"}
+
+
+def test_whatever_the_stacks_nobody_wins_more_from_one_player_than_their_own():
+    rng = Random(4)
+    for _ in range(300):
+        stacks = {player: rng.choice([0, 1, 999, 7_001, 25_000, 90_000]) for player in PLAYERS}
+        sitting = reported(stacks=stacks, cap_wins=True, kick_multiple=0)
+        for player in rng.sample(PLAYERS[1:], rng.randrange(4)):
+            sitting.post("penalty", player=player, fault="u_lao")
+        net = claim(sitting, "an", rng.choice(["tom", BIG]), rng.choice([None, BIG])).net
+        assert sum(net.values()) == 0
+        for player in PLAYERS[1:]:
+            assert abs(net[player]) <= min(stacks[player], stacks["an"])
