@@ -1,6 +1,7 @@
 """What settled rounds show about each player and each pair. The evidence of two days adds up."""
 
 from collections.abc import Iterable
+from functools import lru_cache, partial
 from itertools import combinations
 from typing import Self, TypeVar
 
@@ -14,6 +15,7 @@ K = TypeVar("K")
 
 # Four seats make twelve ordered pairs, three make six and two make two.
 TWELFTHS = 12
+MOST_TABLES_AT_ONCE = 4_096
 
 
 class Round(Struct, gc=False):
@@ -99,29 +101,36 @@ class Evidence:
     def __init__(self) -> None:
         self.players: dict[str, Player] = {}
         self.pairs: dict[tuple[str, str], Pair] = {}
+        # The same few sit together for round after round, so they are looked up only once.
+        self._seated = lru_cache(MOST_TABLES_AT_ONCE)(partial(_seated, self.players, self.pairs))
 
     def add_round(self, round_: Round) -> None:
-        paid, game, pairs = round_.paid, round_.game, self.pairs
-        gains = [amount for amount in paid.values() if amount > 0]
-        total, losers = sum(gains), len([amount for amount in paid.values() if amount < 0])
-        # A báo player who pays alone is a sign, and must not count a second time as a rare loss.
-        opponents = max(len(paid) - 1, 1)
-        chance = TWELFTHS * max(losers * len(gains), opponents) // (len(paid) * opponents)
-        for name, amount in paid.items():
-            player = self.players.get(name) or self.players.setdefault(name, Player(name))
-            player.rounds[game] = player.rounds.get(game, 0) + 1
+        paid, game, entry = round_.paid, round_.game, round_.entry
+        players, pairs = self._seated(*paid)
+        total = winners = losers = 0
+        for amount in paid.values():
             if amount > 0:
+                total += amount
+                winners += 1
+            elif amount < 0:
+                losers += 1
+        for player in players:
+            player.rounds[game] = player.rounds.get(game, 0) + 1
+            if (amount := paid[player.name]) > 0:
                 player.wins += losers
             elif amount < 0:
-                player.losses += len(gains)
-        for names in combinations(sorted(paid), 2):
-            pair = pairs.get(names) or pairs.setdefault(names, Pair(*names))
+                player.losses += winners
+        # A báo player who pays alone is a sign, and must not count a second time as a rare loss.
+        opponents = len(paid) - 1 or 1
+        chance = TWELFTHS * max(losers * winners, opponents) // (len(paid) * opponents)
+        for pair in pairs:
             pair.rounds[game] = pair.rounds.get(game, 0) + 1
             if total:
                 # Each loser's money goes to the winners in proportion to what they got.
-                first, second = paid[names[0]], paid[names[1]]
-                passed = -first * second // total if first * second < 0 else 0
-                pair.entries.append(round_.entry)
+                first = paid[pair.first]
+                product = first * paid[pair.second]
+                passed = -product // total if product < 0 else 0
+                pair.entries.append(entry)
                 pair.amounts.append(passed if first < 0 else -passed)
                 pair.chances.append(chance)
 
@@ -138,10 +147,9 @@ class Evidence:
                 pair.incidents.append(Incident(round_.entry, act.sign, act.player, was_paid, share))
 
     def add_replay(self, round_: Round, acts: Iterable[Act]) -> None:
-        for name in round_.paid:
-            _add_counts(self.players[name].rounds, {REPLAYED: 1})
-        for names in combinations(sorted(round_.paid), 2):
-            _add_counts(self.pairs[names].rounds, {REPLAYED: 1})
+        players, pairs = self._seated(*round_.paid)
+        for rounds in [player.rounds for player in players] + [pair.rounds for pair in pairs]:
+            rounds[REPLAYED] = rounds.get(REPLAYED, 0) + 1
         self.add_acts(round_, acts)
 
     def add_debts(self, round_: Round, settlement: Ruling) -> None:
@@ -166,6 +174,15 @@ class Evidence:
 
 def played(rounds: dict[str, int]) -> int:
     return sum(rounds.values()) - rounds.get(REPLAYED, 0)
+
+
+def _seated(
+    players: dict[str, Player], pairs: dict[tuple[str, str], Pair], *names: str
+) -> tuple[list[Player], list[Pair]]:
+    return (
+        [players.setdefault(name, Player(name)) for name in names],
+        [pairs.setdefault(two, Pair(*two)) for two in combinations(sorted(names), 2)],
+    )
 
 
 def _add_counts(counts: dict[K, int], more: dict[K, int]) -> None:

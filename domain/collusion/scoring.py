@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 from domain.collusion import chance
 from domain.collusion.evidence import TWELFTHS, Incident, Pair, Player
 from domain.collusion.signs import SEEN_IN, Sign
+from domain.table.events import SEATS
 
 # Honest players differ in skill, so a long series does not settle at an even split. This is the
 # correlation between two of a pair's rounds, and it allows for a split of about 56 to 44.
@@ -26,6 +27,7 @@ ROOM_PRIOR_ROUNDS = 100
 SIGN_ALLOWANCE = 1.0
 
 _SCORE_OF_CHANCE = [0.0, *(log10(TWELFTHS / twelfths) for twelfths in range(1, TWELFTHS + 1))]
+_MOST_FOR_A_LOSS = log10(SEATS)
 
 
 class Losses(Struct, gc=False):
@@ -60,31 +62,45 @@ class Suspicion(Struct, gc=False):
         return _paid_by(self.loser, self.pair)
 
 
-def suspicions(pair: Pair, players: Mapping[str, Player], room: Player) -> Iterator[Suspicion]:
-    """Each way round in which the pair scores at all. `room` is all the players added up."""
-    for loser, winner in ((pair.first, pair.second), (pair.second, pair.first)):
-        losses = _losses(_paid_by(loser, pair), pair.chances, players[loser], players[winner])
+def suspicions(
+    pair: Pair, players: Mapping[str, Player], room: Player, least: float = 0
+) -> Iterator[Suspicion]:
+    """Each way round in which the pair scores, `least` or more. `room` is all players added up."""
+    first_lost, second_lost = _payments(pair)
+    for loser, winner, lost, won in (
+        (pair.first, pair.second, first_lost, second_lost),
+        (pair.second, pair.first, second_lost, first_lost),
+    ):
         signs = _signs(pair, players[loser], room) if pair.incidents else []
-        if (score := round(losses.score + sum([sign.score for sign in signs]), 2)) > 0:
-            yield Suspicion(loser, winner, score, losses, signs, pair)
+        of_signs = sum([sign.score for sign in signs]) if signs else 0
+        # Most pairs have too few losses to reach the list, however they fell.
+        if lost and of_signs + (lost + 1) * _MOST_FOR_A_LOSS >= least:
+            losses = _losses(pair, players[loser], players[winner], lost, won)
+            if (score := round(losses.score + of_signs, 2)) and score >= least:
+                yield Suspicion(loser, winner, score, losses, signs, pair)
 
 
 def imbalance(pair: Pair) -> float:
     """A quick measure of how one-sided the payments were, to choose whose rounds to replay."""
-    one_way = len([amount for amount in pair.amounts if amount > 0])
-    payments = len(pair.amounts) - pair.amounts.count(0)
-    return chance.binomial(max(one_way, payments - one_way), payments, 0.5)
+    payments = _payments(pair)
+    return chance.binomial(max(payments), sum(payments), 0.5)
+
+
+def _payments(pair: Pair) -> tuple[int, int]:
+    """How many times the first paid the second, and the second the first."""
+    forth = len([amount for amount in pair.amounts if amount > 0])
+    return forth, len(pair.amounts) - forth - pair.amounts.count(0)
 
 
 def _paid_by(loser: str, pair: Pair) -> list[int]:
     return pair.amounts if loser == pair.first else [-amount for amount in pair.amounts]
 
 
-def _losses(amounts: list[int], chances: bytearray, loser: Player, winner: Player) -> Losses:
+def _losses(pair: Pair, loser: Player, winner: Player, lost: int, won: int) -> Losses:
     """How often, how much and how many in a row are views of one thing, so the highest counts."""
-    lost, in_a_row, run_score = _runs(amounts, chances)
-    payments = len(amounts) - amounts.count(0)
-    won, net = payments - lost, sum(amounts)
+    amounts = _paid_by(loser.name, pair)
+    in_a_row, run_score = _least_likely_run(amounts, pair.chances)
+    payments, net = lost + won, sum(amounts)
     score = chance.run_among(run_score, in_a_row, len(amounts)) if in_a_row > 1 else 0.0
     if lost > won or net > 0:
         share = _expected_share(loser, winner, lost, won)
@@ -96,20 +112,19 @@ def _losses(amounts: list[int], chances: bytearray, loser: Player, winner: Playe
     return Losses(lost, won, in_a_row, round(score, 2))
 
 
-def _runs(amounts: list[int], chances: bytearray) -> tuple[int, int, float]:
-    """How many losses there are, and the length and the score of their least likely run."""
-    lost = length = best_length = 0
+def _least_likely_run(amounts: list[int], chances: bytearray) -> tuple[int, float]:
+    """Its length and its score."""
+    length = best_length = 0
     score = best_score = 0.0
     for amount, twelfths in zip(amounts, chances, strict=True):
         if amount > 0:
-            lost += 1
             length += 1
             score += _SCORE_OF_CHANCE[twelfths]
             if score > best_score:
                 best_length, best_score = length, score
         else:
             length, score = 0, 0.0
-    return lost, best_length, best_score
+    return best_length, best_score
 
 
 def _expected_share(loser: Player, winner: Player, lost: int, won: int) -> float:

@@ -3,16 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRefereeing, U
 from domain.chan.mat import Mat
 from domain.chan.rules import ChanRules
 from domain.chan.rulings import ChanResult, ChanRuling
 from domain.chan.scoring import reaches_minimum
 from domain.chan.truth import cuoc_of
 from domain.ledger.entries import Entry
-from domain.table.events import Event
 from domain.table.ruling import Ruling
 
 Sign = Literal["bao", "wrong_call", "bo_u", "fed_chiu_u", "win_let_go", "foul"]
@@ -36,18 +34,34 @@ class Act(Struct, gc=False):
     player: str
 
 
-def needs_ruling(entry: Entry) -> bool:
-    """Most rounds are a plain win, and their entry says all that there is to say."""
-    if "shortfall" in entry.flags:
-        return True
-    won = faulted = False
+class Move(Struct, gc=False):
+    """A stored event of Chắn. It was checked when it was posted, and decodes faster unchecked."""
+
+    type: str
+    seq: int
+    player: str = ""
+    card: str = ""
+    own: str = field(default="", name="with")
+    hands: dict[str, list[str]] | None = None
+
+
+def is_plain(entry: Entry) -> bool:
+    """Most rounds are won with no fault, debt or chíu ù, and have no more to tell."""
+    wins = 0
     for tally in entry.tallies:
-        won, faulted = won or bool(tally.wins), faulted or bool(tally.faults)
-    return entry.game == "chan" and (faulted or not won)
+        if tally.faults or "chiu_u" in tally.cuoc:
+            return False
+        wins += tally.wins
+    return wins > 0 and "shortfall" not in entry.flags
+
+
+def needs_ruling(entry: Entry) -> bool:
+    """Of a round that is not plain. A foul at Capsa is in the entry itself."""
+    return entry.game == "chan" or "shortfall" in entry.flags
 
 
 def needs_moves(entry: Entry) -> bool:
-    return any("chiu_u" in tally.cuoc for tally in entry.tallies)
+    return entry.game == "chan" and any("chiu_u" in tally.cuoc for tally in entry.tallies)
 
 
 def fouls(entry: Entry) -> list[Act]:
@@ -67,39 +81,34 @@ def faults(settlement: Ruling) -> Iterator[Act]:
                 yield Act("bao" if fault_class == "bao" else "bo_u", player)
 
 
-def fed_chiu_u(events: Sequence[Event], rulings: Mapping[int, Ruling]) -> Iterator[Act]:
+def fed_chiu_u(moves: Sequence[Move], rulings: Mapping[int, ChanRuling]) -> Iterator[Act]:
     """Who put down the card for a chíu ù. A reported round tells only if its moves were posted."""
-    settlement = rulings[events[-1].seq]
-    if not isinstance(settlement, ChanRuling) or not settlement.working:
-        return
-    claim_seq = settlement.working.claim_seq or 0
-    ruling = rulings.get(claim_seq)
-    if isinstance(ruling, ChanRuling) and ruling.claim and "chiu_u" in ruling.claim.cuoc:
-        shown = events[(ruling.claim.on or claim_seq - 1) - events[0].seq]
-        if isinstance(shown, Discard):
+    working = rulings[moves[-1].seq].working
+    claim_seq = working and working.claim_seq
+    if claim_seq and (claim := rulings[claim_seq].claim) and "chiu_u" in claim.cuoc:
+        shown = moves[(claim.on or claim_seq - 1) - moves[0].seq]
+        if shown.type == "discard":
             yield Act("fed_chiu_u", shown.player)
 
 
 def wins_let_go(
-    events: Sequence[Event], rulings: Mapping[int, Ruling], rules: ChanRules
+    moves: Sequence[Move], rulings: Mapping[int, ChanRuling], rules: ChanRules
 ) -> list[Act] | None:
     """Who could have claimed ù before the winning card, and never did. None if not refereed.
 
     The referee rules bỏ ù only on a player who claims later, so this takes a replay of the cards.
     """
-    result = rulings[events[-1].seq].result
-    if not isinstance(result, ChanResult) or (mat := _replay(events, result, rules)) is None:
+    result = rulings[moves[-1].seq].result
+    if result is None or (mat := _replay(moves, result, rules)) is None:
         return None
     # A chance counts until the first card that anyone claimed, or until its player became báo.
     last_seq = dict.fromkeys(mat.players, mat.shown_seq + 1)
     for ruling in rulings.values():
-        if not isinstance(ruling, ChanRuling):
-            continue
         if ruling.claim and ruling.claim.on:
             last_seq = {player: min(seq, ruling.claim.on) for player, seq in last_seq.items()}
         if ruling.fault and ruling.fault.fault_class == "bao":
             last_seq[ruling.fault.player] = min(last_seq[ruling.fault.player], ruling.fault.seq)
-    claimed = {event.player for event in events if isinstance(event, U)}
+    claimed = {move.player for move in moves if move.type == "u"}
     return [
         Act("win_let_go", name)
         for name, player in mat.players.items()
@@ -111,23 +120,23 @@ def wins_let_go(
     ]
 
 
-def _replay(events: Sequence[Event], result: ChanResult, rules: ChanRules) -> Mat | None:
-    deal = events[0]
-    if not isinstance(deal, ChanDeal) or deal.hands is None:
+def _replay(moves: Sequence[Move], result: ChanResult, rules: ChanRules) -> Mat | None:
+    if (hands := moves[0].hands) is None:
         return None
-    by_seat = {player: deal.hands[player] for player in result.net}
-    mat = Mat.dealt(by_seat, deal.seq, None, wide_chi_chi=rules.wide_chi_chi)
-    for event in events:
-        if isinstance(event, Draw):
-            mat.draw(event.player, event.card, event.seq)
-        elif isinstance(event, Discard):
-            mat.discard(event.player, event.card, event.seq)
-        elif isinstance(event, Eat):
-            mat.eat(event.player, event.own, event.seq)
-        elif isinstance(event, Pass):
-            mat.pass_(event.player, event.seq)
-        elif isinstance(event, Chiu):
-            mat.chiu(event.player)
-        elif isinstance(event, StopRefereeing):
-            return None
+    by_seat = {player: hands[player] for player in result.net}
+    mat = Mat.dealt(by_seat, moves[0].seq, None, wide_chi_chi=rules.wide_chi_chi)
+    for move in moves:
+        match move.type:
+            case "draw":
+                mat.draw(move.player, move.card, move.seq)
+            case "pass":
+                mat.pass_(move.player, move.seq)
+            case "discard":
+                mat.discard(move.player, move.card, move.seq)
+            case "eat":
+                mat.eat(move.player, move.own, move.seq)
+            case "chiu":
+                mat.chiu(move.player)
+            case "stop_refereeing":
+                return None
     return mat

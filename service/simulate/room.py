@@ -39,7 +39,7 @@ NAMES = (
 # fmt: on
 # A pair for the collusion report to find, with the style of play and the others at each table.
 MULE, BOSS = "Tín", "Lộc"
-PLOTS = (
+PLOTS: tuple[tuple[Plot, str, list[str]], ...] = (
     (Plot("thrown_rounds", MULE, BOSS), "chan-reported", []),
     (Plot("bao", MULE, BOSS), "chan-refereed", ["Thu", "Toàn"]),
 )

@@ -17,6 +17,11 @@ class RoundWanted(NamedTuple):
     whole: bool
 
 
+class StoredRound(NamedTuple):
+    first_seq: int
+    records: list[bytes]
+
+
 # For each entry in a range that was undone, the last entry of its round.
 _LATEST = """
     select e.entry as first, latest.entry, latest.record
@@ -47,12 +52,12 @@ _APPENDS = """
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::boolean[])
         with ordinality as w(table_id, round, seq, whole, n)
         on (w.table_id, w.round, w.seq) = (r.table_id, r.round, r.seq)
-    join lateral (
+    left join lateral (
         select seq from appends
         where table_id = r.table_id and seq <= case when w.whole then r.first_seq else r.seq end
         order by seq desc limit 1
     ) start on true
-    join lateral (
+    left join lateral (
         select array_agg(record order by seq) as records from appends
         where table_id = r.table_id and seq >= start.seq and seq <= r.seq
     ) a on true
@@ -76,6 +81,11 @@ async def round_entries(
     return [(number, unpack(frame)) for number, frame in rows]
 
 
+async def entries(connection: Connection, numbers: Sequence[int]) -> list[bytes]:
+    sql = "select record from entries where entry = any($1) order by entry"
+    return [unpack(frame) for (frame,) in await connection.fetch(sql, numbers)]
+
+
 async def last_change(connection: Connection, after: int, through: int) -> int:
     """The latest entry to correct or reverse a round that was first settled in this range."""
     sql = f"select max(entry) from ({_LATEST}) changed"
@@ -91,10 +101,11 @@ async def recorded_at(connection: Connection, entry: int) -> datetime:
 
 async def appends(
     connection: Connection, wanted: Sequence[RoundWanted]
-) -> dict[RoundWanted, tuple[int, list[bytes]]]:
-    """Each round's first `seq`, and its records."""
+) -> dict[RoundWanted, StoredRound]:
     rows = await connection.fetch(_APPENDS, *zip(*wanted, strict=True))
-    return {wanted[n - 1]: (first, list(map(unpack, frames))) for n, first, frames in rows}
+    return {
+        wanted[n - 1]: StoredRound(first, list(map(unpack, frames))) for n, first, frames in rows
+    }
 
 
 async def openings(connection: Connection, table_ids: Collection[str]) -> dict[str, bytes]:

@@ -144,7 +144,7 @@ async def _rank(
             pairs = [pair for pair in pairs if named <= {pair.first, pair.second}]
         async for step in in_steps(pairs, PAIR_ROUNDS_A_STEP, _weight):
             lowest = ranked[-1].score if len(ranked) == query.limit else 0
-            found = [s for p in step for s in suspicions(p, players, room) if s.score >= lowest]
+            found = [each for pair in step for each in suspicions(pair, players, room, lowest)]
             if found:
                 ranked = sorted(ranked + found, key=_order)[: query.limit]
     return compared, ranked
