@@ -41,7 +41,10 @@ grant select, insert on appends, entries, refusals to chan_ledger_service;
 
 -- Projections, which `chan-ledger verify` checks against the log.
 grant select, update on journal_head to chan_ledger_service;
-grant select, insert on snapshots, rounds, pot_moves, players, balances to chan_ledger_service;
+grant select, insert on snapshots, rounds, pot_moves, players, balances, player_words,
+    player_transfers, accounts, policies, currencies, payments, moved_alone, reviews
+    to chan_ledger_service;
+grant select, insert, delete on waiting to chan_ledger_service;
 grant select, insert, update on tables, table_players, player_days, player_counts, fee_days
     to chan_ledger_service;
 

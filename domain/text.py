@@ -8,18 +8,20 @@ from typing import Annotated, TypeVar
 
 from msgspec import Meta
 
-from domain.refusal import Malformed
+from domain.refusal import Malformed, Refusal
 
 T = TypeVar("T")
 
 MAX_ID_LENGTH = 64
+MAX_LABEL_LENGTH = 128
 MAX_NOTE_LENGTH = 500
 
 # Lengths count after NFC, so the readers below check them and the schema only states them.
 Id = Annotated[
     str,
     Meta(
-        description="Any Unicode but control characters and `/`. Compared exactly, after NFC.",
+        description="Any Unicode but control characters and `/`. Compared exactly, after NFC. "
+        "A new one may have no invisible character, and no space at either end.",
         extra_json_schema={"minLength": 1, "maxLength": MAX_ID_LENGTH},
     ),
 ]
@@ -31,6 +33,21 @@ Note = Annotated[
     ),
 ]
 
+Label = Annotated[
+    str,
+    Meta(extra_json_schema={"minLength": 1, "maxLength": MAX_LABEL_LENGTH}),
+]
+
+KEY_NAME = re.compile(r"[A-Za-z0-9_-]{1,60}")
+
+_WORD = re.compile(r"[^\W_]+")
+# Letters and marks that show as nothing. Unicode's categories give the other invisible ones.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\ufff0-\ufff8\U000e0000-\U000e0fff]"
+)
+# The second is Icelandic, and is often typed for the first.
+_PLAIN_D = str.maketrans("đð", "dd")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -45,6 +62,67 @@ def read_id(text: str, field: str) -> str:
 
 def read_note(text: str, field: str = "reason") -> str:
     return _read(text, field, MAX_NOTE_LENGTH)
+
+
+def read_label(text: str, field: str) -> str:
+    """A name or number that another system gave, such as a bank's reference."""
+    normal = _read(text, field, MAX_LABEL_LENGTH)
+    if fault := hidden_in(normal):
+        raise Malformed(field, f"{field} {fault}")
+    return normal
+
+
+def check_new_id(text: str, field: str) -> None:
+    """Two ids that look the same would double a deposit or split a wallet. Stored ids stand."""
+    if fault := hidden_in(text):
+        raise Refusal("invalid_request", f"{field} {fault}", field=field)
+
+
+def check_not_blank(note: str | None, field: str = "reason") -> None:
+    if note is not None and all(map(_is_invisible, note)):
+        raise Refusal("invalid_request", f"{field} is blank; say why in words", field=field)
+
+
+def hidden_in(text: str) -> str | None:
+    """What cannot be seen in an id, if anything.
+
+    >>> hidden_in("Lan Anh"), hidden_in("Tuan\\u200b")
+    (None, "'Tuan\\\\u200b' has U+200B (zero width space), which cannot be seen; remove it")
+    """
+    if text[0] == " " or text[-1] == " ":
+        return f"{text!r} has U+0020 (space) at one end; remove it"
+    if text.isascii():
+        return None
+    for char in text:
+        if char != " " and _is_invisible(char):
+            name = unicodedata.name(char, "unnamed").lower()
+            cure = "use a plain space" if char.isspace() else "remove it"
+            return f"{text!r} has U+{ord(char):04X} ({name}), which cannot be seen; {cure}"
+    return None
+
+
+def fold(text: str) -> str:
+    """For search and for spotting lookalikes, never for telling ids apart.
+
+    >>> fold("Đặng Thị  Hương")
+    'dang thi huong'
+    """
+    if not text.isascii():
+        parts = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN_D)
+        text = "".join([c for c in parts if unicodedata.category(c) not in ("Mn", "Cf")])
+    return " ".join(text.lower().split())
+
+
+def words_of(text: str) -> list[str]:
+    """
+    >>> words_of("Nguyễn_Hương-07")
+    ['nguyen', 'huong', '07']
+    """
+    return _WORD.findall(fold(text))
+
+
+def _is_invisible(char: str) -> bool:
+    return unicodedata.category(char) in ("Cf", "Zs", "Zl", "Zp") or bool(_BLANK.match(char))
 
 
 def read_keys(given: dict[str, T], field: str, read: Callable[[str, str], str]) -> dict[str, T]:

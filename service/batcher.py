@@ -1,9 +1,7 @@
-"""Group commit: take every job that waits, run them as one batch, and repeat. No timer."""
+"""Group commit: take every job that waits, run them as one batch, and repeat. There is no timer."""
 
 import asyncio
-from bisect import bisect_right
 from collections.abc import Awaitable, Callable, Sequence
-from itertools import accumulate
 from time import perf_counter
 from typing import Generic, TypeVar
 
@@ -19,7 +17,7 @@ MAX_BATCH = 512
 MAX_BATCH_WEIGHT = 5_000
 GIVE_WAY_S = 0.02
 
-_at_work: set[asyncio.Task[None]] = set()
+_running: set[asyncio.Task[None]] = set()
 
 
 def overloaded() -> Refusal:
@@ -27,27 +25,29 @@ def overloaded() -> Refusal:
 
 
 async def give_way() -> None:
-    """For a long read to call between its steps, and wait a moment if any lane is at work.
+    """For long work to call between its steps. It waits a moment if any batch is running.
 
     A commit takes several turns of the event loop, and would wait for one step at each of them.
     """
-    if _at_work:
-        await asyncio.wait(_at_work, timeout=GIVE_WAY_S)
+    if _running:
+        await asyncio.wait(_running, timeout=GIVE_WAY_S)
 
 
 class Batcher(Generic[J, R]):
-    """`work` returns each job's outcome, in order. The API's admission bounds the queue."""
+    """`work` returns each job's outcome, in order. If it raises, every job gets that error."""
 
     def __init__(
         self,
         name: str,
         work: Callable[[list[J]], Awaitable[Sequence[R | Exception]]],
-        weigh: Callable[[J], int] | None = None,
+        weigh: Callable[[J], float] | None = None,
     ) -> None:
         self._work = work
+        # The API's admission limit bounds this.
         self._waiting: list[tuple[J, asyncio.Future[R]]] = []
         self._weigh = weigh
         self._task: asyncio.Task[None] | None = None
+        self._light_first = False
         self._seconds = metrics.BATCH_SECONDS.labels(name)
         self._jobs = metrics.BATCHED.labels(name)
 
@@ -57,8 +57,8 @@ class Batcher(Generic[J, R]):
         self._waiting.append((job, future))
         if self._task is None:
             self._task = loop.create_task(self._drain())
-            _at_work.add(self._task)
-            self._task.add_done_callback(_at_work.discard)
+            _running.add(self._task)
+            self._task.add_done_callback(_running.discard)
         return future
 
     async def _drain(self) -> None:
@@ -73,12 +73,24 @@ class Batcher(Generic[J, R]):
             self._task = None
 
     def _next_batch(self) -> list[tuple[J, asyncio.Future[R]]]:
-        batch = self._waiting[:MAX_BATCH]
-        if self._weigh is not None:
-            weights = list(accumulate([self._weigh(job) for job, _ in batch]))
-            del batch[max(1, bisect_right(weights, MAX_BATCH_WEIGHT)) :]
-        del self._waiting[: len(batch)]
-        return batch
+        """The oldest jobs. After a full batch the lightest go, so none waits for every long one."""
+        waiting, weigh = self._waiting, self._weigh
+        if weigh is None:
+            self._waiting = waiting[MAX_BATCH:]
+            return waiting[:MAX_BATCH]
+        weights = [weigh(job) for job, _ in waiting]
+        if len(waiting) <= MAX_BATCH and sum(weights) <= MAX_BATCH_WEIGHT:
+            self._waiting, self._light_first = [], False
+            return waiting
+        order = sorted(range(len(waiting)), key=weights.__getitem__ if self._light_first else None)
+        taken, total = {order[0]}, weights[order[0]]
+        for n in order[1:MAX_BATCH]:
+            if (total := total + weights[n]) > MAX_BATCH_WEIGHT:
+                break
+            taken.add(n)
+        self._light_first = not self._light_first
+        self._waiting = [item for n, item in enumerate(waiting) if n not in taken]
+        return [waiting[n] for n in sorted(taken)]
 
     async def _run(self, batch: list[tuple[J, asyncio.Future[R]]]) -> None:
         outcomes: Sequence[R | Exception]
@@ -89,12 +101,7 @@ class Batcher(Generic[J, R]):
             batch, self._waiting = batch + self._waiting, []
             outcomes = [Unavailable() for _ in batch]
         except Exception as error:
-            if len(batch) > 1:
-                # Halve it until the culprit stands alone, so that it fails nobody else.
-                await self._run(batch[: len(batch) // 2])
-                await self._run(batch[len(batch) // 2 :])
-                return
-            outcomes = [error]
+            outcomes = [error] * len(batch)
         for (_, future), outcome in zip(batch, outcomes, strict=True):
             if future.cancelled():
                 continue

@@ -29,6 +29,11 @@ BATCH_SECONDS = Histogram(
 )
 BATCHED = Counter("chan_ledger_batched_jobs", "Jobs run in batches.", ["lane"])
 CONFLICTS = Counter("chan_ledger_conflicts", "Writes folded again because another came first.")
+CLOCK_OK = Gauge(
+    "chan_ledger_clock_ok",
+    "Whether the latest check found the clocks fit to date entries by.",
+    multiprocess_mode="mostrecent",
+)
 DATABASE_UP = Gauge(
     "chan_ledger_database_up",
     "Whether the latest check found a writable database.",

@@ -14,7 +14,7 @@ from service.queries.balances import BalanceReader
 from service.queries.feed import Feed
 from service.settings import Settings
 from service.store.connection import Database, Unavailable
-from service.writing.journal import JournalWriter
+from service.writing.room import RoomState
 from service.writing.writer import Writer
 
 CHECK_EVERY_S = 1
@@ -29,8 +29,8 @@ class Ledger:
         self.zone = ZoneInfo(settings.zone)
         self.database = Database(url)
         self.keyring = Keyring(self.database)
-        self.teller = JournalWriter(self.database)
-        self.writer = Writer(self.database, self.teller, settings.cached_tables)
+        self.room = RoomState(self.database)
+        self.writer = Writer(self.database, self.room, settings.cached_tables)
         self.balances = BalanceReader(self.database)
         self._checks: Batcher[None, bool] = Batcher("checks", self._check)
         # Set when the server begins to shut down, so that feeds end.
@@ -57,6 +57,7 @@ class Ledger:
     async def _check(self, askers: list[None]) -> list[bool]:
         try:
             await self.database.check()
+            await self.room.refresh()
             is_up = True
         except Exception as error:
             # If the watch died, nothing would ever notice that the database is back.

@@ -66,6 +66,16 @@ class Client(httpx.Client):
     def transfer(self, kind, **fields):
         return self.post("/v1/transfers", json={"id": unique(kind), "type": kind, **fields})
 
+    def control(self, kind, /, **fields):
+        return self.post("/v1/controls", json={"id": unique(kind), "type": kind, **fields})
+
+    def declare(self, coin, decimals=0):
+        """Add a coin to the policy, which takes an admin key."""
+        # Those in use stay, whatever is sent.
+        coins = dict(list(self.read("/v1/policy")["coins"].items())[:50]) | {coin: decimals}
+        ok(self.control("policy", policy={"coins": coins}))
+        return coin
+
     def deposit(self, player, amount, **fields):
         return ok(self.transfer("deposit", player=player, amount=amount, **fields))
 

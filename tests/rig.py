@@ -97,8 +97,10 @@ class Database:
         server = Database(self.url.replace(f"/{name}?", "/postgres?"))
         server.sql(f"drop database {name} with (force)")
 
-    def key(self, role="admin", name=None):
-        return self.run(lambda connection: create_key(connection, name or role, role))
+    def key(self, role="admin", name=None, allowances=False):
+        """Unless it is to need `allowances`, a game key may take any wallet."""
+        any_wallet = role == "game" and not allowances
+        return self.run(lambda connection: create_key(connection, name or role, role, any_wallet))
 
     def command(self, *arguments, **settings):
         return run_command(*arguments, database_url=self.url, **settings)

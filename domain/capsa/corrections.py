@@ -9,9 +9,12 @@ from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable, CapsaWorkin
 from domain.capsa.versions import Version, deleted, enact, scored
 from domain.ledger.postings import mirror, standing
 from domain.refusal import Refusal
+from domain.table.events import Event
 from domain.table.facts import Facts
+from domain.table.history import HistoryNeeds, visits_needed
 from domain.table.rounds import check_between_rounds, check_seated
 from domain.table.settle import stacks_after
+from domain.table.state import Table
 
 
 def decide_amend(table: CapsaTable, event: AmendRound, facts: Facts) -> CapsaRuling:
@@ -53,6 +56,26 @@ def decide_undo(table: CapsaTable, event: Undo, facts: Facts) -> CapsaRuling:
 
 def evolve_undo(table: CapsaTable, event: Undo, ruling: CapsaRuling) -> None:
     table.last_change = ruling.earlier_change
+
+
+def history_needed(table: Table, events: list[Event], facts: Facts) -> HistoryNeeds:
+    """The rounds that the events name, and those of as many past changes as they undo."""
+    needs = visits_needed(table, events, facts)
+    numbers = {event.round for event in events if isinstance(event, AmendRound | DeleteRound)}
+    undos = sum(isinstance(event, Undo) for event in events)
+    seq = cast(CapsaTable, table).last_change
+    while undos and seq is not None:
+        if seq not in facts.rulings:
+            # Each change may have a deal and a join before it.
+            needs.rulings[seq] = 3 * (undos - 1)
+            break
+        change = cast(CapsaRuling, facts.rulings[seq])
+        numbers.add(_version(facts, seq).result.round)
+        if change.replaces is not None and change.replaces not in facts.rulings:
+            needs.rulings[change.replaces] = 0
+        seq, undos = change.earlier_change, undos - 1
+    needs.rounds = {n for n in numbers if n <= table.rounds and n not in facts.rounds}
+    return needs
 
 
 def _replace(table: CapsaTable, seq: int, old: Version, new: Version) -> CapsaRuling:

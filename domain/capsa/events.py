@@ -51,12 +51,18 @@ class AmendRound(HandsEvent, tag="amend_round"):
         Meta(description="At a score-only table: allow other players, and a deleted round."),
     ] = False
 
+    needs = "round"
+
 
 class DeleteRound(Event, tag="delete_round"):
     """Take a round out of the standings. Its number is not used again."""
 
     round: Ordinal
 
+    needs = "round"
+
 
 class Undo(Event, tag="undo"):
     """Take back the latest `showdown`, `amend_round` or `delete_round` not yet undone."""
+
+    needs = "round"

@@ -22,4 +22,5 @@ CAPSA = Game(
         Undo: Step(corrections.decide_undo, corrections.evolve_undo),
     },
     score=score,
+    history_needed=corrections.history_needed,
 )

@@ -9,9 +9,17 @@ from domain.chan.cuoc import CuocList, check_beside_hand, read_cuoc_list
 from domain.chan.faults import Fault, read_fault
 from domain.chan.hands import ChanHand, Concealed
 from domain.chan.rules import ChanRules
-from domain.ledger.money import Ordinal, SignedAmount
+from domain.ledger.money import Amount, Ordinal, SignedAmount
 from domain.refusal import Malformed
-from domain.table.events import SEATS, Event, Open, PlayerEvent, Players, ReasonedEvent
+from domain.table.events import (
+    MAX_POT_SHARES,
+    SEATS,
+    Event,
+    Open,
+    PlayerEvent,
+    Players,
+    ReasonedEvent,
+)
 from domain.text import Id, read_id, read_keys
 
 # Naming someone who was not dealt in is a mismatch to look into, not a reason to hold up a round.
@@ -30,6 +38,17 @@ class ChanOpen(Open, tag="open", kw_only=True):
 
     game: Literal["chan"]
     rules: ChanRules = field(default_factory=ChanRules)
+    pot: Annotated[
+        dict[Id, Amount],
+        Meta(max_length=MAX_POT_SHARES, description="A gà pot carried over, from these wallets."),
+    ] = {}
+
+    def __post_init__(self) -> None:
+        self.pot = read_keys(self.pot, "pot", read_id)
+
+    @property
+    def carried_pot(self) -> dict[str, int]:
+        return self.pot
 
 
 class ChanDeal(Event, tag="deal"):
@@ -149,13 +168,15 @@ class Xuong(PlayerEvent, tag="xuong"):
 class Disconnect(PlayerEvent, tag="disconnect"):
     """Between a player's ù and the call, this makes the call xuông. Otherwise it is only noted."""
 
+    needs = "visit"
+
 
 class RoundResult(Event, tag="round_result"):
     """Settle the round. If the players' `net` is not what you `expect`, finance is told."""
 
     expect: Expected | None = None
 
-    ends_round = True
+    ends_round = rescues = settles_claim = True
 
     def __post_init__(self) -> None:
         if self.expect is not None:

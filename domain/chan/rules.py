@@ -82,8 +82,8 @@ class ChanRules(Rules, kw_only=True):
         }
 
     @property
-    def has_usual_fees(self) -> bool:
-        return super().has_usual_fees and self.fee_on_penalties
+    def waives_fees(self) -> bool:
+        return not (self.fee_on_pot and self.fee_on_penalties)
 
     @property
     def own_cuoc(self) -> list[str]:

@@ -71,6 +71,10 @@ class ChanTable(Table, kw_only=True):
         return "claimed" if self.round.winner else "playing"
 
     @property
+    def is_claimed(self) -> bool:
+        return self.round is not None and self.round.winner is not None
+
+    @property
     def bao(self) -> list[str]:
         barred = self.round.bao if self.round else []
         return [player for player in self.dealt if player in barred] if barred else []

@@ -1,1 +1,1 @@
-"""Accounts, postings, fees, shares and transfers: what holds for any game."""
+"""Money, whatever the game: accounts, postings, wallets, transfers and controls."""

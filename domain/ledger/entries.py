@@ -1,24 +1,37 @@
-"""The journal's entries."""
+"""The journal's records."""
 
 from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
 
-from domain.ledger.postings import Posting
-from domain.ledger.transfers import Adjustment, Deposit, Transfer, Withdrawal
+from domain.ledger.controls import Control
+from domain.ledger.postings import Posting, size_of
+from domain.ledger.transfers import OpeningFile, Transfer, Withdrawal
+
+Command = Transfer | OpeningFile | Control
+
+# ISO 4217's code for no currency, which the entries of controls have.
+NO_CURRENCY = "XXX"
 
 # Why finance should look at an entry.
 Flag = Literal[
     "mismatch",
     "shortfall",
     "void",
+    "rescue",
     "stop_refereeing",
     "adjustment",
     "reversal",
     "correction",
     "custom_fees",
+    "late_opening",
+    "lookalike",
+    "paid_while_frozen",
+    "approval_changed",
 ]
+
+Waiting = Literal["pending", "awaiting_approval"]
 
 
 class Tally(Struct, array_like=True, gc=False):
@@ -37,12 +50,12 @@ class Tally(Struct, array_like=True, gc=False):
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
-    """One movement of money, made by a table's event or by a transfer."""
+    """What a table's event, a transfer or a control did."""
 
     entry: int
     recorded_at: datetime
     currency: str
-    # The type of the event or transfer.
+    # The type of the event or command.
     type: str
     posted_by: str
     postings: list[Posting]
@@ -50,7 +63,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     table: str | None = None
     seq: int | None = None
     append: str | None = None
-    transfer: Transfer | None = None
+    transfer: Transfer | OpeningFile | None = None
     # A reversal repeats `table` and these three from the settlement that it undoes.
     game: str | None = None
     round: int | None = None
@@ -58,25 +71,58 @@ class Entry(Struct, omit_defaults=True, gc=False):
     tallies: list[Tally] = []
     undoes: int | None = None
     flags: list[Flag] = []
+    # The id of the key named in `posted_by`.
+    key: int | None = None
+    control: Control | None = None
+    # A transfer that waits, and the waiting entry that a later one ends.
+    waits: Waiting | None = None
+    ends: int | None = None
+    # For one that awaits approval: what it would have posted at the time.
+    proposed: list[Posting] = []
+    approved_by: str | None = None
+    # For a confirm: the withdrawal as it was paid.
+    withdrawal: Withdrawal | None = None
+    # For an opening balance from a file: the id of the file's own transfer.
+    file: str | None = None
+    # What it takes from wallets also comes off the poster's allowances.
+    uses_allowance: bool = False
+
+    @property
+    def command(self) -> Command | None:
+        return self.transfer or self.control
+
+    @property
+    def is_second_of_its_id(self) -> bool:
+        """An approved transfer has two entries: the one that waited, and then this."""
+        return self.ends is not None and self.approved_by is not None
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.transfer, OpeningFile):
+            return self.transfer.amount
+        return size_of(self.postings or self.proposed)
+
+    @property
+    def counts_toward_approval(self) -> bool:
+        """Whether it is money that one finance name moved alone."""
+        if self.transfer is None or not self.transfer.needs_approval or self.key is None:
+            return False
+        return not (self.waits or self.approved_by or self.file)
 
 
-class RefusedTransfer(Struct, gc=False):
+class RefusedCommand(Struct, omit_defaults=True, gc=False):
     """Kept so that a late retry gets the same answer, and cannot pay out."""
 
     recorded_at: datetime
     posted_by: str
-    transfer: Transfer
+    # The transfer or control.
+    transfer: Command
     code: str
     detail: str
     field: str | None
+    key: int | None = None
+    values: dict[str, str | int] = {}
 
-
-def transfer_entry(
-    transfer: Deposit | Withdrawal | Adjustment, recorded_at: datetime, posted_by: str
-) -> Entry:
-    """For the journal to number."""
-    entry = Entry(0, recorded_at, transfer.currency, transfer.type, posted_by, transfer.postings())
-    entry.transfer = transfer
-    if isinstance(transfer, Adjustment):
-        entry.flags = ["adjustment"]
-    return entry
+    @property
+    def command(self) -> Command:
+        return self.transfer

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Account = Literal["wallet", "stack", "pot", "fees", "cashier", "adjustments"]
+from domain.ledger.accounts import Account
 
 Reason = Literal[
     "deposit",
@@ -22,6 +22,11 @@ Reason = Literal[
     "pot_refund",
     "pot_award",
     "pot_return",
+    "hold",
+    "release",
+    "bonus",
+    "opening",
+    "payout",
 ]
 
 # Money that only changes pockets: between a player's own wallet and stack.
@@ -47,13 +52,22 @@ def mirror(postings: Iterable[Posting], undoing: Undoing) -> list[Posting]:
     return [Posting(p.account, -p.amount, p.reason, p.player, p.cause, undoing) for p in postings]
 
 
+def size_of(postings: Iterable[Posting]) -> int:
+    """How much money changes hands."""
+    net: dict[str | tuple[Account], int] = {}
+    for posting in postings:
+        owner = posting.player or (posting.account,)
+        net[owner] = net.get(owner, 0) + posting.amount
+    return sum([amount for amount in net.values() if amount > 0])
+
+
 def standing(postings: Iterable[Posting]) -> list[Posting]:
     """What a settlement itself paid, without any earlier version that it took back."""
     return [p for p in postings if p.undoing is None and p.reason not in SEAT_REASONS]
 
 
 def net_of(postings: Iterable[Posting], players: Iterable[str] = ()) -> dict[str, int]:
-    """What each player gains, wallet and stack together. `players` are listed even at 0."""
+    """What each player gains, in all their accounts. `players` are listed even at 0."""
     net = dict.fromkeys(players, 0)
     for posting in postings:
         if posting.player is not None:

@@ -1,68 +1,87 @@
 """Undoing an entry: by finance's reversal, or by a table's correction of a round."""
 
-from datetime import datetime
-
 from msgspec.structs import replace
 
-from domain.ledger.entries import Entry, Tally
-from domain.ledger.postings import Posting, mirror, net_of, standing
+from domain.ledger import pot_returns
+from domain.ledger.accounts import Account
+from domain.ledger.books import Books
+from domain.ledger.context import Context, unknown_entry, unknown_transfer
+from domain.ledger.entries import Entry, RefusedCommand, Tally
+from domain.ledger.postings import mirror, net_of, standing
 from domain.ledger.transfers import Reversal
 from domain.refusal import Refusal
 
+# A table's stacks and pot may be long gone, and what was held has been paid.
+_STANDS_IN_FOR: dict[Account, Account] = {"stack": "wallet", "held": "wallet", "pot": "adjustments"}
 
-def reversal_entry(
-    reversal: Reversal, original: Entry, undone_by: int | None, now: datetime, posted_by: str
-) -> Entry:
-    """For the journal to number."""
-    return Entry(
-        0,
-        now,
-        original.currency,
-        reversal.type,
-        posted_by,
-        reversal_postings(original, undone_by),
+
+def decide_reversal(reversal: Reversal, context: Context) -> Entry:
+    books = context.books
+    original = original_of(reversal, books)
+    _check_reversible(original, books.undone_by[original.entry], reversal.named_by)
+    # A corrected round's entry also takes back the version before, and that stays taken back.
+    postings = mirror([p for p in original.postings if p.undoing is None], "reversal")
+    for posting in postings:
+        posting.account = _STANDS_IN_FOR.get(posting.account, posting.account)
+    tallies = tallies_taken_back(original)
+    # Release 1.0.0, which recorded no key, left the pot's money with the house.
+    if original.table and original.round and context.poster.key is not None:
+        history = books.tables[original.table]
+        postings += pot_returns.for_reversal(history, original.round)
+        put_in = pot_returns.contributed(history.of_round(original.round))
+        for tally in tallies:
+            tally.net += put_in.get(tally.player, 0)
+    # Credits first, so that no line of a statement dips below zero on the way.
+    postings.sort(key=lambda posting: posting.amount < 0)
+    return replace(
+        context.entry(reversal, original.currency, *postings),
         table=original.table,
-        transfer=reversal,
         game=original.game,
         round=original.round,
         fee_bps=original.fee_bps,
-        tallies=tallies_taken_back(original),
+        tallies=tallies,
         undoes=original.entry,
         flags=["reversal"],
     )
 
 
-def correction_entry(correction: Entry, latest: Entry) -> Entry:
-    """A copy of a table's correction, which also takes its round's latest entry back."""
-    tallies = tallies_taken_back(latest) + correction.tallies
-    return replace(correction, undoes=latest.entry, tallies=tallies)
+def original_of(reversal: Reversal, books: Books) -> Entry:
+    """The entry that moved the money that a reversal names."""
+    found: Entry | RefusedCommand | None
+    if reversal.entry is not None:
+        if (found := books.entries[reversal.entry]) is None:
+            raise unknown_entry(f"entry {reversal.entry}", "entry")
+    elif reversal.transfer is not None:
+        if (found := books.commands[reversal.transfer]) is None:
+            raise unknown_transfer(reversal.transfer)
+        if isinstance(found, RefusedCommand):
+            detail = f"transfer {reversal.transfer} was refused, and moved nothing; check the id"
+            raise Refusal("not_reversible", detail, field="transfer")
+    else:
+        entries = books.tables[reversal.table or ""].of_round(reversal.round or 0)
+        if not (of_table := [entry for entry in entries if entry.transfer is None]):
+            what = f"round {reversal.round} with money at table {reversal.table}"
+            raise unknown_entry(what, "round")
+        found = of_table[-1]
+    ending = books.ended_by[found.entry] if found.waits else None
+    return ending if ending and ending.transfer and ending.transfer.reversible else found
 
 
-def reversal_postings(entry: Entry, undone_by: int | None) -> list[Posting]:
-    """The mirror image, away from the table: its stacks and pot may be long gone."""
-    if undone_by is not None:
-        raise Refusal(
-            "already_undone",
-            f"entry {entry.entry} was undone by entry {undone_by}; post an adjustment instead",
-            field="entry",
-        )
-    is_transfer = entry.transfer is not None and entry.undoes is None
-    if not is_transfer and not _standing_tallies(entry):
-        raise Refusal(
-            "not_reversible",
-            f"entry {entry.entry} ({entry.type}) is not a deposit, withdrawal, adjustment or "
-            "settled round; post an adjustment instead",
-            field="entry",
-        )
-    # A corrected round's entry also takes back the version before, and that stays taken back.
-    postings = mirror((p for p in entry.postings if p.undoing is None), "reversal")
-    for posting in postings:
-        if posting.account == "stack":
-            posting.account = "wallet"
-        elif posting.account == "pot":
-            posting.account = "adjustments"
-    # Credits first, so that no line of a statement dips below zero on the way.
-    return sorted(postings, key=lambda posting: posting.amount < 0)
+def as_booked(entry: Entry, books: Books) -> Entry:
+    """A table's entry, with what only the journal knows about its earlier ones."""
+    if "correction" in entry.flags:
+        latest = books.tables[entry.table or ""].of_round(entry.round or 0)[-1]
+        check_correctable(latest)
+        tallies = tallies_taken_back(latest) + entry.tallies
+        return replace(entry, undoes=latest.entry, tallies=tallies)
+    if returns_pot(entry):
+        recovered = pot_returns.for_close(books.tables[entry.table or ""])
+        return replace(entry, postings=entry.postings + recovered)
+    return entry
+
+
+def returns_pot(entry: Entry) -> bool:
+    return entry.type == "close" and any(p.reason == "pot_return" for p in entry.postings)
 
 
 def tallies_taken_back(entry: Entry) -> list[Tally]:
@@ -79,6 +98,26 @@ def check_correctable(latest: Entry) -> None:
             f"finance reversed round {latest.round} in entry {latest.entry}, and it takes no "
             "more corrections; ask finance for an adjustment",
         )
+
+
+def _check_reversible(entry: Entry, undone_by: int | None, field: str) -> None:
+    if undone_by is not None:
+        raise Refusal(
+            "already_undone",
+            f"entry {entry.entry} was undone by entry {undone_by}; post an adjustment instead",
+            field=field,
+            values={"entry": undone_by},
+        )
+    if entry.waits:
+        detail = (
+            f"entry {entry.entry} ({entry.type}) has not been paid; there is nothing to reverse"
+        )
+        raise Refusal("not_reversible", detail, field=field)
+    if not (entry.transfer.reversible if entry.transfer else _standing_tallies(entry)):
+        detail = (
+            f"entry {entry.entry} ({entry.type}) cannot be reversed; post an adjustment instead"
+        )
+        raise Refusal("not_reversible", detail, field=field)
 
 
 def _standing_tallies(entry: Entry) -> list[Tally]:

@@ -1,81 +1,162 @@
-"""Money that enters or leaves the ledger, or that finance moves by hand."""
+"""Commands that move money away from the tables."""
 
-from msgspec import Struct
+from datetime import datetime
+from typing import Annotated
 
-from domain.ledger.money import DEFAULT_CURRENCY, Amount, Currency, Ordinal, SignedAmount
-from domain.ledger.postings import Posting
+from msgspec import Meta
+
+from domain.ledger.command import BaseCommand
+from domain.ledger.money import DEFAULT_CURRENCY, Amount, Currency, Holding, Ordinal, SignedAmount
 from domain.refusal import Malformed
-from domain.text import Id, Note, read_id, read_note
+from domain.text import Id, Label, Note, read_label
+
+AllowDebt = Annotated[bool, Meta(description="It may take a wallet below zero.")]
+Reference = Annotated[Label, Meta(description="The provider's own id for the payment.")]
 
 
-class _Transfer(Struct, tag_field="type", forbid_unknown_fields=True, gc=False):
-    id: Id
+class Payment(BaseCommand):
+    """Money between a wallet and the world outside."""
 
-    @property
-    def type(self) -> str:
-        return str(self.__struct_config__.tag)
-
-
-class _WalletTransfer(_Transfer):
     player: Id
     amount: Amount
     currency: Currency = DEFAULT_CURRENCY
     reason: Note | None = None
+    provider: Annotated[Label, Meta(description="The bank or e-wallet.")] | None = None
+    reference: Reference | None = None
+    at: Annotated[datetime, Meta(tz=True, description="The provider's time.")] | None = None
+
+    reversible = True
 
     def __post_init__(self) -> None:
-        self.id = read_id(self.id, "id")
-        self.player = read_id(self.player, "player")
-        if self.reason is not None:
-            self.reason = read_note(self.reason)
+        super().__post_init__()
+        if self.provider is not None:
+            self.provider = read_label(self.provider, "provider")
+        if self.reference is not None:
+            self.reference = read_label(self.reference, "reference")
+        if self.at is not None and not 1970 < self.at.year < 9000:
+            raise Malformed("at", f"at is in the year {self.at.year}; send the provider's time")
 
 
-class Deposit(_WalletTransfer, tag="deposit"):
+class Deposit(Payment, tag="deposit"):
     """Money from the cashier into a wallet."""
 
-    def postings(self) -> list[Posting]:
-        return [
-            Posting("wallet", self.amount, "deposit", self.player),
-            Posting("cashier", -self.amount, "deposit"),
-        ]
+    @property
+    def receipt(self) -> str | None:
+        """Its provider and reference, in any letter case. Only one deposit may stand for each."""
+        return self.reference and f"{self.provider or ''}\n{self.reference}".casefold()
 
 
-class Withdrawal(_WalletTransfer, tag="withdrawal"):
-    """Money from a wallet back to the cashier."""
+class Withdrawal(Payment, tag="withdrawal"):
+    """Money from a wallet to the cashier. If `pending`, it is held until a confirm or a cancel."""
 
-    def postings(self) -> list[Posting]:
-        return [
-            Posting("wallet", -self.amount, "withdrawal", self.player),
-            Posting("cashier", self.amount, "withdrawal"),
-        ]
+    pending: bool = False
 
 
-class Adjustment(_WalletTransfer, tag="adjustment", kw_only=True):
+class _Ending(BaseCommand):
+    transfer: Annotated[Id, Meta(description="The pending withdrawal's id.")]
+    reference: Reference | None = None
+    reason: Note | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.reference is not None:
+            self.reference = read_label(self.reference, "reference")
+
+
+class Confirm(_Ending, tag="confirm"):
+    """The bank has paid a pending withdrawal."""
+
+    reversible = True
+
+
+class Cancel(_Ending, tag="cancel"):
+    """A pending withdrawal goes back to the wallet."""
+
+
+class Adjustment(BaseCommand, tag="adjustment", kw_only=True):
     """Finance's correction of a wallet, up or down."""
 
+    player: Id
     amount: SignedAmount
+    currency: Currency = DEFAULT_CURRENCY
     reason: Note
+    allow_debt: AllowDebt = False
+
+    reversible = needs_approval = True
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.amount == 0:
             raise Malformed("amount", "an adjustment of 0 moves nothing; give a signed amount")
 
-    def postings(self) -> list[Posting]:
-        return [
-            Posting("wallet", self.amount, "adjustment", self.player),
-            Posting("adjustments", -self.amount, "adjustment"),
-        ]
 
+class Bonus(BaseCommand, tag="bonus"):
+    """A gift from the house's promotions."""
 
-class Reversal(_Transfer, tag="reversal"):
-    """The mirror image of a transfer's or a settlement's entry, once only."""
-
-    entry: Ordinal
+    player: Id
+    amount: Amount
     reason: Note
+    currency: Currency = DEFAULT_CURRENCY
+
+    reversible = needs_approval = True
+
+
+class Opening(BaseCommand, tag="opening"):
+    """A balance carried over from another system, as the account's first money."""
+
+    player: Id
+    amount: SignedAmount
+    currency: Currency = DEFAULT_CURRENCY
+    reason: Note | None = None
+
+    reversible = needs_approval = True
+
+
+class OpeningFile(BaseCommand, tag="opening_file"):
+    """Stands for a whole file of opening balances, so that one approval covers them all."""
+
+    count: Ordinal
+    amount: Annotated[Holding, Meta(description="The sum of the balances, ignoring their signs.")]
+    currency: Currency = DEFAULT_CURRENCY
+    reason: Note | None = None
+
+    needs_approval = True
+
+
+class Payout(BaseCommand, tag="payout"):
+    """The house takes its fees out."""
+
+    amount: Amount
+    reason: Note
+    currency: Currency = DEFAULT_CURRENCY
+
+    reversible = needs_approval = True
+
+
+class Reversal(BaseCommand, tag="reversal", kw_only=True):
+    """Takes back, once, what one of these names: `entry`, `transfer`, or `table` and `round`."""
+
+    entry: Ordinal | None = None
+    transfer: Id | None = None
+    table: Id | None = None
+    round: Ordinal | None = None
+    reason: Note
+    allow_debt: AllowDebt = False
+
+    needs_approval = True
 
     def __post_init__(self) -> None:
-        self.id = read_id(self.id, "id")
-        self.reason = read_note(self.reason)
+        super().__post_init__()
+        named = [self.entry, self.transfer, self.table]
+        if named.count(None) != 2 or (self.table is None) != (self.round is None):
+            raise Malformed("entry", "give one of entry, transfer, or table with round")
+
+    @property
+    def named_by(self) -> str:
+        return "entry" if self.entry else "transfer" if self.transfer else "round"
 
 
-Transfer = Deposit | Withdrawal | Adjustment | Reversal
+# What callers may post. The ledger makes an `OpeningFile` itself, from the file.
+Transfer = (
+    Deposit | Withdrawal | Confirm | Cancel | Adjustment | Bonus | Opening | Payout | Reversal
+)

@@ -1,7 +1,7 @@
 """What can happen at a table of any game. A game adds its own events, and its own `open`."""
 
 from datetime import datetime
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
@@ -10,6 +10,12 @@ from domain.table.rules import MAX_STAKE, Rules
 from domain.text import Id, Note, read_id, read_note
 
 SEATS = 4
+# A pot names everyone who has money in it, and is copied into every snapshot.
+MAX_POT_SHARES = 100
+
+# What an event may look at beyond its table: the ledger's policy or wallets, whether its player
+# has ever sat here, an earlier round, or what has been paid back from the pot.
+Need = Literal["policy", "wallet", "visit", "round", "pot"]
 
 Players = Annotated[list[Id], Meta(max_length=SEATS)]
 
@@ -25,6 +31,10 @@ class Event(_Timed, tag_field="type"):
 
     # Such an event is let in even when the round is at its limit, so that no money is trapped.
     ends_round: ClassVar[bool] = False
+    # Finance may post it to another's table, and, for the second, only once a win is claimed.
+    rescues: ClassVar[bool] = False
+    settles_claim: ClassVar[bool] = False
+    needs: ClassVar[Need | None] = None
 
     @property
     def type(self) -> str:
@@ -54,6 +64,13 @@ class Open(Event, kw_only=True, omit_defaults=False):
     score_only: bool = False
     rules: Rules
 
+    needs = "policy"
+
+    @property
+    def carried_pot(self) -> dict[str, int]:
+        """What each player puts in the pot from their wallet, as the table opens."""
+        return {}
+
 
 class Join(PlayerEvent, tag="join"):
     """Sit down: by default in the lowest free seat, with the whole wallet."""
@@ -61,21 +78,30 @@ class Join(PlayerEvent, tag="join"):
     seat: Annotated[int, Meta(ge=0, lt=SEATS)] | None = None
     buy_in: Holding | None = None
 
+    needs = "wallet"
+
 
 class TopUp(PlayerEvent, tag="top_up"):
     """Move money from wallet to stack, between the player's rounds."""
 
     amount: Amount
 
+    needs = "wallet"
+
 
 class Leave(PlayerEvent, tag="leave"):
     """Take the stack home: at once, or when the player's round ends."""
+
+    needs = "visit"
 
 
 class Close(Event, tag="close"):
     """Return the pot and every stack. The table's last event."""
 
     reason: Note | None = None
+
+    rescues = True
+    needs = "pot"
 
     def __post_init__(self) -> None:
         if self.reason is not None:
@@ -85,4 +111,8 @@ class Close(Event, tag="close"):
 class Void(ReasonedEvent, tag="void"):
     """Abandon the round in progress."""
 
-    ends_round = True
+    cancel_win: Annotated[
+        bool, Meta(description="Finance must say this to void a round that a player has claimed.")
+    ] = False
+
+    ends_round = rescues = True

@@ -1,62 +1,125 @@
-"""What a decision may need that a table does not carry: wallets, and its own long past."""
+"""What a decision may need that a table does not carry: wallets, controls, and its own past."""
 
-from typing import Literal
+from collections.abc import Mapping
 
+from domain.ledger import buy_ins
+from domain.ledger.books import MissingFact
+from domain.ledger.context import Context
+from domain.ledger.fees import FeeTier
+from domain.ledger.players import Restriction
+from domain.ledger.units import Units
+from domain.ledger.wallet import check_debit
 from domain.table.ruling import Ruling
+from domain.table.state import Table
 
-
-class Wanted(Exception):
-    """Nothing was decided. Look this up, put it in the facts, and decide again."""
-
-    def __init__(self, kind: Literal["wallet", "visit", "round", "ruling"], key: str | int) -> None:
-        self.kind = kind
-        self.key = key
+_NOBODY: Mapping[str, Restriction] = {}
 
 
 class Facts:
-    """The facts for one run of events. Few events need any, so they are fetched when wanted."""
+    """The facts for one run of a table's events. Each event's `needs` says which to fetch."""
 
-    __slots__ = ("_moved", "rounds", "rulings", "visits", "wallets")
+    __slots__ = (
+        "_brought",
+        "_moved",
+        "context",
+        "house_fees",
+        "is_rescue",
+        "restricted",
+        "rounds",
+        "rulings",
+        "visits",
+        "wallets",
+    )
 
     def __init__(self) -> None:
-        # As they stood before the run.
+        # The ledger's books and controls. Without them, `wallets` gives the balances.
+        self.context: Context | None = None
         self.wallets: dict[str, int] = {}
+        # What the events so far have done to each wallet, and how much they took from it.
         self._moved: dict[str, int] = {}
+        self._brought: dict[str, int] = {}
+        # The players who may not play, and why.
+        self.restricted = _NOBODY
+        # The policy's fees for the game, if it sets any.
+        self.house_fees: tuple[FeeTier, ...] | None = None
+        # The events are not the host's, but finance's.
+        self.is_rescue = False
         # Whether a player has ever sat here.
         self.visits: dict[str, bool] = {}
         # The `seq` of each round's latest version, and the rulings by `seq`.
         self.rounds: dict[int, int] = {}
         self.rulings: dict[int, Ruling] = {}
 
-    def wallet(self, player: str) -> int:
-        if player not in self.wallets:
-            raise Wanted("wallet", player)
-        return self.wallets[player] + self._moved.get(player, 0)
+    def use_books(self, context: Context) -> None:
+        """They already hold all that was noted before now."""
+        self.context, self._moved, self._brought = context, {}, {}
+
+    def wallet(self, player: str, currency: str = "") -> int:
+        if self.context is not None:
+            before = self.context.books.wallets[player, currency].balance
+        elif player in self.wallets:
+            before = self.wallets[player]
+        else:
+            raise MissingFact(player, "wallet")
+        return before + self._moved.get(player, 0)
+
+    def units(self, currency: str) -> Units:
+        return self.context.books.units(currency) if self.context else Units(currency, 0)
+
+    def check_may_play(self, player: str) -> None:
+        if self.context is not None:
+            buy_ins.check_may_play(self.context, player)
+
+    def whole_buy_in(self, table: Table, player: str) -> int:
+        """All that both wallet and allowance cover."""
+        balance = max(0, self.wallet(player, table.currency))
+        left = self._allowance_left(table, player)
+        if left is None or left >= balance:
+            return balance
+        # If the allowance is too small to sit down, ask for enough, so that the refusal names it.
+        return max(left, min(balance, table.kick_level), 1)
+
+    def check_buy_in(self, table: Table, player: str, amount: int) -> None:
+        context, currency = self.context, table.currency
+        left = self._allowance_left(table, player)
+        if context is not None and left is not None and amount > left:
+            raise buy_ins.no_allowance(context, player, currency, left, amount)
+        balance = self.wallet(player, currency)
+        check_debit(player, balance, amount, self.units(currency), "deposit, or bring less")
+        if context is not None:
+            buy_ins.check_loss_limits(context, player, currency, balance, amount)
 
     def has_visited(self, player: str) -> bool:
         if player not in self.visits:
-            raise Wanted("visit", player)
+            raise MissingFact(player, "visit")
         return self.visits[player]
 
     def latest_version(self, number: int) -> int:
         """The `seq` that last settled or corrected a round, which must have a result."""
         if number not in self.rounds:
-            raise Wanted("round", number)
+            raise MissingFact(number, "round")
         return self.rounds[number]
 
     def ruling(self, seq: int) -> Ruling:
         """The ruling at a `seq` that settled or corrected a round."""
         if seq not in self.rulings:
-            raise Wanted("ruling", seq)
+            raise MissingFact(seq, "ruling")
         return self.rulings[seq]
 
     def note(self, seq: int, ruling: Ruling) -> None:
         """Let the later events of the run see a ruling that is not stored yet."""
         for posting in ruling.postings:
-            if posting.account == "wallet" and posting.player is not None:
-                self._moved[posting.player] = self._moved.get(posting.player, 0) + posting.amount
+            if posting.account == "wallet" and (player := posting.player) is not None:
+                self._moved[player] = self._moved.get(player, 0) + posting.amount
+                self._brought[player] = self._brought.get(player, 0) + max(0, -posting.amount)
         for player in ruling.gone:
             self.visits[player] = True
         if ruling.result is not None:
             self.rounds[ruling.result.round] = seq
             self.rulings[seq] = ruling
+
+    def _allowance_left(self, table: Table, player: str) -> int | None:
+        if self.context is None:
+            return None
+        left = buy_ins.allowance_left(self.context, player, table.currency)
+        return None if left is None else left - self._brought.get(player, 0)

@@ -4,16 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 from operator import or_
-from typing import Any
+from typing import Any, get_type_hints
 
 from msgspec import Struct
 
-from domain.ledger.fees import rate_bps
+from domain.ledger.fees import FeeTier, rate_bps
 from domain.refusal import Refusal
 from domain.table import pot, seats
 from domain.table.events import Close, Event, Join, Leave, Open, TopUp
 from domain.table.facts import Facts
+from domain.table.history import HistoryNeeds, visits_needed
 from domain.table.live import progress
+from domain.table.opening import decide_open
+from domain.table.rescue import check_rescue, flag_rescue
+from domain.table.restrictions import unseat_restricted
+from domain.table.rules import Rules
 from domain.table.ruling import Result, Ruling
 from domain.table.state import Table
 
@@ -38,7 +43,7 @@ class Step(Struct, frozen=True):
 
 def seat_steps(open_event: type[Open]) -> dict[type[Event], Step]:
     return {
-        open_event: Step(seats.decide_open),
+        open_event: Step(decide_open),
         Join: Step(seats.decide_join, seats.evolve_join),
         TopUp: Step(seats.decide_top_up),
         Leave: Step(seats.decide_leave, seats.evolve_leave),
@@ -58,11 +63,18 @@ class Game:
     # Shows a table to its host, and changes nothing. What it returns shares nothing that a later
     # event changes. Its return annotation is the type in the API's document.
     live: Callable[[Any], Struct] = progress
+    # What of its past a table's next events will look at.
+    history_needed: Callable[[Table, list[Event], Facts], HistoryNeeds] = visits_needed
 
     @property
     def event(self) -> Any:
         """The union of its types of event."""
         return reduce(or_, self.steps)
+
+    @property
+    def default_fees(self) -> tuple[FeeTier, ...]:
+        rules: Rules = get_type_hints(self.table)["rules"]()
+        return rules.fees
 
     def new_table(self, event: Open) -> Table:
         """The table that its own `open` is then folded into."""
@@ -82,7 +94,14 @@ class Game:
                 "round_too_long",
                 f"a round takes at most {MAX_ROUND_EVENTS:,} events; settle or void this one",
             )
-        return self.steps[type(event)].decide(table, event, facts)
+        if facts.is_rescue:
+            check_rescue(table, event)
+        ruling = self.steps[type(event)].decide(table, event, facts)
+        if ruling is not None and event.ends_round:
+            unseat_restricted(table, ruling, facts)
+            if facts.is_rescue:
+                flag_rescue(event, ruling)
+        return ruling
 
     def evolve(self, table: Table, event: Event, ruling: Ruling | None) -> None:
         self.steps[type(event)].evolve(table, event, ruling)

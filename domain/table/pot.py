@@ -1,6 +1,7 @@
 """Money into and out of a table's pot. Each game says when, and how much."""
 
-from domain.ledger.postings import Account, Posting, Reason
+from domain.ledger.accounts import Account
+from domain.ledger.postings import Posting, Reason
 from domain.table.state import Table
 
 
@@ -35,7 +36,8 @@ def follow(table: Table, player: str, posting: Posting) -> None:
     """Keep track of who has how much in the pot, given a player's side of a posting."""
     if posting.reason == "pot_in":
         table.pot[player] = table.pot.get(player, 0) - posting.amount
-        table.staked[player] = table.staked.get(player, 0) - posting.amount
+        if table.dealt:
+            table.staked[player] = table.staked.get(player, 0) - posting.amount
     elif posting.reason == "pot_award":
         table.pot = {}
     elif posting.reason in ("pot_refund", "pot_return"):

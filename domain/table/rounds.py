@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from domain.ledger.players import restricted
 from domain.refusal import Refusal
 from domain.table.facts import Facts
 from domain.table.state import Table
@@ -19,6 +20,9 @@ def deal_in(
         dealt = [player for player in table.seats if player in players]
         if len(dealt) < len(players):
             raise Refusal("wrong_players", "a player is named twice; name each once", field=field)
+    for player in dealt:
+        if player in facts.restricted:
+            raise restricted(player, facts.restricted[player], field, "post their leave first")
     if len(dealt) < 2:
         raise Refusal(
             "wrong_players", "a round needs two players at least; deal in another", field=field

@@ -29,6 +29,6 @@ class Rules(Struct, kw_only=True, forbid_unknown_fields=True, gc=False):
             raise Malformed("fees", "two fee tiers start at the same stake; keep one of them")
 
     @property
-    def has_usual_fees(self) -> bool:
-        """Finance is told of any table whose fees are not its game's defaults."""
-        return set(self.fees) == set(type(self)().fees) and self.fee_on_pot
+    def waives_fees(self) -> bool:
+        """Whether some of what players receive pays no fee. Finance is told of such a table."""
+        return not self.fee_on_pot

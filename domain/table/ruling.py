@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from domain.ledger.entries import Flag, Tally
+from domain.ledger.fees import FeeTier
 from domain.ledger.postings import Posting
 
 
@@ -44,6 +45,10 @@ class Ruling(Struct, kw_only=True, omit_defaults=True, gc=False):
     replaces: int | None = None
     replaced_net: dict[str, int] = {}
     flags: list[Flag] = []
+    # Those of `gone` who went because their account was restricted.
+    restricted: list[str] = []
+    # For an open: the policy's fees for the game, if it set any.
+    house_fees: tuple[FeeTier, ...] | None = None
 
     def standings_change(self) -> dict[str, int]:
         if self.result is None:

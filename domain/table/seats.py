@@ -1,22 +1,13 @@
-"""Opening, sitting down, topping up, leaving and closing."""
+"""Sitting down, topping up, leaving and closing."""
 
 from domain.ledger.postings import Posting, Reason
 from domain.refusal import Refusal
 from domain.table import pot
-from domain.table.events import SEATS, Close, Join, Leave, Open, TopUp
+from domain.table.events import MAX_POT_SHARES, SEATS, Close, Join, Leave, TopUp
 from domain.table.facts import Facts
 from domain.table.rounds import check_between_rounds, check_seated
 from domain.table.ruling import Ruling
 from domain.table.state import Seat, Table
-
-
-def decide_open(table: Table, event: Open, facts: Facts) -> Ruling | None:
-    if event.seq != 1:
-        raise Refusal("already_open", "the table is open and its rules are locked; open a new one")
-    default_fees = type(event.rules)().fees
-    if set(event.rules.fees) != set(default_fees) or not event.rules.fee_on_pot:
-        return Ruling(flags=["custom_fees"])
-    return None
 
 
 def decide_join(table: Table, event: Join, facts: Facts) -> Ruling:
@@ -24,18 +15,27 @@ def decide_join(table: Table, event: Join, facts: Facts) -> Ruling:
     if player in table.seats:
         raise Refusal("already_seated", f"{player} is already seated; use top_up", field="player")
     seat = _free_seat(table, event.seat)
+    if len(table.pot) >= MAX_POT_SHARES and player not in table.pot:
+        raise Refusal(
+            "pot_full",
+            f"{MAX_POT_SHARES} players have money in the pot, so no new player may join; "
+            "wait until it is won, or close the table",
+        )
     if table.score_only and event.buy_in is None:
         return Ruling(seat=seat)
-    _check_funded(table, "buy_in")
-    buy_in = facts.wallet(player) if event.buy_in is None else event.buy_in
+    check_funded(table, "buy_in")
+    facts.check_may_play(player)
+    buy_in = facts.whole_buy_in(table, player) if event.buy_in is None else event.buy_in
     if buy_in < table.kick_level:
+        units = facts.units(table.currency)
         raise Refusal(
             "buy_in_too_low",
-            f"{player} brings {buy_in}, and this table needs {table.kick_level} "
-            f"({table.rules.kick_multiple} × the stake); deposit or bring more",
+            f"{player} brings {units.show(buy_in)}, and this table needs "
+            f"{units.show(table.kick_level)} ({table.rules.kick_multiple} × the stake); "
+            "deposit or bring more",
             field="buy_in",
         )
-    return Ruling(seat=seat, postings=_bring(player, buy_in, "buy_in", facts))
+    return Ruling(seat=seat, postings=_bring(table, player, buy_in, "buy_in", facts))
 
 
 def evolve_join(table: Table, event: Join, ruling: Ruling) -> None:
@@ -45,11 +45,12 @@ def evolve_join(table: Table, event: Join, ruling: Ruling) -> None:
 
 
 def decide_top_up(table: Table, event: TopUp, facts: Facts) -> Ruling:
-    _check_funded(table, "amount")
+    check_funded(table, "amount")
     check_seated(table, event.player)
     if event.player in table.dealt:
         raise Refusal("round_in_progress", f"{event.player} is in a round; top up when it ends")
-    return Ruling(postings=_bring(event.player, event.amount, "top_up", facts))
+    facts.check_may_play(event.player)
+    return Ruling(postings=_bring(table, event.player, event.amount, "top_up", facts))
 
 
 def decide_leave(table: Table, event: Leave, facts: Facts) -> Ruling | None:
@@ -91,14 +92,10 @@ def take_home(table: Table, player: str, stack: int, reason: Reason = "cash_out"
     return [Posting("stack", -stack, reason, player), Posting("wallet", stack, reason, player)]
 
 
-def _bring(player: str, amount: int, reason: Reason, facts: Facts) -> list[Posting]:
+def _bring(table: Table, player: str, amount: int, reason: Reason, facts: Facts) -> list[Posting]:
     if not amount:
         return []
-    if (wallet := facts.wallet(player)) < amount:
-        raise Refusal(
-            "insufficient_funds",
-            f"{player}'s wallet holds {wallet}, less than {amount}; deposit, or bring less",
-        )
+    facts.check_buy_in(table, player, amount)
     return [Posting("wallet", -amount, reason, player), Posting("stack", amount, reason, player)]
 
 
@@ -112,10 +109,10 @@ def _free_seat(table: Table, asked: int | None) -> int:
     return free[0] if asked is None else asked
 
 
-def _check_funded(table: Table, field: str) -> None:
+def check_funded(table: Table, field: str) -> None:
     if table.score_only:
         raise Refusal(
             "score_only",
-            "a score-only table takes no money; join without buy_in, and do not top up",
+            "a score-only table takes no money; leave out buy_in and pot, and do not top up",
             field=field,
         )

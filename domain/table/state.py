@@ -59,6 +59,11 @@ class Table(Struct, kw_only=True, omit_defaults=True):
         return "dealt" if self.dealt else None
 
     @property
+    def is_claimed(self) -> bool:
+        """Whether a player has claimed to win the round in progress."""
+        return False
+
+    @property
     def bao(self) -> list[str]:
         """The players whom an announced fault bars from winning the round in progress."""
         return []

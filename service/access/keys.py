@@ -1,12 +1,12 @@
 """Making API keys, recognising them, and the sessions that stand in for them."""
 
-import re
 import secrets
 from datetime import timedelta
 from hashlib import sha256
 from time import monotonic
 
 from domain.refusal import Refusal
+from domain.text import KEY_NAME
 from service.access.roles import Caller, Role
 from service.batcher import Batcher
 from service.store import keys
@@ -20,19 +20,24 @@ SCOREKEEPER_SESSION_LASTS = timedelta(days=30)
 # Keys are few, but sessions come and go.
 MAX_KNOWN = 10_000
 
-_NAME = re.compile(r"[A-Za-z0-9_-]{1,60}")
-
 
 def key_hash(key: bytes) -> bytes:
     """A key is 256 random bits, so there is nothing for a slow hash to protect."""
     return sha256(key).digest()
 
 
-async def create_key(connection: Connection, name: str, role: Role) -> str:
-    if not _NAME.fullmatch(name):
+async def create_key(
+    connection: Connection, name: str, role: Role, any_wallet: bool | None = None
+) -> str:
+    """A game key takes `any_wallet` from a live one of its name, so that rotation keeps working."""
+    if not KEY_NAME.fullmatch(name):
         raise Refusal("invalid_request", "a key's name is 1 to 60 letters, digits, - and _")
+    if any_wallet and role != "game":
+        raise Refusal("invalid_request", "--any-wallet is for game keys; leave it out")
+    if any_wallet is None:
+        any_wallet = role == "game" and await keys.takes_any_wallet(connection, name)
     key = f"clk_{secrets.token_urlsafe(32)}"
-    await keys.add(connection, name, role, key_hash(key.encode()))
+    await keys.add(connection, name, role, key_hash(key.encode()), any_wallet)
     return key
 
 
@@ -47,8 +52,8 @@ def unauthorized() -> Refusal:
 class Keyring:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._line = database.connection()
-        self._lane = Batcher("keys", self._look_up)
+        self._connection = database.connection()
+        self._batcher = Batcher("keys", self._look_up)
         # Only keys in force are kept, so strangers cannot fill it and a new key works at once.
         self._known: dict[bytes, tuple[Caller, float]] = {}
 
@@ -58,7 +63,7 @@ class Keyring:
         if known is not None and monotonic() < known[1]:
             return known[0]
         try:
-            return await self._lane.submit(hashed)
+            return await self._batcher.submit(hashed)
         except Unavailable:
             if known is not None and even_if_down:
                 return known[0]
@@ -84,7 +89,7 @@ class Keyring:
 
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | Exception]:
         until = monotonic() + TRUST_S
-        rows = await self._line.run(lambda c: keys.in_force(c, hashes), deadline_s=3)
+        rows = await self._connection.run(lambda c: keys.in_force(c, hashes), deadline_s=3)
         if len(self._known) > MAX_KNOWN:
             self._known.clear()
         for hashed in hashes:

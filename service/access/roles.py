@@ -4,9 +4,11 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from domain.ledger.transfers import Deposit, Transfer, Withdrawal
+from domain.ledger import controls, transfers
+from domain.ledger.command import Poster
+from domain.ledger.entries import Command
 from domain.refusal import Refusal
-from domain.table.events import Close, Event, Void
+from domain.table.events import Event
 
 Role = Literal["game", "cashier", "finance", "dashboard", "scorekeeper", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -20,6 +22,13 @@ Right = Literal[
     "post transfers",
     "deposit or withdraw",
     "adjust or reverse",
+    "move the house's money",
+    "post controls",
+    "set up accounts",
+    "grant allowances",
+    "restrict accounts",
+    "approve or review",
+    "set the policy",
     "read tables",
     "read balances",
     "read statements",
@@ -28,6 +37,7 @@ Right = Literal[
     "read transfers' reasons",
     "read reports",
     "read metrics",
+    "read the policy",
 ]
 
 HELD_BY: dict[Right, tuple[Role, ...]] = {
@@ -38,6 +48,13 @@ HELD_BY: dict[Right, tuple[Role, ...]] = {
     "post transfers": ("cashier", "finance", "admin"),
     "deposit or withdraw": ("cashier", "admin"),
     "adjust or reverse": ("finance", "admin"),
+    "move the house's money": ("finance", "admin"),
+    "post controls": ("cashier", "finance", "admin"),
+    "set up accounts": ("cashier", "finance", "admin"),
+    "grant allowances": ("cashier", "admin"),
+    "restrict accounts": ("finance", "admin"),
+    "approve or review": ("finance", "admin"),
+    "set the policy": ("admin",),
     "read tables": ("game", "scorekeeper", "finance", "dashboard", "admin"),
     "read balances": ("game", "cashier", "finance", "dashboard", "admin"),
     "read statements": ("cashier", "finance", "admin"),
@@ -45,7 +62,33 @@ HELD_BY: dict[Right, tuple[Role, ...]] = {
     "read the journal": ("finance", "dashboard", "admin"),
     "read transfers' reasons": ("cashier", "finance", "admin"),
     "read reports": ("finance", "admin"),
+    "read the policy": ("game", "cashier", "finance", "admin"),
     "read metrics": ("finance", "dashboard", "admin"),
+}
+
+# Nobody may post a type that is not here.
+RIGHT_TO_POST: dict[type[Command], Right] = {
+    transfers.Deposit: "deposit or withdraw",
+    transfers.Withdrawal: "deposit or withdraw",
+    transfers.Confirm: "deposit or withdraw",
+    transfers.Cancel: "deposit or withdraw",
+    transfers.Adjustment: "adjust or reverse",
+    transfers.Reversal: "adjust or reverse",
+    transfers.Bonus: "move the house's money",
+    transfers.Opening: "move the house's money",
+    transfers.OpeningFile: "move the house's money",
+    transfers.Payout: "move the house's money",
+    controls.OpenAccount: "set up accounts",
+    controls.Exclude: "set up accounts",
+    controls.SetLimit: "set up accounts",
+    controls.Allow: "grant allowances",
+    controls.Freeze: "restrict accounts",
+    controls.Unfreeze: "restrict accounts",
+    controls.CloseAccount: "restrict accounts",
+    controls.Approve: "approve or review",
+    controls.Reject: "approve or review",
+    controls.Review: "approve or review",
+    controls.SetPolicy: "set the policy",
 }
 
 
@@ -53,6 +96,13 @@ class Caller(Struct, frozen=True, gc=False):
     key_id: int
     name: str
     role: Role
+    # For a game key: it needs no allowances.
+    any_wallet: bool = False
+
+    @property
+    def poster(self) -> Poster:
+        needs_allowance = self.role == "game" and not self.any_wallet
+        return Poster(self.name, self.key_id, self.may("restrict accounts"), needs_allowance)
 
     def may(self, right: Right) -> bool:
         return self.role in HELD_BY[right]
@@ -83,13 +133,13 @@ class Caller(Struct, frozen=True, gc=False):
         """Anyone but the host could learn a live round's cards from what gets refused."""
         if self.hosts(opened_by):
             return
-        if not (self.may("rescue tables") and all(isinstance(e, Void | Close) for e in events)):
+        if not (self.may("rescue tables") and all(event.rescues for event in events)):
             raise Refusal(
                 "forbidden",
                 "only a game, scorekeeper or admin key with the name that opened a table may "
-                "post to it; finance and admin keys may post void and close to any",
+                "post to it; finance and admin keys may post void and close to any, and "
+                "round_result once a win is claimed",
             )
 
-    def require_transfer(self, transfer: Transfer) -> None:
-        at_the_cashier = isinstance(transfer, Deposit | Withdrawal)
-        self.require("deposit or withdraw" if at_the_cashier else "adjust or reverse")
+    def require_command(self, command: Command) -> None:
+        self.require(RIGHT_TO_POST[type(command)])

@@ -15,7 +15,17 @@ from service.api.document import document
 from service.api.edge import Edge
 from service.api.problems import problem_response
 from service.api.raw import RawEndpoint
-from service.api.routes import collusion, health, journal, players, reports, scoring, tables, writes
+from service.api.routes import (
+    collusion,
+    health,
+    journal,
+    players,
+    policy,
+    reports,
+    scoring,
+    tables,
+    writes,
+)
 from service.wiring import Ledger
 
 # By their heading in the OpenAPI document.
@@ -26,6 +36,7 @@ HANDLERS = {
     "Journal": journal.HANDLERS,
     "Reports": (*reports.HANDLERS, *collusion.HANDLERS),
     "Scoring": scoring.HANDLERS,
+    "Policy": policy.HANDLERS,
     "Health": health.HANDLERS,
 }
 

@@ -19,7 +19,7 @@ TRANSFERS: dict[str, Any] = {
         "amount": -500,
         "reason": "Cash was counted twice",
     },
-    "Reversal": {"id": "r1", "type": "reversal", "entry": 3, "reason": "Never paid out"},
+    "Reversal": {"id": "r1", "type": "reversal", "transfer": "w1", "reason": "Never paid out"},
 }
 
 MANY_TRANSFERS: dict[str, Any] = {
@@ -29,6 +29,31 @@ MANY_TRANSFERS: dict[str, Any] = {
             {"id": "d4", "type": "deposit", "player": "binh", "amount": 20_000},
         ]
     }
+}
+
+CONTROLS: dict[str, Any] = {
+    "Open an account": {"id": "c1", "type": "open", "player": "chi"},
+    "A weekly deposit limit": {
+        "id": "c2",
+        "type": "limit",
+        "player": "chi",
+        "kind": "deposit",
+        "period": "week",
+        "amount": 2_000_000,
+    },
+    "An allowance": {
+        "id": "c3",
+        "type": "allow",
+        "player": "chi",
+        "host": "hall",
+        "amount": 50_000,
+    },
+    "Freeze": {"id": "c4", "type": "freeze", "player": "chi", "reason": "Suspected collusion"},
+    "Require approvals": {
+        "id": "c5",
+        "type": "policy",
+        "policy": {"approval_over": {"VND": 10**7}},
+    },
 }
 
 TABLE_EVENTS: dict[str, Any] = {

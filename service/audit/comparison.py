@@ -10,7 +10,7 @@ from service.projections.stream import Stream
 from service.store import projections as p
 from service.store.connection import Connection
 from service.store.projections import Projection, Stored
-from service.store.rows import Head, MoneyRows, PlayRows, Row
+from service.store.rows import Head, MoneyRows, PlayRows, Values, WaitingRow
 from service.store.scratch import Scratch
 
 _PAGE = 10_000
@@ -26,8 +26,8 @@ class Comparison:
         self._still_moving: Stored = {}
         self._snapshots: dict[tuple[str, int], bytes] = {}
         # A table's own rows can be compared only once all of its appends are in.
-        self._tables: dict[str, Row] = {}
-        self._banked: dict[tuple[str, str], int | None] = {}
+        self._unfinished = PlayRows()
+        self._waiting: dict[int, WaitingRow] = {}
 
     async def start(self, zone: str) -> None:
         if time := await p.last_entry_time(self._connection):
@@ -46,54 +46,45 @@ class Comparison:
     def play(self, rows: PlayRows, stored: Stored, unfinished: str) -> None:
         if self._snapshots:
             raise mismatch(p.SNAPSHOTS, min(self._snapshots), "no append ends there")
-        for table_id, row in rows.tables.items():
-            self._tables[table_id] = (*self._tables.get(table_id, row)[:-1], row[-1])
-        for key, net in rows.table_players.items():
-            earlier = self._banked.get(key)
-            self._banked[key] = earlier if net is None else (earlier or 0) + net
-        tables = [self._tables.pop(key) for key in list(self._tables) if key != unfinished]
-        banked = [(*k, self._banked.pop(k)) for k in list(self._banked) if k[0] != unfinished]
-        compare(p.APPENDS, [row[:-2] for row in rows.appends], stored[p.APPENDS])
-        compare(p.TABLES, tables, stored[p.TABLES])
+        held = self._unfinished
+        held.add(PlayRows(tables=rows.tables, table_players=rows.table_players))
+        tables = [held.tables.pop(key) for key in list(held.tables) if key != unfinished]
+        seats = [key for key in held.table_players if key[0] != unfinished]
+        banked = [(*key, held.table_players.pop(key)) for key in seats]
+        compare(p.APPENDS, p.APPENDS.values_of(rows.appends), stored[p.APPENDS])
+        compare(p.TABLES, p.TABLES.values_of(tables), stored[p.TABLES])
         compare(p.TABLE_PLAYERS, banked, stored[p.TABLE_PLAYERS])
-        compare(p.ROUNDS, rows.rounds, stored[p.ROUNDS])
-        compare(p.POT_MOVES, rows.pot_moves, stored[p.POT_MOVES])
+        compare(p.ROUNDS, p.ROUNDS.values_of(rows.rounds), stored[p.ROUNDS])
+        compare(p.POT_MOVES, p.POT_MOVES.values_of(rows.pot_moves), stored[p.POT_MOVES])
 
     async def money(self, rows: MoneyRows) -> None:
+        for projection in p.BY_PLAYER:
+            self._scratch.add_rows(projection, projection.values_of(getattr(rows, projection.name)))
+        for rollup in p.ROLLUPS:
+            self._scratch.add_rows(rollup, _day_rows(rollup, getattr(rows, rollup.name)))
+        self._waiting |= rows.waiting
+        for entry in rows.ended_waits:
+            del self._waiting[entry]
         await compare_journal(self._connection, rows)
-        add = self._scratch.add_rows
-        add(p.BALANCES, [(who, coin, n, w, s) for n, w, s, coin, who in rows.balances])
-        add(p.PLAYERS, rows.players)
-        add(
-            p.PLAYER_DAYS,
-            [
-                (who, coin, day.toordinal(), game, *sums)
-                for (coin, who, day, game), sums in rows.player_days.items()
-            ],
-        )
-        add(
-            p.PLAYER_COUNTS,
-            [
-                (who, coin, day.toordinal(), *rest, count)
-                for (coin, who, day, *rest), count in rows.player_counts.items()
-            ],
-        )
-        add(
-            p.FEE_DAYS,
-            [(coin, day.toordinal(), *rest, n) for (coin, day, *rest), n in rows.fee_days.items()],
-        )
+        for projection in p.BY_ENTRY if rows.entries else ():
+            first, last = rows.entries[0].entry, rows.entries[-1].entry
+            stored = await p.numbered(self._connection, projection, first, last)
+            compare(projection, projection.values_of(getattr(rows, projection.name)), stored)
 
     async def finish(self, head: Head) -> None:
         end = (head.entry, head.refusals, head.hash, head.recorded_at)
         compare(p.HEAD, [end], self._still_moving[p.HEAD])
-        for projection in (p.BALANCES, p.PLAYERS):
+        compare(
+            p.WAITING, p.WAITING.values_of(self._waiting.values()), self._still_moving[p.WAITING]
+        )
+        for projection in p.BY_PLAYER:
             await self._page_through(projection, self._scratch.sorted_rows(projection), head.entry)
         for rollup in p.ROLLUPS:
-            moving: list[Row] = []
+            moving: list[Values] = []
             await self._page_through(rollup, self._settled_days(rollup, moving), self._last_day)
             compare(rollup, moving, self._still_moving[rollup])
 
-    def _settled_days(self, rollup: Projection, moving: list[Row]) -> Iterator[Row]:
+    def _settled_days(self, rollup: Projection, moving: list[Values]) -> Iterator[Values]:
         """Adds up what each page gave a key. The rows of the last day go to `moving` instead."""
         width, at = len(rollup.key), rollup.key.index("day")
         for key, parts in groupby(self._scratch.sorted_rows(rollup), lambda row: row[:width]):
@@ -106,9 +97,9 @@ class Comparison:
                 moving.append(row)
 
     async def _page_through(
-        self, projection: Projection, expected: Iterator[Row], bound: int | date
+        self, projection: Projection, expected: Iterator[Values], bound: int | date
     ) -> None:
-        after: Row = ()
+        after: Values = ()
         while True:
             stored = await p.settled(self._connection, projection, bound, after, _PAGE)
             compare(projection, list(islice(expected, _PAGE)), stored)
@@ -119,9 +110,16 @@ class Comparison:
 
 async def compare_journal(connection: Connection, rows: MoneyRows) -> None:
     """The columns beside the journal's records, which hold every currency's totals."""
-    entries = [(*row[:-3], row[-3] and row[-3].split(",")) for row in rows.entries]
-    refusals = [row[:-2] for row in rows.refusals]
-    for projection, expected in ((p.ENTRIES, entries), (p.REFUSALS, refusals)):
-        if expected:
+    for projection in (p.ENTRIES, p.REFUSALS):
+        if expected := projection.values_of(getattr(rows, projection.name)):
             stored = await p.numbered(connection, projection, expected[0][0], expected[-1][0])
             compare(projection, expected, stored)
+
+
+def _day_rows(rollup: Projection, sums: dict[Values, list[int] | int]) -> list[Values]:
+    """With each day as a number, which SQLite can sort."""
+    at = rollup.key.index("day")
+    return [
+        (*key[:at], key[at].toordinal(), *key[at + 1 :], *(n if isinstance(n, list) else [n]))
+        for key, n in sums.items()
+    ]

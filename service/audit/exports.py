@@ -3,20 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import Annotated, BinaryIO
 from zoneinfo import available_timezones
 
-from msgspec import DecodeError, Struct
+from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder, Encoder
 
 from service.audit.links import PAGE, AppendLink, AuditError, Broken, EntryLink, Link, RefusalLink
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
-from service.store import log
+from service.store import currencies, log
 from service.store.connection import Connection
 from service.store.rows import MoneyRows, PlayRows
 
-VERSION = 1
+VERSION = 2
 # An append holds at most one request's events, and their rulings.
 LONGEST_LINE = 32 * 2**20
 
@@ -26,6 +26,8 @@ Lines = Iterable[tuple[int, str]]
 class Header(Struct, tag_field="kind", tag="chan-ledger"):
     version: int
     zone: str
+    # Of each currency in use. Version 1 has none.
+    decimals: dict[str, Annotated[int, Meta(ge=0, le=18)]] = {}
 
 
 class Trailer(Struct, tag_field="kind", tag="end"):
@@ -49,7 +51,11 @@ _lines: Decoder[Link | Trailer] = Decoder(AppendLink | EntryLink | RefusalLink |
 async def export(connection: Connection, file: BinaryIO, advance: Advance) -> Trailer:
     """Copies the log as it is stored, sound or not: a damaged one is evidence."""
     reader = Reader(connection, await log.end(connection))
-    file.write(_encode_lines([Header(VERSION, await log.zone(connection))]))
+    file.write(
+        _encode_lines(
+            [Header(VERSION, await log.zone(connection), await currencies.fixed(connection))]
+        )
+    )
     kinds: Counter[type[Link]] = Counter()
     while links := await reader.page():
         file.write(_encode_lines(links))
@@ -70,14 +76,14 @@ class ExportFile:
             raise self._bad(
                 "this is not an export's header; give a file that `chan-ledger export` wrote"
             ) from None
-        if header.version != VERSION:
+        if not 1 <= header.version <= VERSION:
             raise self._bad(
                 f"the export's format is version {header.version}, and this chan-ledger reads "
-                f"version {VERSION}; upgrade it"
+                f"versions 1 to {VERSION}; upgrade it"
             )
         if header.zone not in available_timezones():
             raise self._bad(f"{header.zone!r} is not a time zone; use an IANA name")
-        self.zone = header.zone
+        self.zone, self.decimals = header.zone, header.decimals
 
     def replay(self, replay: Replay) -> Iterator[tuple[PlayRows, MoneyRows]]:
         """The rows of each page of links. Whatever is wrong is named with its line."""

@@ -2,9 +2,10 @@
 
 from msgspec import Struct
 
+from domain.ledger.books import MissingFact
 from domain.refusal import Refusal
 from domain.table.events import Event, Join
-from domain.table.facts import Facts, Wanted
+from domain.table.facts import Facts
 from domain.table.ruling import Ruling
 from service.audit.differences import difference
 from service.projections.records import codec
@@ -26,33 +27,40 @@ class RulingDifference(Struct, gc=False):
 
 class Judge:
     def __init__(self, scratch: Scratch) -> None:
-        self.dissents: list[RulingDifference] = []
-        self.dissent_count = 0
+        self.differences: list[RulingDifference] = []
+        self.difference_count = 0
         self._scratch = scratch
         self._no_facts = Facts()
         self._visitors: set[str] = set()
-        self._last_dissent: tuple[str, int] | None = None
+        self._last_place: tuple[str, int] | None = None
 
     def change_table(self) -> None:
         self._visitors.clear()
         self._scratch.forget_versions()
 
-    def hear(self, stream: Stream, event: Event, stored: Ruling | None) -> None:
+    def recheck(self, stream: Stream, event: Event, stored: Ruling | None) -> None:
         """Before the event is folded."""
         facts = self._no_facts
+        if stored and (stored.restricted or stored.flags or stored.house_fees is not None):
+            # What the journal and the key said at the time is known only from the ruling.
+            facts = Facts()
+            facts.restricted = dict.fromkeys(stored.restricted, "frozen")
+            facts.house_fees, facts.is_rescue = stored.house_fees, "rescue" in stored.flags
         while True:
             try:
                 today = stream.game.decide(stream.table, event, facts)
-            except Wanted as wanted:
+            except MissingFact as missing:
                 if facts is self._no_facts:
                     facts = Facts()
-                self._recall(stream, wanted, stored, facts)
+                self._load_fact(stream, missing, stored, facts)
                 continue
             except Refusal as refusal:
-                self._dissent(stream, event, stored, f"it would be refused: {refusal.detail}")
+                self._note_difference(
+                    stream, event, stored, f"it would be refused: {refusal.detail}"
+                )
                 return
             if today != stored and (how := difference(stored, today, "ruling")):
-                self._dissent(stream, event, stored, how)
+                self._note_difference(stream, event, stored, how)
             return
 
     def note(self, event: Event, ruling: Ruling, record: bytes) -> None:
@@ -62,27 +70,33 @@ class Judge:
         if ruling.result is not None:
             self._scratch.add_version(event.seq, ruling.result.round, record)
 
-    def _recall(self, stream: Stream, wanted: Wanted, stored: Ruling | None, facts: Facts) -> None:
-        key = wanted.key
-        if isinstance(key, int) and wanted.kind == "round":
+    def _load_fact(
+        self, stream: Stream, missing: MissingFact, stored: Ruling | None, facts: Facts
+    ) -> None:
+        key = missing.key
+        if isinstance(key, int) and missing.kind == "round":
             facts.rounds[key] = self._scratch.latest_version(key)
         elif isinstance(key, int):
             facts.rulings[key] = codec(stream.game).ruling(self._scratch.version(key), key)
-        elif wanted.kind == "visit":
+        elif missing.kind == "visit":
             facts.visits[key] = key in self._visitors
         else:
             # Taken to hold what was drawn from it. The journal will show whether it did.
             postings = stored.postings if stored else []
-            facts.wallets[key] = -sum(p.amount for p in postings if p.account == "wallet")
+            facts.wallets[key] = -sum(
+                p.amount for p in postings if (p.account, p.player) == ("wallet", key)
+            )
 
-    def _dissent(self, stream: Stream, event: Event, stored: Ruling | None, how: str) -> None:
+    def _note_difference(
+        self, stream: Stream, event: Event, stored: Ruling | None, how: str
+    ) -> None:
         table = stream.table
         # Once the rules part ways in a round, the rest of it is bound to differ too.
         where = (stream.id, table.dealt_seq or event.seq)
-        if where == self._last_dissent:
+        if where == self._last_place:
             return
-        self._last_dissent = where
-        self.dissent_count += 1
-        if len(self.dissents) < MAX_LISTED:
+        self._last_place = where
+        self.difference_count += 1
+        if len(self.differences) < MAX_LISTED:
             number = stored.result.round if stored and stored.result else table.round_in_progress
-            self.dissents.append(RulingDifference(stream.id, number, event.seq, event.type, how))
+            self.differences.append(RulingDifference(stream.id, number, event.seq, event.type, how))

@@ -1,11 +1,17 @@
-"""Replaying the journal. Each entry must be the very one that its event or transfer calls for."""
+"""Replaying the journal. Each entry must be the very one that its event or command calls for."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
-from domain.ledger.entries import Entry, transfer_entry
-from domain.ledger.reversals import check_correctable, correction_entry, reversal_entry
-from domain.ledger.transfers import Reversal, Transfer
+from domain.ledger.accounts import ACCOUNTS
+from domain.ledger.books import Books
+from domain.ledger.command import Poster
+from domain.ledger.context import Context
+from domain.ledger.decide import decide
+from domain.ledger.entries import Command, Entry
+from domain.ledger.reversals import as_booked, returns_pot
+from domain.ledger.transfers import Deposit
+from service.audit.books import recall
 from service.audit.differences import difference
 from service.audit.links import (
     AuditError,
@@ -17,7 +23,7 @@ from service.audit.links import (
     check_place,
 )
 from service.projections import chain
-from service.projections.books import Books
+from service.projections.journal import Journal
 from service.projections.records import decode_entry, decode_refusal
 from service.store.rows import Head, MoneyRows
 from service.store.scratch import Scratch
@@ -28,12 +34,16 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 class MoneyReplay:
     def __init__(self, scratch: Scratch, zone: str) -> None:
         self.rows = MoneyRows()
-        self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuilds=0)
-        self._books = Books(self.head)
+        self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
+        self.highest_key = 0
+        self._books = Books.empty()
+        self._journal = Journal(self.head, self._books)
         self._scratch = scratch
+        # What the last command calls for that has not come yet: an approval makes two entries.
+        self._due: list[Entry] = []
 
     def follow(self, link: EntryLink) -> None:
-        head, record = self.head, bytes(link.record)
+        head, record, books = self.head, bytes(link.record), self._books
         check_place(link, "entry", link.entry, head.entry + 1)
         check_hash(link, chain.link(head.hash, record))
         entry = decode_entry(record)
@@ -41,34 +51,41 @@ class MoneyReplay:
             raise Broken(link, "its time is not after that of the entry before it")
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
-        if entry.transfer is None:
+        command = entry.command
+        if self._due:
+            due = self._due.pop(0)
+        elif command is None:
             due = self._due_from_table(link, entry)
         else:
-            due = self._due_from_transfer(link, entry, entry.transfer)
+            due, *self._due = self._due_from_command(link, entry, command)
         due.entry, due.recorded_at = link.entry, entry.recorded_at
         if entry != due:
-            cause = "its transfer" if entry.transfer else f"table {due.table!r}, seq {due.seq}"
+            cause = f"table {due.table!r}, seq {due.seq}" if due.seq else f"its {_kind(due)}"
             raise Broken(link, f"it disagrees with {cause}: {difference(entry, due)}")
-        self._books.follow(entry, record, self.rows)
+        if command is not None or books.tables:
+            books.forget_history()
+        self._journal.follow(entry, record, self.rows)
         self._check_nothing_overdrawn(link, entry)
-        self._scratch.add_entry(entry.entry, entry.table, entry.round, entry.undoes, record)
+        self._remember(entry, record)
 
     def follow_refusal(self, link: RefusalLink) -> None:
         record = bytes(link.record)
         check_place(link, "refused transfer", link.number, self.head.refusals + 1)
         check_hash(link, chain.link(self.head.hash, record))
         refused = decode_refusal(record)
-        self._claim(link, refused.transfer)
-        self._books.follow_refusal(refused, record, self.rows)
+        self._claim(link, refused.command, None)
+        self._books.forget_history()
+        self._journal.follow_refusal(refused, record, self.rows)
+        self.highest_key = max(self.highest_key, refused.key or 0)
 
     def check_nothing_owed(self, moved_on: Mapping[str, int]) -> None:
         """Except by the events that came after the journal's end was fixed."""
+        cut_short = f"the journal, which ends at entry {self.head.entry} and so was cut short"
+        if self._due:
+            raise AuditError(f"the transfer that the last entry approves is not in {cut_short}")
         for table_id, seq in self._scratch.still_owed():
             if seq != moved_on.get(table_id):
-                raise AuditError(
-                    f"table {table_id!r}, seq {seq}: its entry is not in the journal, which ends "
-                    f"at entry {self.head.entry} and so was cut short"
-                )
+                raise AuditError(f"table {table_id!r}, seq {seq}: its entry is not in {cut_short}")
 
     def _due_from_table(self, link: Link, entry: Entry) -> Entry:
         owed = self._scratch.take_owed(entry.table)
@@ -79,35 +96,47 @@ class MoneyReplay:
                 "so events were removed or the entry was added",
             )
         due = decode_entry(owed)
-        if "correction" not in due.flags:
-            return due
-        record = self._scratch.last_of_round(due.table, due.round)
-        if record is None:
-            raise Broken(link, f"it corrects round {due.round}, which has no entry")
-        latest = decode_entry(record)
-        check_correctable(latest)
-        return correction_entry(due, latest)
+        # Whether its key needed an allowance is not in the log.
+        due.uses_allowance = entry.uses_allowance
+        if "correction" in due.flags or returns_pot(due):
+            recall(self._books, self._scratch, entry)
+            return as_booked(due, self._books)
+        return due
 
-    def _due_from_transfer(self, link: Link, entry: Entry, transfer: Transfer) -> Entry:
-        self._claim(link, transfer)
-        if not isinstance(transfer, Reversal):
-            return transfer_entry(transfer, entry.recorded_at, entry.posted_by)
-        found = self._scratch.entry(transfer.entry)
-        if found is None:
-            raise Broken(link, f"it reverses entry {transfer.entry}, which does not come before it")
-        original, undone_by = decode_entry(found[0]), found[1]
-        return reversal_entry(transfer, original, undone_by, entry.recorded_at, entry.posted_by)
+    def _due_from_command(self, link: Link, entry: Entry, command: Command) -> list[Entry]:
+        self._claim(link, command, entry.entry)
+        recall(self._books, self._scratch, entry)
+        poster = Poster(entry.posted_by, entry.key, is_finance=True)
+        return decide(command, Context(self._books, poster, entry.recorded_at, entry.file))
 
-    def _claim(self, link: Link, transfer: Transfer) -> None:
-        if not self._scratch.claim_transfer(transfer.id):
-            raise Broken(link, f"transfer {transfer.id!r} is in the journal twice")
+    def _claim(self, link: Link, command: Command, entry: int | None) -> None:
+        if not self._scratch.claim(command.id, entry):
+            raise Broken(link, f"transfer {command.id!r} is in the journal twice")
+
+    def _remember(self, entry: Entry, record: bytes) -> None:
+        receipt = entry.transfer.receipt if isinstance(entry.transfer, Deposit) else None
+        self._scratch.add_entry(
+            (entry.entry, entry.table, entry.round, entry.undoes, entry.ends, receipt, record)
+        )
+        if entry.key is not None and entry.key > self.highest_key:
+            self.highest_key = entry.key
 
     def _check_nothing_overdrawn(self, link: Link, entry: Entry) -> None:
         books, currency = self._books, entry.currency
+        totals = books.totals[currency]
         for posting in entry.postings:
-            if posting.player is not None:
-                held = books.holdings[posting.player, currency]
-                if held.wallet < 0 or held.in_play < 0:
-                    raise Broken(link, f"it takes {posting.player!r} below zero")
-            elif posting.account in ("pot", "fees") and books.totals[currency][posting.account] < 0:
-                raise Broken(link, f"it takes the {posting.account} below zero")
+            if (player := posting.player) is not None:
+                wallet = books.wallets[player, currency]
+                if wallet.balance + wallet.debt < 0 or wallet.in_play < 0 or wallet.held < 0:
+                    raise Broken(link, f"it takes {player!r} below zero")
+                account = books.accounts[player] if entry.uses_allowance else None
+                if account and any(allowance.amount < 0 for allowance in account.allowances):
+                    raise Broken(link, f"it takes more than {player!r} had allowed")
+            elif not ACCOUNTS[posting.account].is_counterpart:
+                floor = -totals["paid_out"] if posting.account == "fees" else 0
+                if totals[posting.account] < floor:
+                    raise Broken(link, f"it takes the {posting.account} below zero")
+
+
+def _kind(entry: Entry) -> str:
+    return "control" if entry.control else "transfer"

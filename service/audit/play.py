@@ -30,6 +30,7 @@ class PlayReplay:
         self.rows = PlayRows()
         self.tables = 0
         self.events = 0
+        self.highest_key = 0
         self._scratch = scratch
         self._judge = judge
         self._stream: Stream | None = None
@@ -50,6 +51,7 @@ class PlayReplay:
             entry.append = link.hash
             self._scratch.owe(stream.id, entry.seq, encode(entry))
         self.events += len(append.events)
+        self.highest_key = max(self.highest_key, append.key or 0)
         if self.after_append is not None:
             self.after_append(stream)
 
@@ -79,7 +81,7 @@ class PlayReplay:
                 check_place(link, "within it, seq", event.seq, table.next_seq)
             ruling = ruling_at(event.seq)
             if judge is not None:
-                judge.hear(stream, event, ruling)
+                judge.recheck(stream, event, ruling)
             if ruling is None:
                 evolve(table, event, None)
                 continue

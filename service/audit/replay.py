@@ -36,8 +36,8 @@ class Report(Struct):
     # Of the last entry.
     checkpoint: Checkpoint
     zone: str
-    dissents: list[RulingDifference]
-    dissent_count: int
+    differences: list[RulingDifference]
+    difference_count: int
 
 
 class Replay:
@@ -91,9 +91,13 @@ class Replay:
             self.head.refusals,
             self._reached,
             self.head.zone,
-            judge.dissents,
-            judge.dissent_count,
+            judge.differences,
+            judge.difference_count,
         )
+
+    @property
+    def highest_key(self) -> int:
+        return max(self._play.highest_key, self._money.highest_key)
 
     def _reach(self, reached: Checkpoint) -> None:
         self._reached = reached

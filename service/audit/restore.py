@@ -8,7 +8,8 @@ from service.audit.exports import ExportFile, Lines
 from service.audit.links import AuditError, Checkpoint
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
-from service.store import log
+from service.currencies import published_decimals
+from service.store import currencies, keys, log
 from service.store.connection import Connection
 from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
@@ -55,6 +56,10 @@ async def import_(
                 await write_play(connection, play)
                 await write_money(connection, _hold_back(money, all_time), replay.head)
             await write_money(connection, all_time, replay.head)
+            await currencies.fix_those_in_use(
+                connection, lambda code: file.decimals.get(code, published_decimals(code))
+            )
+            await keys.number_past_the_log(connection, replay.highest_key)
             return replay.finish()
 
 

@@ -127,6 +127,10 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...]) -> None:
     with _failing("Nothing was imported."), _lines("Importing", file) as lines:
         report = run(lambda c: restore.import_(c, lines, checkpoints), may_create=True)
     _tell("Imported", report)
+    click.echo(
+        "An export has no API keys. Make each again with the name that it had: `chan-ledger keys "
+        "create --name NAME --role ROLE`, with --any-wallet for a game key that used no allowances."
+    )
     if given_zone() not in (None, report.zone):
         click.echo(
             f"Its days are cut in {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "
@@ -164,14 +168,14 @@ def _tell(done: str, report: Report) -> None:
         f"{count(entry, 'entry', 'entries')} and {count(report.refusals, 'refused transfer')}.\n"
         f"Checkpoint: {entry}:{chain}"
     )
-    if report.dissent_count:
+    if report.difference_count:
         click.echo(
-            f"Today's rules would rule otherwise in {count(report.dissent_count, 'place')}. "
+            f"Today's rules would rule otherwise in {count(report.difference_count, 'place')}. "
             "The stored rulings stand:"
         )
-    for dissent in report.dissents:
-        in_round = f", round {dissent.round}" if dissent.round else ""
-        where = f"table {dissent.table!r}{in_round}, seq {dissent.seq} ({dissent.type})"
-        click.echo(printable(f"  {where}: {dissent.how}"))
-    if unlisted := report.dissent_count - len(report.dissents):
+    for difference in report.differences:
+        in_round = f", round {difference.round}" if difference.round else ""
+        where = f"table {difference.table!r}{in_round}, seq {difference.seq} ({difference.type})"
+        click.echo(printable(f"  {where}: {difference.how}"))
+    if unlisted := report.difference_count - len(report.differences):
         click.echo(f"  and {unlisted:,} more")

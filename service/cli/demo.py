@@ -65,7 +65,10 @@ async def _prepare(connection: Connection, zone: str) -> dict[Role, str]:
     await migrate(connection)
     await adopt_zone(connection, zone)
     names: dict[Role, str] = {"admin": "admin", **KEY_NAMES}
-    return {role: await create_key(connection, name, role) for role, name in names.items()}
+    return {
+        role: await create_key(connection, name, role, role == "game")
+        for role, name in names.items()
+    }
 
 
 def _play(url: str, keys: dict[Role, str], seed: int, stop: threading.Event) -> None:

@@ -20,12 +20,18 @@ def keys() -> None:
 @keys.command()
 @click.option("--name", required=True, help="Recorded with all that it posts. Keys may share one.")
 @click.option("--role", required=True, type=click.Choice(ROLES, case_sensitive=False))
-def create(name: str, role: Role) -> None:
+@click.option(
+    "--any-wallet/--allowances",
+    default=None,
+    help="Whether a game key may take any player's money to a table, or only what a cashier has "
+    "allowed.  [default: as a live game key of this name, or else --allowances]",
+)
+def create(name: str, role: Role, any_wallet: bool | None) -> None:
     """Make a key, and print it. Only its hash is kept, so it is never shown again."""
 
     async def work(connection: Connection) -> str:
         await migrate_if_empty(connection)
-        return await create_key(connection, name, role)
+        return await create_key(connection, name, role, any_wallet)
 
     click.echo(run(work, may_create=True))
 
@@ -33,10 +39,10 @@ def create(name: str, role: Role) -> None:
 @keys.command("list")
 def list_keys() -> None:
     """Show each key's id, name and role, and when it was made and revoked."""
-    table = Table("ID", "NAME", "ROLE", "CREATED", "REVOKED", box=None, pad_edge=False)
-    for key_id, name, role, *times in run(stored.listed):
+    table = Table("ID", "NAME", "ROLE", "CREATED", "REVOKED", "WALLETS", box=None, pad_edge=False)
+    for key_id, name, role, any_wallet, *times in run(stored.listed):
         shown = [time.isoformat(timespec="seconds") if time else "-" for time in times]
-        table.add_row(str(key_id), name, role, *shown)
+        table.add_row(str(key_id), name, role, *shown, "any" if any_wallet else "-")
     Console(width=200).print(table)
 
 

@@ -21,6 +21,7 @@ STATUS_OF = {
     "too_many_events": 413,
     "headers_too_large": 431,
     "internal_error": 500,
+    "clock_wrong": 503,
     "contended": 503,
     "database_unavailable": 503,
     "overloaded": 503,

@@ -1,10 +1,24 @@
 """What a write answers."""
 
-from msgspec import Struct
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Literal, get_type_hints
 
-from domain.ledger.entries import Entry
-from domain.ledger.postings import Account, Reason, Undoing
+from msgspec import Meta, Struct
+
+from domain.games import GAMES
+from domain.ledger.accounts import Account
+from domain.ledger.entries import Entry, Waiting
+from domain.ledger.postings import Reason, Undoing
+from domain.table.live import Live
 from domain.table.ruling import Result
+
+if TYPE_CHECKING:
+    LiveView = Live
+else:
+    _TYPES = dict.fromkeys(get_type_hints(game.live)["return"] for game in GAMES.values())
+    # A game's own fields are optional, so its type also describes a game that adds none.
+    LiveView = reduce(or_, [kind for kind in _TYPES if kind is not Live] or [Live])
 
 
 class PostingView(Struct, omit_defaults=True, gc=False):
@@ -17,7 +31,7 @@ class PostingView(Struct, omit_defaults=True, gc=False):
     undoing: Undoing | None = None
 
 
-def posting_views(entry: Entry) -> list[PostingView]:
+def posting_views(entry: Entry, *, proposed: bool = False) -> list[PostingView]:
     return [
         PostingView(
             p.account,
@@ -28,11 +42,11 @@ def posting_views(entry: Entry) -> list[PostingView]:
             p.cause,
             p.undoing,
         )
-        for p in entry.postings
+        for p in (entry.proposed if proposed else entry.postings)
     ]
 
 
-class TableReply(Struct, gc=False):
+class TableReply(Struct, omit_defaults=True, gc=False):
     """The table as it stands after the request's last event."""
 
     table: str
@@ -42,11 +56,27 @@ class TableReply(Struct, gc=False):
     stacks: dict[str, int]
     bao: list[str]
     rounds: list[Result]
+    entries: Annotated[list[int], Meta(description="The journal entries that the events made.")]
+    live: Annotated[LiveView | None, Meta(description="For the table's host, if asked for.")] = None
 
 
-class TransferReply(Struct, gc=False):
+class TransferReply(Struct, omit_defaults=True, gc=False):
+    """What a transfer or a control did."""
+
     id: str
     entry: int
     duplicate: bool
     currency: str
     postings: list[PostingView]
+    status: Literal["posted", Waiting]
+    proposed: Annotated[
+        list[PostingView], Meta(description="What it would post if it were approved now.")
+    ] = []
+
+
+def transfer_reply(command_id: str, entry: Entry, is_duplicate: bool) -> TransferReply:
+    postings, status = posting_views(entry), entry.waits or "posted"
+    proposed = posting_views(entry, proposed=True) if entry.proposed else []
+    return TransferReply(
+        command_id, entry.entry, is_duplicate, entry.currency, postings, status, proposed
+    )

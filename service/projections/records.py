@@ -7,7 +7,9 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 from msgspec.json import Decoder, Encoder
 
-from domain.ledger.entries import Entry, RefusedTransfer
+from domain.ledger.entries import Entry, RefusedCommand
+from domain.ledger.players import PlayerAccount
+from domain.ledger.policy import Policy
 from domain.table.events import Event
 from domain.table.game import Game
 from domain.table.ruling import Ruling
@@ -27,6 +29,8 @@ class Append(Struct, Generic[E, R], omit_defaults=True, gc=False):
     events: list[E]
     # By `seq`. Most moves have none.
     rulings: dict[int, R] = {}
+    # The id of the key named in `posted_by`.
+    key: int | None = None
 
 
 class Snapshot(Struct, Generic[T], gc=False):
@@ -52,10 +56,15 @@ class Codec:
 
     def ruling(self, record: bytes, seq: int) -> Ruling:
         """One ruling of an append, without the cost of decoding its events."""
-        return self._rulings.decode(record).rulings[seq]
+        return self.rulings(record)[seq]
+
+    def rulings(self, record: bytes) -> dict[int, Ruling]:
+        return self._rulings.decode(record).rulings
 
 
 codec = cache(Codec)
 encode = Encoder().encode
+decode_account = Decoder(PlayerAccount).decode
+decode_policy = Decoder(Policy).decode
 decode_entry = Decoder(Entry).decode
-decode_refusal = Decoder(RefusedTransfer).decode
+decode_refusal = Decoder(RefusedCommand).decode

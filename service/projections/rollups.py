@@ -7,7 +7,7 @@ from domain.ledger.postings import Reason
 from service.store.rows import ALL_TIME, DAY_SUMS, EVERYONE, NO_GAME, MoneyRows
 
 # A mirrored posting keeps its reason, so each column is net of reversals and corrections.
-# Buying in and cashing out are in none: they leave a player's total as it was.
+# Buying in, cashing out and holding are in none: they leave a player's total as it was.
 MOVEMENT_OF: dict[Reason, str] = {
     "deposit": "deposits",
     "withdrawal": "withdrawals",
@@ -19,6 +19,8 @@ MOVEMENT_OF: dict[Reason, str] = {
     "pot_return": "pot",
     "fee": "fees",
     "adjustment": "adjustments",
+    "bonus": "bonuses",
+    "opening": "carried_over",
 }
 
 _COLUMN_OF = {reason: DAY_SUMS.index(name) for reason, name in MOVEMENT_OF.items()}
@@ -28,23 +30,23 @@ _ROUNDS, _WINS, _POINTS, _NET = map(DAY_SUMS.index, ("rounds", "wins", "points",
 def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
     currency, game = entry.currency, entry.game or NO_GAME
     days, counts = rows.player_days, rows.player_counts
-    everyone = days[currency, EVERYONE, day, game]
+    everyone = days[EVERYONE, currency, day, game]
     for posting in entry.postings:
-        if posting.account == "fees":
+        if posting.account == "fees" and posting.reason == "fee":
             rows.fee_days[currency, day, game, entry.fee_bps or 0] += posting.amount
         elif posting.player is not None:
-            sums = days[currency, posting.player, day, game]
+            sums = days[posting.player, currency, day, game]
             if (column := _COLUMN_OF.get(posting.reason)) is not None:
                 sums[column] += posting.amount
                 everyone[column] += posting.amount
     for tally in entry.tallies:
         for when in (day, ALL_TIME):
-            sums = days[currency, tally.player, when, game]
+            sums = days[tally.player, currency, when, game]
             sums[_ROUNDS] += tally.rounds
             sums[_WINS] += tally.wins
             sums[_POINTS] += tally.points
             sums[_NET] += tally.net
         for name in tally.cuoc:
-            counts[currency, tally.player, day, game, "cuoc", name] += tally.rounds
+            counts[tally.player, currency, day, game, "cuoc", name] += tally.rounds
         for name in tally.faults:
-            counts[currency, tally.player, day, game, "faults", name] += tally.rounds
+            counts[tally.player, currency, day, game, "faults", name] += tally.rounds

@@ -16,7 +16,7 @@ from domain.table.standings import banked
 from domain.table.state import Table
 from service.projections.chain import GENESIS, link
 from service.projections.records import Append, Snapshot, codec, encode
-from service.store.rows import PlayRows
+from service.store.rows import AppendRow, PlayRows, PotMoveRow, RoundRow, SnapshotRow, TableRow
 from service.store.streams import Stored
 
 # A table is saved after every so many rounds, or sooner after so many events. Saving it after each
@@ -68,6 +68,13 @@ class Stream:
             raise ValueError(f"table {table_id} does not start with its open")
         return cls.opening(table_id, stored.opened_by, opened)
 
+    @classmethod
+    def at_end_of(cls, table_id: str, stored: Stored) -> "Stream":
+        stream = cls.at_start_of(table_id, stored)
+        for _ in stream.replay(stored):
+            pass
+        return stream
+
     def replay(self, stored: Stored) -> Iterator[tuple[Event, Ruling | None]]:
         """Fold stored events by their stored rulings, yielding each once it is folded."""
         decode = codec(self.game).append.decode
@@ -86,20 +93,22 @@ class Stream:
         """Fold an event that has a ruling, project it, and return the entry that it calls for."""
         table = self.table
         if isinstance(event, Join):
-            rows.table_players.setdefault((self.id, event.player), None)
+            rows.add_player((self.id, event.player), None)
+        elif isinstance(event, Open):
+            for player in event.carried_pot:
+                rows.add_player((self.id, player), None)
         if ruling.gone or ruling.replaces:
             for player, net in banked(table, ruling).items():
-                key = (self.id, player)
-                rows.table_players[key] = (rows.table_players.get(key) or 0) + net
+                rows.add_player((self.id, player), net)
         first_seq = table.dealt_seq or event.seq
         self.game.evolve(table, event, ruling)
         if ruling.result is not None:
             version = (self.id, ruling.result.round, event.seq, first_seq, append.events[0].seq)
-            rows.rounds.append(version + self._checked_amounts())
+            rows.rounds.append(RoundRow(*version, *self._checked_amounts()))
         self._project_pot(event, ruling, rows)
         entry = entry_for(table, event, ruling, append.recorded_at, append.posted_by)
         if entry is not None:
-            entry.table, entry.game = self.id, self.game.name
+            entry.table, entry.game, entry.key = self.id, self.game.name, append.key
         return entry
 
     def seal(self, append: Append[Event, Ruling], record: bytes, rows: PlayRows) -> None:
@@ -107,7 +116,9 @@ class Stream:
         table = self.table
         seq = append.events[0].seq
         self.hash = link(self.hash, record)
-        rows.appends.append((self.id, seq, table.next_seq, append.recorded_at, self.hash, record))
+        rows.appends.append(
+            AppendRow(self.id, seq, table.next_seq, append.recorded_at, self.hash, record)
+        )
         if table.dealt and seq > 1:
             return
         if seq == 1 or table.closed:
@@ -126,7 +137,8 @@ class Stream:
 
     def _save(self, rows: PlayRows) -> None:
         self.saved_seq = self.table.next_seq
-        rows.snapshots.append((self.id, self.saved_seq, encode(Snapshot(self.hash, self.table))))
+        state = encode(Snapshot(self.hash, self.table))
+        rows.snapshots.append(SnapshotRow(self.id, self.saved_seq, state))
 
     def _checked_amounts(self) -> tuple[int | None, int | None]:
         """The lowest stack and the pot, which the database will not let be negative."""
@@ -138,8 +150,7 @@ class Stream:
     def _project_table(self, now: datetime, rows: PlayRows) -> None:
         table = self.table
         terms = (self.game.name, table.stake, table.currency, table.score_only, self.opened_by)
-        opened = rows.tables.get(self.id, (self.id, *terms, now, False))
-        rows.tables[self.id] = (*opened[:-1], table.closed)
+        rows.add_table(TableRow(self.id, *terms, now, table.closed))
 
     def _project_pot(self, event: Event, ruling: Ruling, rows: PlayRows) -> None:
         for pot in ruling.postings:
@@ -153,5 +164,5 @@ class Stream:
                 number = ruling.result.round if ruling.result else table.round_in_progress
                 balance = sum(table.pot.values())
                 move = PotMove(event.seq, number, pot.reason, pot.cause, players, balance)
-                rows.pot_moves.append((self.id, event.seq, encode(move)))
+                rows.pot_moves.append(PotMoveRow(self.id, event.seq, encode(move)))
                 return

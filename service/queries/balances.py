@@ -6,8 +6,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from domain.ledger.accounts import ACCOUNTS, Account
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
-from domain.ledger.postings import Account
 from domain.text import Id
 from service.batcher import Batcher
 from service.queries.paging import Key, Moment, Page, PageQuery, Query, not_found, page
@@ -40,16 +40,17 @@ class Balance(Struct, gc=False):
     currency: str
     wallet: int
     in_play: int
+    held: Annotated[int, Meta(description="For withdrawals that are pending.")]
     total: int
     entry: Annotated[int, Meta(description="The journal's position: follow the feed from here.")]
 
     @classmethod
     def of(cls, row: Record) -> "Balance":
-        player, currency, entry, wallet, in_play, known = row
+        player, currency, entry, wallet, in_play, held, _, known = row
         if not known:
             raise not_found(f"player {player}", "a player exists from their first transfer")
-        wallet, in_play = wallet or 0, in_play or 0
-        return cls(player, currency, wallet, in_play, wallet + in_play, entry)
+        wallet, in_play, held = wallet or 0, in_play or 0, held or 0
+        return cls(player, currency, wallet, in_play, held, wallet + in_play + held, entry)
 
 
 class TrialBalance(Struct):
@@ -101,7 +102,8 @@ async def many_balances(database: Database, query: BalancesQuery) -> Page[Balanc
 async def trial_balance(database: Database, query: BalanceQuery) -> TrialBalance:
     async def read(connection: Connection) -> TrialBalance:
         through = await entry_at(connection, query.as_of)
-        accounts = await journal.totals(connection, query.currency, through)
+        totals = await journal.totals(connection, query.currency, through)
+        accounts = {account: totals[account] for account in ACCOUNTS}
         return TrialBalance(query.currency, accounts, sum(accounts.values()), through)
 
     return await database.read(read)

@@ -30,6 +30,6 @@ async def balance_history(
             for m in moments
         ]
         rows = await balances.balances(connection, wanted)
-        return [(m, row["wallet"] + row["in_play"]) for m, row in zip(moments, rows, strict=True)]
+        return [(m, balances.total_of(row)) for m, row in zip(moments, rows, strict=True)]
 
     return await database.read(read)

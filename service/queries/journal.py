@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from domain.ledger.accounts import Account
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import Currency, Ordinal
-from domain.ledger.postings import Account, Posting
+from domain.ledger.postings import Posting
 from domain.text import Id
 from service.access.roles import Caller
 from service.contract.replies import PostingView, posting_views

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from domain.ledger.accounts import Account
 from domain.ledger.money import DEFAULT_CURRENCY, MAX_AMOUNT, Currency, Holding, Ordinal
-from domain.ledger.postings import Account, Reason, Undoing
+from domain.ledger.postings import Reason, Undoing
 from domain.text import Id
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
@@ -41,9 +42,10 @@ class StatementLine(Struct, gc=False):
     recorded_at: datetime
     account: Account
     amount: int
-    balance: Annotated[int, Meta(description="Wallet and stacks together, after this line.")]
+    balance: Annotated[int, Meta(description="Wallet, stacks and held money, after this line.")]
     wallet: int
     in_play: int
+    held: int
     reason: Reason
     cause: str | None
     undoing: Undoing | None
@@ -99,7 +101,7 @@ async def statement(database: Database, player: str, query: StatementQuery) -> S
 
 def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:
     """The balances after an entry are stored, and those within it follow from its postings."""
-    _, wallet, in_play, record = row
+    _, wallet, in_play, held, record = row
     entry = decode_entry(record)
     transfer = entry.transfer
     postings = [posting for posting in entry.postings if posting.player == player]
@@ -112,9 +114,10 @@ def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:
                 entry.recorded_at,
                 posting.account,
                 posting.amount,
-                wallet + in_play,
+                wallet + in_play + held,
                 wallet,
                 in_play,
+                held,
                 posting.reason,
                 posting.cause,
                 posting.undoing,
@@ -128,6 +131,8 @@ def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:
         )
         if posting.account == "wallet":
             wallet -= posting.amount
+        elif posting.account == "held":
+            held -= posting.amount
         else:
             in_play -= posting.amount
     return lines[::-1]

@@ -4,11 +4,11 @@ from collections import Counter
 from datetime import date, datetime, tzinfo
 from functools import partial
 from time import monotonic
-from typing import Any, get_args
+from typing import Any
 
 from msgspec.structs import replace
 
-from domain.ledger.postings import Account
+from domain.ledger.accounts import ACCOUNTS
 from service.access.roles import Caller
 from service.queries import balances, journal
 from service.queries.journal import EntriesQuery
@@ -22,7 +22,7 @@ from service.store.connection import Connection, Database
 PATIENCE_S = 3
 
 # The accounts that players own, each with its column in a player's stored balance.
-_OWNED: dict[Account, str] = {"wallet": "wallet", "stack": "in_play"}
+_OWNED = {account: terms.counts_in for account, terms in ACCOUNTS.items() if terms.counts_in}
 
 
 async def totals(
@@ -66,7 +66,7 @@ async def _already_summed(
 
 
 async def _balance_change(connection: Connection, query: EntriesQuery, currency: str) -> int:
-    accounts = [a for a in get_args(Account) if query.account in (a, None)]
+    accounts = [a for a in ACCOUNTS if query.account in (a, None)]
     if query.player or not query.account:
         accounts = [account for account in accounts if account in _OWNED]
 

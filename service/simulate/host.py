@@ -6,11 +6,12 @@ from datetime import datetime, timedelta
 from random import Random
 from typing import Any
 
-from domain.ledger.bounds import check_wallets
-from domain.ledger.postings import net_of
+from domain.ledger.books import MissingFact
 from domain.ledger.transfers import Deposit, Transfer, Withdrawal
+from domain.ledger.units import Units
+from domain.ledger.wallet import check_debit
 from domain.table.events import Event, Open
-from domain.table.facts import Facts, Wanted
+from domain.table.facts import Facts
 from domain.table.game import Game
 from domain.table.ruling import Ruling
 from domain.table.state import Table
@@ -81,11 +82,13 @@ class Host:
         return ruling
 
     def transfer(self, transfer: Deposit | Withdrawal) -> None:
-        postings = transfer.postings()
-        check_wallets(postings, {transfer.player: 0} | self.wallets)
+        player, amount = transfer.player, transfer.amount
+        if isinstance(transfer, Withdrawal):
+            balance = self.wallets.get(player, 0)
+            check_debit(player, balance, amount, Units(transfer.currency, 0), "withdraw less")
+            amount = -amount
         # Transfers move the wallets' starting point; the facts add what the table has moved.
-        for player, change in net_of(postings).items():
-            self._facts.wallets[player] = self._facts.wallets.get(player, 0) + change
+        self._facts.wallets[player] = self._facts.wallets.get(player, 0) + amount
         self._recorded.append(transfer)
 
     def take(self) -> list[Transfer | Event]:
@@ -97,7 +100,7 @@ class Host:
         while True:
             try:
                 return self.game.decide(self.table, event, self._facts)
-            except Wanted as wanted:
+            except MissingFact as wanted:
                 if wanted.kind == "wallet":
                     self._facts.wallets[str(wanted.key)] = 0
                 elif wanted.kind == "visit":

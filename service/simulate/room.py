@@ -133,10 +133,18 @@ class Room:
         amount = self._rng.randint(1, 20) * 10_000
         if self._rng.random() < 0.5:
             reason = self._rng.choice(APOLOGIES)
-            self._transfer(Adjustment(f"{table_id}-gift", player, amount=amount, reason=reason))
+            self._transfer(
+                Adjustment(f"{table_id}-gift", player=player, amount=amount, reason=reason)
+            )
         else:
-            entry = self._transfer(Deposit(f"{table_id}-slip", player, amount))
-            self._transfer(Reversal(f"{table_id}-undo", entry, "Paid to the wrong player"))
+            self._transfer(Deposit(f"{table_id}-slip", player, amount))
+            self._transfer(
+                Reversal(
+                    f"{table_id}-undo",
+                    transfer=f"{table_id}-slip",
+                    reason="Paid to the wrong player",
+                )
+            )
 
     def _abandon(self, table_id: str) -> None:
         table = self._ledgers["finance"].table(table_id)

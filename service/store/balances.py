@@ -8,12 +8,13 @@ from service.store.packing import unpack
 
 _OF = """
     select w.player, w.currency, least(h.entry, w.through) as entry, b.wallet, b.in_play,
+           b.held, b.debt,
            b.wallet is not null or exists (select from players where player = w.player) as known
     from unnest($1::text[], $2::text[], $3::bigint[])
         with ordinality as w(player, currency, through, n)
     cross join journal_head h
     left join lateral (
-        select wallet, in_play from balances
+        select wallet, in_play, held, debt from balances
         where player = w.player and currency = w.currency and entry <= w.through
         order by entry desc limit 1
     ) b on true
@@ -27,6 +28,7 @@ class StoredChange(NamedTuple):
     entry: int
     wallet: int
     in_play: int
+    held: int
     record: bytes
 
 
@@ -35,6 +37,10 @@ async def balances(
 ) -> list[Record]:
     """For each (player, currency, entry), in order. `wallet` is null before their first entry."""
     return await connection.fetch(_OF, *zip(*wanted, strict=True)) if wanted else []
+
+
+def total_of(row: Record) -> int:
+    return int(row["wallet"] + row["in_play"] + row["held"]) if row["wallet"] is not None else 0
 
 
 async def players(
@@ -58,10 +64,11 @@ async def history(
     newest_first: bool = False,
 ) -> list[StoredChange]:
     sql = f"""
-        select b.entry, b.wallet, b.in_play, (select record from entries where entry = b.entry)
+        select b.entry, b.wallet, b.in_play, b.held,
+               (select record from entries where entry = b.entry)
         from balances b
         where player = $1 and currency = $2 and entry > $3 and entry <= $4
         order by entry {"desc" if newest_first else ""} limit $5
     """
     rows = await connection.fetch(sql, player, currency, after, through, limit)
-    return [StoredChange(n, wallet, in_play, unpack(frame)) for n, wallet, in_play, frame in rows]
+    return [StoredChange(n, wallet, stacks, held, unpack(f)) for n, wallet, stacks, held, f in rows]

@@ -2,19 +2,18 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from domain.ledger.postings import Account
+from domain.ledger.accounts import TOTALS, Totals, no_totals
 from service.store.connection import IS_CITUS, Connection, Record
 from service.store.filters import Filters
 from service.store.packing import unpack
 from service.store.rows import Head
 
-ACCOUNTS: tuple[Account, ...] = get_args(Account)
-
-_HEAD = "select entry, refusals, hash, recorded_at, zone, rebuilds from journal_head"
+_TOTALS = ", ".join(TOTALS)
+_HEAD = "select entry, refusals, hash, recorded_at, zone, rebuild_count from journal_head"
 
 
 class EntryFilter(Struct, kw_only=True):
@@ -26,6 +25,7 @@ class EntryFilter(Struct, kw_only=True):
     first_round: int | None = None
     last_round: int | None = None
     transfer: str | None = None
+    key: int | None = None
     only_transfers: bool = False
 
 
@@ -44,12 +44,27 @@ async def head(connection: Connection) -> Head:
     return Head(*row)
 
 
-async def lock_head(connection: Connection) -> tuple[Head, datetime, bool]:
-    """Also returns the database's time, read once the lock is held, and whether it is Citus."""
-    [(*row, now, spread)] = await connection.fetch(
-        f"select *, clock_timestamp(), {IS_CITUS} from ({_HEAD} for update) h"
-    )
-    return Head(*row), now, spread
+async def lock_head(connection: Connection) -> tuple[Head, datetime]:
+    """Also returns the database's time, read once the lock is held."""
+    sql = f"select *, clock_timestamp() from ({_HEAD} for update) h"
+    [(*row, now)] = await connection.fetch(sql)
+    return Head(*row), now
+
+
+async def status(connection: Connection) -> tuple[datetime, datetime, bool]:
+    """The database's time, the last entry's, and whether the database is Citus."""
+    sql = f"select clock_timestamp(), recorded_at, {IS_CITUS} from journal_head"
+    [(now, last_entry, is_citus)] = await connection.fetch(sql)
+    return now, last_entry, is_citus
+
+
+async def from_entry(connection: Connection, first: int) -> list[tuple[datetime, bytes, Totals]]:
+    """Each entry's time, its record, and its currency's totals after it."""
+    sql = f"select recorded_at, record, {_TOTALS} from entries where entry >= $1 order by entry"
+    return [
+        (time, unpack(frame), dict(zip(TOTALS, sums, strict=True)))
+        for time, frame, *sums in await connection.fetch(sql, first)
+    ]
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:
@@ -61,27 +76,31 @@ async def entry_before(connection: Connection, moment: datetime, *, inclusive: b
     return await connection.fetchval(sql, moment) or 0
 
 
-async def totals(connection: Connection, currency: str, through: int) -> dict[Account, int]:
+async def totals(connection: Connection, currency: str, through: int) -> Totals:
+    return (await totals_of(connection, [currency], through))[currency]
+
+
+async def totals_of(
+    connection: Connection, currencies: Collection[str], through: int
+) -> dict[str, Totals]:
     # With `currency =` in the inner query, the index would be walked from the newest entry.
     sql = f"""
-        select * from (
-            select currency, {", ".join(ACCOUNTS)} from entries where (currency, entry) <= ($1, $2)
+        select latest.* from unnest($1::text[]) as w(currency), lateral (
+            select currency, {_TOTALS} from entries where (currency, entry) <= (w.currency, $2)
             order by currency desc, entry desc limit 1
-        ) latest where currency = $1
+        ) latest where latest.currency = w.currency
     """
-    row = await connection.fetchrow(sql, currency, through)
-    return {account: row[account] if row else 0 for account in ACCOUNTS}
+    found = {currency: no_totals() for currency in currencies}
+    for currency, *sums in await connection.fetch(sql, list(currencies), through):
+        found[currency] = dict(zip(TOTALS, sums, strict=True))
+    return found
 
 
 async def currencies(connection: Connection) -> list[str]:
+    """Those that have an entry."""
     sql = """
-        with recursive found as (
-            select min(currency) as currency from entries
-            union all
-            select (select min(currency) from entries where currency > found.currency)
-            from found where currency is not null
-        )
-        select currency from found where currency is not null
+        select currency from currencies c
+        where exists (select from entries where currency = c.currency) order by currency
     """
     return [currency for (currency,) in await connection.fetch(sql)]
 
@@ -98,6 +117,7 @@ async def entries(
     where.add("round >= {}", wanted.first_round)
     where.add("round <= {}", wanted.last_round)
     where.add("transfer_id = {}", wanted.transfer)
+    where.add("key_id = any(array[{}::bigint])", wanted.key)
     if wanted.only_transfers:
         where.conditions.append("transfer_id is not null")
     order = ", ".join(f"{key} desc" if newest_first else key for key in _order(wanted))
@@ -116,6 +136,8 @@ def _order(wanted: EntryFilter) -> list[str]:
     """
     if wanted.table:
         return ["entry + 0"]
+    if wanted.key:
+        return ["key_id", "entry"]
     if wanted.only_transfers or not (wanted.game or wanted.currency):
         return ["entry"]
     return ["game" if wanted.game else "currency", "entry"]
@@ -129,22 +151,3 @@ async def entry(connection: Connection, number: int) -> StoredEntry | None:
 async def undone_by(connection: Connection, number: int) -> int | None:
     row = await connection.fetchrow("select entry from entries where undoes = $1", number)
     return row["entry"] if row else None
-
-
-async def last_of_round(connection: Connection, table_id: str, number: int) -> bytes:
-    """The record of the entry that last settled, corrected or reversed a funded round."""
-    sql = """
-        select record from entries where table_id = $1 and round <= $2
-        order by round desc, entry desc limit 1
-    """
-    return unpack(await connection.fetchval(sql, table_id, number))
-
-
-async def transfers(connection: Connection, ids: Collection[str]) -> list[tuple[bytes, bool]]:
-    """What became of these transfers: each record, and whether it was refused."""
-    sql = """
-        select record, false as refused from entries where transfer_id = any($1)
-        union all
-        select record, true from refusals where transfer_id = any($1)
-    """
-    return [(unpack(frame), refused) for frame, refused in await connection.fetch(sql, list(ids))]

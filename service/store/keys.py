@@ -5,24 +5,46 @@ from datetime import timedelta
 from service.store.connection import Connection, Record
 
 _IN_FORCE = """
-    select hash, id, name, role from api_keys where hash = any($1) and revoked_at is null
+    select key_hash, id, name, role, any_wallet from api_keys
+    where key_hash = any($1) and revoked_at is null
     union all
-    select sessions.hash, id, name, role from sessions join api_keys on id = key_id
+    select sessions.hash, id, name, role, any_wallet from sessions join api_keys on id = key_id
     where sessions.hash = any($1) and expires_at > now() and revoked_at is null
 """
 _ADD_SESSION = """
     with swept as (delete from sessions where expires_at < now())
-    insert into sessions select $1, id, now() + $3 from api_keys where hash = $2 returning key_id
+    insert into sessions select $1, id, now() + $3 from api_keys where key_hash = $2
+    returning key_id
 """
 
 
-async def add(connection: Connection, name: str, role: str, key_hash: bytes) -> None:
-    sql = "insert into api_keys (name, role, hash) values ($1, $2, $3)"
-    await connection.execute(sql, name, role, key_hash)
+async def add(
+    connection: Connection, name: str, role: str, key_hash: bytes, any_wallet: bool
+) -> None:
+    sql = "insert into api_keys (name, role, key_hash, any_wallet) values ($1, $2, $3, $4)"
+    await connection.execute(sql, name, role, key_hash, any_wallet)
+
+
+async def takes_any_wallet(connection: Connection, name: str) -> bool:
+    """Whether the newest game key of this name that is still in force does."""
+    sql = """
+        select any_wallet from api_keys where name = $1 and role = 'game' and revoked_at is null
+        order by id desc limit 1
+    """
+    return bool(await connection.fetchval(sql, name))
+
+
+async def number_past_the_log(connection: Connection, highest: int) -> None:
+    """So that no new key gets an id that an imported log has recorded for another."""
+    sql = """
+        select setval(name, greatest($1, nextval(name)))
+        from pg_get_serial_sequence('api_keys', 'id') as name
+    """
+    await connection.execute(sql, highest)
 
 
 async def listed(connection: Connection) -> list[Record]:
-    sql = "select id, name, role, created_at, revoked_at from api_keys order by id"
+    sql = "select id, name, role, any_wallet, created_at, revoked_at from api_keys order by id"
     return await connection.fetch(sql)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from service.store.citus import let_workers_catch_up
 from service.store.connection import Connection
 from service.store.packing import unpack_for_audit
-from service.store.rows import Row
+from service.store.rows import Values
 
 
 class Position(NamedTuple):
@@ -47,14 +47,14 @@ async def end(connection: Connection) -> Position:
     return Position(*row)
 
 
-async def appends(connection: Connection, after: tuple[str, int], limit: int) -> list[Row]:
+async def appends(connection: Connection, after: tuple[str, int], limit: int) -> list[Values]:
     rows = await connection.fetch(_APPENDS, *after, limit)
     return [(*columns, unpack_for_audit(frame)) for *columns, frame in rows]
 
 
 async def journal(
     connection: Connection, after: Position, through: Position, limit: int
-) -> list[Row]:
+) -> list[Values]:
     """Entries and refused transfers in the chain's order. An entry's `refusal` is 0."""
     rows = await connection.fetch(_JOURNAL, *after, *through, limit)
     return [(*columns, unpack_for_audit(frame)) for *columns, frame in rows]

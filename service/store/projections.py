@@ -1,11 +1,13 @@
 """Reading back all that is derived from the log, for `verify` to compare."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
+from service.store import rows as r
 from service.store.connection import Connection, Record
-from service.store.journal import ACCOUNTS
-from service.store.rows import DAY_SUMS
+from service.store.rows import DAY_SUMS, Values
 
 
 class Projection(NamedTuple):
@@ -15,46 +17,58 @@ class Projection(NamedTuple):
     key: tuple[str, ...]
     values: tuple[str, ...] = ()
 
+    @classmethod
+    def of(cls, kind: type[r.Row], without: tuple[str, ...] = ()) -> "Projection":
+        names = tuple(name for name in kind.__struct_fields__ if name not in without)
+        return cls(kind.table, names[: kind.key_width], names[kind.key_width :])
+
     @property
     def select(self) -> str:
-        return f"select {', '.join(self.key + self.values)} from {self.name} t"
+        columns = ", ".join(_READ_AS.get(name, name) for name in self.key + self.values)
+        return f"select {columns} from {self.name} t"
 
+    def values_of(self, rows: Iterable[r.Row]) -> list[Values]:
+        return list(map(attrgetter(*self.key, *self.values), rows))
+
+
+_READ_AS = {"flags": "array_to_string(flags, ',')"}
 
 # The columns that stand beside the log's own records.
-APPENDS = Projection("appends", ("table_id", "seq"), ("next_seq", "recorded_at"))
-ENTRIES = Projection(
-    "entries",
-    ("entry",),
-    (
-        *("recorded_at", "round", "undoes", *ACCOUNTS),
-        *("currency", "game", "table_id", "transfer_id", "flags"),
-    ),
-)
-REFUSALS = Projection("refusals", ("number",), ("after_entry", "transfer_id"))
+APPENDS = Projection.of(r.AppendRow, without=("hash", "record"))
+ENTRIES = Projection.of(r.EntryRow, without=("hash", "record"))
+REFUSALS = Projection.of(r.RefusalRow, without=("hash", "record"))
 
-TABLES = Projection(
-    "tables",
-    ("table_id",),
-    ("game", "stake", "currency", "score_only", "opened_by", "opened_at", "closed"),
-)
+TABLES = Projection.of(r.TableRow)
 TABLE_PLAYERS = Projection("table_players", ("table_id", "player"), ("banked",))
-SNAPSHOTS = Projection("snapshots", ("table_id", "next_seq"), ("state",))
-ROUNDS = Projection(
-    "rounds", ("table_id", "round", "seq"), ("first_seq", "append_seq", "lowest_stack", "pot")
-)
-POT_MOVES = Projection("pot_moves", ("table_id", "seq"), ("move",))
+SNAPSHOTS = Projection.of(r.SnapshotRow)
+ROUNDS = Projection.of(r.RoundRow)
+POT_MOVES = Projection.of(r.PotMoveRow)
 
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))
-BALANCES = Projection("balances", ("player", "currency", "entry"), ("wallet", "in_play"))
-PLAYERS = Projection("players", ("player", "currency"))
+WAITING = Projection.of(r.WaitingRow)
 PLAYER_DAYS = Projection("player_days", ("player", "currency", "day", "game"), DAY_SUMS)
 PLAYER_COUNTS = Projection(
     "player_counts", ("player", "currency", "day", "game", "kind", "name"), ("count",)
 )
 FEE_DAYS = Projection("fee_days", ("currency", "day", "game", "bps"), ("fees",))
 
+# Each of these is named as its field of `MoneyRows` is, and its rows never change once written.
+# Those of the first group are kept in the journal's order, and those of the second are not.
+BY_ENTRY = (Projection.of(r.PolicyRow), Projection.of(r.PaymentRow), Projection.of(r.ReviewRow))
+BY_PLAYER = (
+    Projection.of(r.BalanceRow),
+    Projection.of(r.PlayerTransferRow),
+    Projection.of(r.AccountRow),
+    Projection.of(r.MovedAloneRow),
+    # An upgrade could not know which entry made these rows.
+    Projection.of(r.PlayerRow, without=("entry",)),
+    Projection.of(r.PlayerWordRow, without=("entry",)),
+)
 ROLLUPS = (PLAYER_DAYS, PLAYER_COUNTS, FEE_DAYS)
-REBUILT = (TABLES, TABLE_PLAYERS, SNAPSHOTS, ROUNDS, POT_MOVES, BALANCES, PLAYERS, *ROLLUPS)
+REBUILT = (
+    *(TABLES, TABLE_PLAYERS, SNAPSHOTS, ROUNDS, POT_MOVES),
+    *(WAITING, *BY_ENTRY, *BY_PLAYER, *ROLLUPS),
+)
 
 _OF_EVENTS = (
     "table_id between $1 and $3 and (table_id, {0}) >= ($1, $2) and (table_id, {0}) < ($3, $4)"
@@ -66,11 +80,11 @@ _OF_PLAY = {
     SNAPSHOTS: "(table_id, next_seq) > ($1, $2) and (table_id, next_seq) <= ($3, $4)",
 }
 
-# What later entries wrote is left out. A balance that is ahead of every entry is not.
+# What later entries wrote is left out. A row that is ahead of every entry is not.
 _SETTLED = {
-    BALANCES: "(entry <= $1 or entry > coalesce((select max(entry) from entries), 0))",
-    PLAYERS: """coalesce((select min(entry) from balances
-                          where player = t.player and currency = t.currency), 0) <= $1""",
+    **dict.fromkeys(
+        BY_PLAYER, "(entry <= $1 or entry > coalesce((select max(entry) from entries), 0))"
+    ),
     **dict.fromkeys(ROLLUPS, "day < $1"),
 }
 
@@ -102,8 +116,8 @@ async def last_entry_time(connection: Connection) -> datetime | None:
 
 
 async def still_moving(connection: Connection, day: date) -> Stored:
-    """The rows that the next entry may change: the head, and the rollups from `day` on."""
-    stored = {HEAD: await connection.fetch(HEAD.select)}
+    """What the next entry may change: the head, the waits, and the rollups from `day` on."""
+    stored = {each: await connection.fetch(each.select) for each in (HEAD, WAITING)}
     for rollup in ROLLUPS:
         stored[rollup] = await connection.fetch(f"{rollup.select} where day >= $1", day)
     return stored

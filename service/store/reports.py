@@ -60,7 +60,7 @@ async def players_days(
 
     def balance_at(entry: int) -> str:
         return f"""
-            select entry, wallet + in_play as total, in_play from balances
+            select entry, wallet + in_play + held as total, in_play from balances
             where {theirs} and entry <= {where.value(entry)} order by entry desc limit 1
         """
 
@@ -143,7 +143,7 @@ async def entries_of_player(
     order = "entry desc" if newest_first else "entry"
     sql = f"""
         select entry, hash, record from entries where entry = any(array(
-            select entry from players p, lateral (
+            select b.entry from players p, lateral (
                 select entry from balances
                 where player = p.player and currency = p.currency and entry > $3 and entry <= $4
                 order by {order} limit $5

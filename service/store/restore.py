@@ -7,10 +7,10 @@ from service.store.connection import Connection
 from service.store.projections import REBUILT
 
 _RESET_HEAD = """
-    insert into journal_head (zone, rebuilds) values ($1, 1)
+    insert into journal_head (zone, rebuild_count) values ($1, 1)
     on conflict (only_row) do update
     set entry = default, refusals = default, hash = default, recorded_at = default,
-        zone = $1, rebuilds = journal_head.rebuilds + 1
+        zone = $1, rebuild_count = journal_head.rebuild_count + 1
 """
 
 

@@ -1,21 +1,37 @@
-"""The rows that a commit writes, each a tuple in the order of its statement in `writes`."""
+"""The rows that a commit writes. Each class is its table's columns, with the primary key first."""
 
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import date, datetime
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct, field
 
 # The columns of `player_days` that are sums: first the money, then the stats.
-MOVEMENTS = ("deposits", "withdrawals", "won", "lost", "pot", "fees", "adjustments")
+MOVEMENTS = (
+    "deposits",
+    "withdrawals",
+    "won",
+    "lost",
+    "pot",
+    "fees",
+    "adjustments",
+    "bonuses",
+    "carried_over",
+)
 DAY_SUMS = (*MOVEMENTS, "rounds", "wins", "points", "net")
 EVERYONE = ""
 NO_GAME = ""
 # Past every range of days. Its rows hold the stats alone.
 ALL_TIME = date(9999, 1, 1)
 
-Row = tuple[Any, ...]
+# A row's values, in the order of its columns.
+Values = tuple[Any, ...]
+
+# A log's record, which the store compresses.
+Packed = Annotated[bytes, "packed"]
+# An array of words, joined by commas.
+Words = Annotated[str | None, "words"]
 
 
 class Head(Struct, gc=False):
@@ -26,30 +42,227 @@ class Head(Struct, gc=False):
     hash: bytes
     recorded_at: datetime
     zone: str
-    rebuilds: int
+    rebuild_count: int
+
+
+class Row(Struct, gc=False):
+    table: ClassVar[str]
+    # How many of the first fields are the primary key.
+    key_width: ClassVar[int] = 1
+
+
+class AppendRow(Row):
+    table, key_width = "appends", 2
+    table_id: str
+    seq: int
+    next_seq: int
+    recorded_at: datetime
+    hash: bytes
+    record: Packed
+
+
+class SnapshotRow(Row):
+    table, key_width = "snapshots", 2
+    table_id: str
+    next_seq: int
+    state: bytes
+
+
+class RoundRow(Row):
+    table, key_width = "rounds", 3
+    table_id: str
+    round: int
+    seq: int
+    first_seq: int
+    append_seq: int
+    lowest_stack: int | None
+    pot: int | None
+
+
+class PotMoveRow(Row):
+    table, key_width = "pot_moves", 2
+    table_id: str
+    seq: int
+    move: bytes
+
+
+class TableRow(Row):
+    table = "tables"
+    table_id: str
+    game: str
+    stake: int
+    currency: str
+    score_only: bool
+    opened_by: str
+    opened_at: datetime
+    closed: bool
+
+
+class EntryRow(Row):
+    table = "entries"
+    entry: int
+    recorded_at: datetime
+    round: int | None
+    seq: int | None
+    undoes: int | None
+    ends: int | None
+    key_id: int | None
+    currency: str
+    game: str | None
+    table_id: str | None
+    transfer_id: str | None
+    flags: Words
+    hash: bytes
+    record: Packed
+    # In the order of `TOTALS`.
+    wallet: int
+    stack: int
+    pot: int
+    fees: int
+    cashier: int
+    adjustments: int
+    held: int
+    promotions: int
+    opening: int
+    debt: int
+    paid_out: int
+
+
+class RefusalRow(Row):
+    table = "refusals"
+    number: int
+    after_entry: int
+    transfer_id: str
+    hash: bytes
+    record: Packed
+
+
+class BalanceRow(Row):
+    table, key_width = "balances", 3
+    player: str
+    currency: str
+    entry: int
+    wallet: int
+    in_play: int
+    held: int
+    debt: int
+
+
+class PlayerRow(Row):
+    table, key_width = "players", 2
+    player: str
+    currency: str
+    entry: int
+
+
+class PlayerWordRow(Row):
+    table, key_width = "player_words", 2
+    word: str
+    player: str
+    is_whole: bool
+    entry: int
+
+
+class PlayerTransferRow(Row):
+    table, key_width = "player_transfers", 3
+    player: str
+    currency: str
+    entry: int
+
+
+class AccountRow(Row):
+    table, key_width = "accounts", 2
+    player: str
+    entry: int
+    by_control: bool
+    sets_status: bool
+    state: bytes
+
+
+class MovedAloneRow(Row):
+    table, key_width = "moved_alone", 3
+    posted_by: str
+    currency: str
+    entry: int
+    amount: int
+
+
+class PolicyRow(Row):
+    table = "policies"
+    entry: int
+    policy: bytes
+
+
+class PaymentRow(Row):
+    table = "payments"
+    entry: int
+    id: str
+    type: str
+    player: str
+    currency: str
+    amount: int
+    provider: str | None
+    reference: str | None
+    receipt: str | None
+    at: datetime
+
+
+class ReviewRow(Row):
+    table = "reviews"
+    entry: int
+    reviewed: int
+
+
+class WaitingRow(Row):
+    table = "waiting"
+    entry: int
+    status: str
+    currency: str
+    recorded_at: datetime
+
+
+class CurrencyRow(Row):
+    table = "currencies"
+    currency: str
+    decimals: int
 
 
 class PlayRows(Struct, gc=False):
-    appends: list[Row] = []
-    snapshots: list[Row] = []
-    rounds: list[Row] = []
-    pot_moves: list[Row] = []
+    appends: list[AppendRow] = []
+    snapshots: list[SnapshotRow] = []
+    rounds: list[RoundRow] = []
+    pot_moves: list[PotMoveRow] = []
     # By key, because one statement may not touch a row twice.
-    tables: dict[str, Row] = {}
+    tables: dict[str, TableRow] = {}
+    # The net to add for each table and player, or None if they have only sat down.
     table_players: dict[tuple[str, str], int | None] = {}
+    # The hash that each table's chain must still end with, unless the table is new.
+    chain_ends: dict[str, bytes] = {}
 
     @property
     def event_count(self) -> int:
-        return sum([append[2] - append[1] for append in self.appends])
+        return sum([append.next_seq - append.seq for append in self.appends])
 
-    def add(self, other: "PlayRows") -> None:
-        """Take in the rows of another table."""
-        self.appends += other.appends
-        self.snapshots += other.snapshots
-        self.rounds += other.rounds
-        self.pot_moves += other.pot_moves
-        self.tables |= other.tables
-        self.table_players |= other.table_players
+    def add(self, later: "PlayRows") -> None:
+        self.appends += later.appends
+        if later.chain_ends:
+            self.chain_ends |= later.chain_ends
+        if later.rounds or later.pot_moves or later.snapshots:
+            self.snapshots += later.snapshots
+            self.rounds += later.rounds
+            self.pot_moves += later.pot_moves
+        for row in later.tables.values():
+            self.add_table(row)
+        for key, net in later.table_players.items():
+            self.add_player(key, net)
+
+    def add_table(self, row: TableRow) -> None:
+        """Once a table is open, only `closed` changes."""
+        self.tables.setdefault(row.table_id, row).closed = row.closed
+
+    def add_player(self, key: tuple[str, str], net: int | None) -> None:
+        earlier = self.table_players.get(key)
+        self.table_players[key] = earlier if net is None else (earlier or 0) + net
 
 
 def _sums(nothing: Callable[[], object]) -> Any:
@@ -57,11 +270,22 @@ def _sums(nothing: Callable[[], object]) -> Any:
 
 
 class MoneyRows(Struct, gc=False):
-    entries: list[Row] = []
-    refusals: list[Row] = []
-    players: list[Row] = []
-    balances: list[Row] = []
-    # What to add, by key.
+    entries: list[EntryRow] = []
+    refusals: list[RefusalRow] = []
+    balances: list[BalanceRow] = []
+    players: list[PlayerRow] = []
+    player_words: list[PlayerWordRow] = []
+    player_transfers: list[PlayerTransferRow] = []
+    accounts: list[AccountRow] = []
+    moved_alone: list[MovedAloneRow] = []
+    policies: list[PolicyRow] = []
+    payments: list[PaymentRow] = []
+    reviews: list[ReviewRow] = []
+    currencies: list[CurrencyRow] = []
+    # The waits that begin here, by entry, and the stored ones that end.
+    waiting: dict[int, WaitingRow] = {}
+    ended_waits: list[int] = []
+    # What to add, by primary key.
     player_days: dict[tuple[str, str, date, str], list[int]] = _sums(([0] * len(DAY_SUMS)).copy)
     player_counts: dict[tuple[str, str, date, str, str, str], int] = _sums(int)
     fee_days: dict[tuple[str, date, str, int], int] = _sums(int)

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 
 from service.settings import SetupError
-from service.store.projections import BALANCES, PLAYERS, ROLLUPS, Projection
-from service.store.rows import Row
+from service.store.projections import BY_PLAYER, ROLLUPS, Projection
+from service.store.rows import Values
 
 _SCHEMA = """
     pragma journal_mode = off;
@@ -14,10 +14,14 @@ _SCHEMA = """
     create table versions (seq integer primary key, round, record);
     create index versions_by_round on versions (round);
     create table owed (table_id, seq, entry, unique (table_id, seq));
-    create table entries (entry integer primary key, table_id, round, undoes, record);
-    create index entries_by_round on entries (table_id, round) where round is not null;
+    create table entries (
+        entry integer primary key, table_id, round, undoes, ends, receipt, record
+    );
+    create index entries_by_round on entries (table_id, round) where table_id is not null;
     create index entries_by_undoes on entries (undoes) where undoes is not null;
-    create table transfers (id primary key) without rowid;
+    create index entries_by_ends on entries (ends) where ends is not null;
+    create index entries_by_receipt on entries (receipt) where receipt is not null;
+    create table commands (id primary key, entry) without rowid;
 """
 
 
@@ -26,7 +30,7 @@ class Scratch:
         self._database = database
         self._run = database.execute
         database.executescript(_SCHEMA)
-        for projection in (BALANCES, PLAYERS, *ROLLUPS):
+        for projection in (*BY_PLAYER, *ROLLUPS):
             columns = ", ".join(projection.key + projection.values)
             self._run(f"create table {projection.name} ({columns})")
 
@@ -65,46 +69,62 @@ class Scratch:
 
     # The journal so far.
 
-    def add_entry(
-        self,
-        entry: int,
-        table_id: str | None,
-        number: int | None,
-        undoes: int | None,
-        record: bytes,
-    ) -> None:
-        row = (entry, table_id, number, undoes, record)
-        self._run("insert into entries values (?, ?, ?, ?, ?)", row)
+    def add_entry(self, row: Values) -> None:
+        self._run("insert into entries values (?, ?, ?, ?, ?, ?, ?)", row)
 
-    def entry(self, number: int) -> tuple[bytes, int | None] | None:
-        """An entry's record, and the entry that undid it."""
-        sql = """
-            select record, (select entry from entries where undoes = e.entry)
-            from entries e where entry = ?
-        """
-        found: tuple[bytes, int | None] | None = self._run(sql, (number,)).fetchone()
-        return found
+    def entry(self, number: int) -> bytes | None:
+        return self._record("entry = ?", number)
 
-    def last_of_round(self, table_id: str | None, number: int | None) -> bytes | None:
-        sql = """
-            select record from entries where table_id = ? and round = ? order by entry desc limit 1
-        """
-        row = self._run(sql, (table_id, number)).fetchone()
+    def ending(self, number: int) -> bytes | None:
+        return self._record("ends = ?", number)
+
+    def first_under(self, command_id: str) -> bytes | None:
+        return self._record("entry = (select entry from commands where id = ?)", command_id)
+
+    def undone_by(self, number: int) -> int | None:
+        return self._number("undoes = ?", number)
+
+    def standing_deposit(self, receipt: str) -> int | None:
+        return self._number(
+            "receipt = ? and not exists (select 1 from entries where undoes = e.entry)", receipt
+        )
+
+    def of_round(self, table_id: str, number: int) -> list[bytes]:
+        sql = "select record from entries where table_id = ? and round = ? order by entry"
+        return [record for (record,) in self._run(sql, (table_id, number))]
+
+    def table_ends(self, table_id: str) -> tuple[int, list[bytes]]:
+        """The table's last round, and its first and last entries that belong to no round."""
+        [(last,)] = self._run("select max(round) from entries where table_id = ?", (table_id,))
+        where = "table_id = ? and round is null order by entry"
+        ends = [self._record(where, table_id), self._record(f"{where} desc", table_id)]
+        return last or 0, [record for record in ends if record]
+
+    def claim(self, command_id: str, entry: int | None) -> bool:
+        """False if the id is taken."""
+        sql = "insert or ignore into commands values (?, ?)"
+        return self._run(sql, (command_id, entry)).rowcount == 1
+
+    def _record(self, where: str, value: object) -> bytes | None:
+        row = self._run(f"select record from entries where {where} limit 1", (value,)).fetchone()
         return row[0] if row else None
 
-    def claim_transfer(self, transfer_id: str) -> bool:
-        """False if the id is taken."""
-        return self._run("insert or ignore into transfers values (?)", (transfer_id,)).rowcount == 1
+    def _number(self, where: str, value: object) -> int | None:
+        row = self._run(f"select entry from entries e where {where}", (value,)).fetchone()
+        return row[0] if row else None
 
     # Projections, which the journal makes in one order and PostgreSQL keeps in another.
 
-    def add_rows(self, projection: Projection, rows: Iterable[Row]) -> None:
+    def add_rows(self, projection: Projection, rows: Iterable[Values]) -> None:
         marks = ", ".join("?" for _ in projection.key + projection.values)
         self._database.executemany(f"insert into {projection.name} values ({marks})", rows)
 
-    def sorted_rows(self, projection: Projection) -> Iterator[Row]:
+    def sorted_rows(self, projection: Projection) -> Iterator[Values]:
         """SQLite compares text by its bytes, as the "C" collation does."""
-        return self._run(f"select * from {projection.name} order by {', '.join(projection.key)}")
+        # A player's id and words come again with each of their currencies.
+        distinct = "" if projection in ROLLUPS else "distinct"
+        order = ", ".join(projection.key)
+        return self._run(f"select {distinct} * from {projection.name} order by {order}")
 
 
 @contextmanager

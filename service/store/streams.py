@@ -1,5 +1,6 @@
 """Reading one table's play."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from service.store.connection import Connection
@@ -15,6 +16,13 @@ class Span(NamedTuple):
     known: int
     first: int
     last: int
+
+
+class End(NamedTuple):
+    """Where a table's chain ends."""
+
+    next_seq: int
+    hash: bytes
 
 
 class Stored(NamedTuple):
@@ -60,20 +68,28 @@ async def spans(connection: Connection, wanted: list[Span]) -> list[Stored | Non
     return found
 
 
-async def next_seq(connection: Connection, table_id: str) -> int:
-    sql = "select next_seq from appends where table_id = $1 order by seq desc limit 1"
-    return await connection.fetchval(sql, table_id) or 1
+async def ends(connection: Connection, table_ids: Collection[str]) -> dict[str, End]:
+    """Of each table that exists."""
+    sql = """
+        select t.table_id, a.next_seq, a.hash from tables t,
+        lateral (select next_seq, hash from appends
+                 where table_id = t.table_id order by seq desc limit 1) a
+        where t.table_id = any($1)
+    """
+    rows = await connection.fetch(sql, list(table_ids))
+    return {table_id: End(next_seq, chain) for table_id, next_seq, chain in rows}
 
 
-async def await_append(connection: Connection, table_id: str, seq: int) -> None:
-    """Wait out any commit at this `seq` that is under way. Only an insert can see one."""
+async def await_appends(connection: Connection, wanted: Collection[tuple[str, int]]) -> None:
+    """Wait out any commit at each table's `seq` that is under way. Only an insert can see one."""
     sql = """
         insert into appends (table_id, seq, next_seq, recorded_at, hash, record)
-        values ($1, $2, $2::bigint + 1, 'epoch', '', '') on conflict do nothing
+        select id, seq, seq + 1, 'epoch', '', '' from unnest($1::text[], $2::bigint[]) as w(id, seq)
+        on conflict do nothing
     """
     await connection.execute("begin")
     try:
-        await connection.execute(sql, table_id, seq)
+        await connection.execute(sql, *zip(*sorted(wanted), strict=True))
     finally:
         await connection.execute("rollback")
 
@@ -87,9 +103,51 @@ async def records(connection: Connection, table_id: str, first: int, last: int) 
     return [unpack(frame) for (frame,) in await connection.fetch(sql, table_id, first, last)]
 
 
-async def has_visited(connection: Connection, table_id: str, player: str) -> bool:
-    sql = "select from table_players where table_id = $1 and player = $2"
-    return bool(await connection.fetch(sql, table_id, player))
+async def visits(
+    connection: Connection, wanted: Collection[tuple[str, str]]
+) -> set[tuple[str, str]]:
+    """Those of these tables and players where the player has ever joined."""
+    sql = """
+        select table_id, player from table_players p
+        join unnest($1::text[], $2::text[]) as w(id, who) on (id, who) = (p.table_id, p.player)
+        where p.table_id = any($1)
+    """
+    rows = await connection.fetch(sql, *zip(*wanted, strict=True))
+    return {(table_id, player) for table_id, player in rows}
+
+
+async def latest_versions(
+    connection: Connection, wanted: Collection[tuple[str, int]]
+) -> list[tuple[str, int, int, bytes]]:
+    """Each table and round, with the `seq` of its latest version and that append's record."""
+    sql = """
+        select t.table_id, w.number, r.seq, a.record
+        from tables t join unnest($1::text[], $2::bigint[]) as w(id, number) on w.id = t.table_id,
+        lateral (select seq, append_seq from rounds
+                 where table_id = t.table_id and round = w.number order by seq desc limit 1) r,
+        lateral (select record from appends
+                 where table_id = t.table_id and seq = r.append_seq limit 1) a
+        where t.table_id = any($1)
+    """
+    rows = await connection.fetch(sql, *zip(*wanted, strict=True))
+    return [(table_id, number, seq, unpack(frame)) for table_id, number, seq, frame in rows]
+
+
+async def appends_up_to(
+    connection: Connection, wanted: Collection[tuple[str, int, int]]
+) -> list[tuple[str, bytes]]:
+    """For each table, `seq` and count: the append that holds it, and that many before."""
+    sql = """
+        select t.table_id, a.record
+        from tables t
+        join unnest($1::text[], $2::bigint[], $3::bigint[]) as w(id, seq, more)
+            on w.id = t.table_id,
+        lateral (select record from appends where table_id = t.table_id and seq <= w.seq
+                 order by seq desc limit w.more + 1) a
+        where t.table_id = any($1)
+    """
+    rows = await connection.fetch(sql, *zip(*wanted, strict=True))
+    return [(table_id, unpack(frame)) for table_id, frame in rows]
 
 
 async def banked(connection: Connection, table_id: str) -> dict[str, int]:
@@ -100,11 +158,6 @@ async def banked(connection: Connection, table_id: str) -> dict[str, int]:
 async def last_round(connection: Connection, table_id: str) -> int:
     sql = "select max(round) from rounds where table_id = $1"
     return await connection.fetchval(sql, table_id) or 0
-
-
-async def latest_version(connection: Connection, table_id: str, number: int) -> int:
-    sql = "select max(seq) from rounds where table_id = $1 and round = $2"
-    return int(await connection.fetchval(sql, table_id, number))
 
 
 async def versions(

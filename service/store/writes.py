@@ -1,117 +1,106 @@
-"""Writing a batch. However many rows it has, each column travels as one array."""
+"""Storing a batch. If what it was decided on has changed, it fails whole with a `Conflict`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Iterable
 from datetime import datetime
-from functools import cache
-from itertools import count
-from operator import call
-from typing import NamedTuple
 
-import asyncpg
-import msgspec
+from msgspec.structs import astuple
 
-from service.store.connection import Connection
-from service.store.packing import pack
-from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row
+from service.store import rows as r
+from service.store import streams
+from service.store.connection import Conflict, Connection
+from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row, Values
+from service.store.statements import Write, Writes, add_to, execute, insert, insert_rows
 
-_encode = msgspec.json.Encoder().encode
+_FIRST_STANDS = "on conflict do nothing"
 
-
-class _Write(NamedTuple):
-    """`sql` reads its rows from `{rows}`, which has these columns. `packed` is a log's record."""
-
-    columns: str
-    sql: str
-
-
-def _insert(table: str, columns: str, on_conflict: str = "") -> _Write:
-    names = ", ".join(column.split()[0] for column in columns.split(","))
-    return _Write(columns, f"insert into {table} ({names}) select * from {{rows}} {on_conflict}")
-
-
-def _add(table: str, key: str, sums: Collection[str]) -> _Write:
-    added = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in sums)
-    columns = ", ".join([key, *(f"{name} bigint" for name in sums)])
-    return _insert(table, columns, f"on conflict on constraint {table}_pkey do update set {added}")
-
-
-_APPENDS = _insert(
-    "appends",
-    "table_id text, seq bigint, next_seq bigint, recorded_at timestamptz, hash bytea,"
-    " record packed",
-)
-_SNAPSHOTS = _insert("snapshots", "table_id text, next_seq bigint, state bytea")
-_ROUNDS = _insert(
-    "rounds",
-    "table_id text, round bigint, seq bigint, first_seq bigint, append_seq bigint,"
-    " lowest_stack bigint, pot bigint",
-)
-_POT_MOVES = _insert("pot_moves", "table_id text, seq bigint, move bytea")
-_TABLES = _insert(
-    "tables",
-    "table_id text, game text, stake bigint, currency text, score_only boolean, opened_by text,"
-    " opened_at timestamptz, closed boolean",
-    "on conflict (table_id) do update set closed = excluded.closed",
-)
-_TABLE_PLAYERS = _insert(
+_APPENDS = insert_rows(r.AppendRow)
+_SNAPSHOTS = insert_rows(r.SnapshotRow)
+_ROUNDS = insert_rows(r.RoundRow)
+_POT_MOVES = insert_rows(r.PotMoveRow)
+_TABLES = insert_rows(r.TableRow, "on conflict (table_id) do update set closed = excluded.closed")
+_TABLE_PLAYERS = insert(
     "table_players",
     "table_id text, player text, banked numeric",
     "on conflict (table_id, player) do update set banked ="
     " coalesce(table_players.banked + excluded.banked, table_players.banked, excluded.banked)",
 )
-_ENTRIES = _Write(
-    "entry bigint, recorded_at timestamptz, round bigint, undoes bigint, wallet bigint,"
-    " stack bigint, pot bigint, fees bigint, cashier bigint, adjustments bigint, currency text,"
-    " game text, table_id text, transfer_id text, flags text, hash bytea, record packed",
-    """insert into entries (entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier,
-                            adjustments, currency, game, table_id, transfer_id, flags, hash, record)
-       select entry, recorded_at, round, undoes, wallet, stack, pot, fees, cashier, adjustments,
-              currency, game, table_id, transfer_id, string_to_array(flags, ','), hash, record
-       from {rows}""",
+# The database may have been restored to a time before the append that this one follows.
+_CHAIN_ENDS = Write(
+    "table_id text, hash bytea",
+    """select bool_and(r.hash is not distinct from (
+           select hash from appends where table_id = r.table_id order by seq desc limit 1
+       )) from {rows}""",
+    checks="a table",
 )
-_REFUSALS = _insert(
-    "refusals", "number bigint, after_entry bigint, transfer_id text, hash bytea, record packed"
-)
-_PLAYERS = _insert("players", "player text, currency text")
-_BALANCES = _insert(
-    "balances", "entry bigint, wallet bigint, in_play bigint, currency text, player text"
-)
-_PLAYER_DAYS = _add("player_days", "currency text, player text, day date, game text", DAY_SUMS)
-_PLAYER_COUNTS = _add(
+
+# By the field of `MoneyRows` that holds their rows.
+_MONEY = {
+    "entries": insert_rows(r.EntryRow),
+    "refusals": insert_rows(r.RefusalRow),
+    "balances": insert_rows(r.BalanceRow),
+    "players": insert_rows(r.PlayerRow, _FIRST_STANDS),
+    "player_words": insert_rows(r.PlayerWordRow, _FIRST_STANDS),
+    "player_transfers": insert_rows(r.PlayerTransferRow),
+    "accounts": insert_rows(r.AccountRow),
+    "moved_alone": insert_rows(r.MovedAloneRow),
+    "policies": insert_rows(r.PolicyRow),
+    "payments": insert_rows(r.PaymentRow),
+    "reviews": insert_rows(r.ReviewRow),
+    "currencies": insert_rows(r.CurrencyRow, _FIRST_STANDS),
+}
+_WAITING = insert_rows(r.WaitingRow)
+_ENDED_WAITS = Write("entry bigint", "delete from waiting w using {rows} where w.entry = r.entry")
+_PLAYER_DAYS = add_to("player_days", "player text, currency text, day date, game text", DAY_SUMS)
+_PLAYER_COUNTS = add_to(
     "player_counts",
-    "currency text, player text, day date, game text, kind text, name text",
+    "player text, currency text, day date, game text, kind text, name text",
     ["count"],
 )
-_FEE_DAYS = _add("fee_days", "currency text, day date, game text, bps integer", ["fees"])
+_FEE_DAYS = add_to("fee_days", "currency text, day date, game text, bps integer", ["fees"])
+
 _HEAD_COLUMNS = "entry bigint, refusals bigint, hash bytea, recorded_at timestamptz"
 _MOVE_HEAD = """
     update journal_head h
-    set entry = r.entry, refusals = r.refusals, recorded_at = r.recorded_at, hash = {hash}
-    from {{rows}}
+    set entry = r.entry, refusals = r.refusals, hash = r.hash, recorded_at = r.recorded_at
+    from {rows}
 """
-_HEAD = _Write(_HEAD_COLUMNS, _MOVE_HEAD.format(hash="r.hash"))
-# The hash may not be null, so a head that is not as expected fails the whole statement. So does a
-# writer that has stalled since it read the time.
-_HEAD_IF_UNMOVED = _Write(
-    f"{_HEAD_COLUMNS}, expected bytea, rebuilds bigint, now timestamptz",
-    _MOVE_HEAD.format(
-        hash="""case when (h.hash, h.rebuilds) = (r.expected, r.rebuilds)
-                      and r.now - clock_timestamp() between '-2 s' and '2 s' then r.hash end"""
-    ),
+_HEAD = Write(_HEAD_COLUMNS, _MOVE_HEAD)
+# It also fails if the writer has stalled since it read the time, or the clock has moved.
+_HEAD_IF_UNMOVED = Write(
+    f"{_HEAD_COLUMNS}, expected bytea, rebuild_count bigint, now timestamptz",
+    "select true from written",
+    checks="the journal",
+    written=f"""{_MOVE_HEAD}
+        where (h.hash, h.rebuild_count) = (r.expected, r.rebuild_count)
+        and r.now - clock_timestamp() between '-2 s' and '2 s' returning 1""",
 )
 
-_Batch = dict[_Write, Collection[Row]]
-_Sender = Callable[[Row], object]
+
+async def write_play(connection: Connection, rows: PlayRows, *, is_citus: bool = False) -> None:
+    writes = _play(rows)
+    if is_citus and writes.pop(_CHAIN_ENDS):
+        # Citus cannot look into its shards from a statement that also writes them.
+        ends = await streams.ends(connection, rows.chain_ends)
+        if {table_id: end.hash for table_id, end in ends.items()} != rows.chain_ends:
+            raise Conflict
+    await execute(connection, writes)
 
 
-async def write_play(connection: Connection, rows: PlayRows) -> None:
-    """An append whose `seq` is taken fails the whole statement, so no stream can fork."""
-    await _write(connection, _play(rows))
-
-
-async def write_money(connection: Connection, rows: MoneyRows, head: Head) -> None:
+async def write_money(connection: Connection, rows: MoneyRows, head: Head | None = None) -> None:
     """The caller holds the lock on the journal's head."""
-    await _write(connection, {_HEAD: [_end_of(head)], **_money(rows)})
+    await execute(connection, {_HEAD: [_end_of(head)] if head else [], **_money(rows)})
+
+
+async def write_both(
+    connection: Connection, play: PlayRows, money: MoneyRows, head: Head, *, is_citus: bool
+) -> None:
+    """The caller holds the lock on the journal's head."""
+    if is_citus:
+        # There, one statement cannot write both to distributed tables and to the others.
+        await write_play(connection, play, is_citus=True)
+        await write_money(connection, money, head)
+    else:
+        await execute(connection, {_HEAD: [_end_of(head)], **_play(play), **_money(money)})
 
 
 async def write_both_if_unmoved(
@@ -121,92 +110,43 @@ async def write_both_if_unmoved(
     head: Head,
     expected: bytes,
     now: datetime,
-) -> bool:
-    """One statement, stored only if the head's hash is still `expected`.
-
-    Not for Citus, where one statement cannot write both to spread tables and to the others.
-    Its parts run in no set order, so a table that has moved on may trip any constraint at all.
-    """
-    swap = (*_end_of(head), expected, head.rebuilds, now)
-    try:
-        await _write(connection, {_HEAD_IF_UNMOVED: [swap], **_play(play), **_money(money)})
-    except asyncpg.IntegrityConstraintViolationError:
-        return False
-    return True
+) -> None:
+    """Optimistic locking: it fails unless the head's hash is still `expected`. Not for Citus."""
+    swap = (*_end_of(head), expected, head.rebuild_count, now)
+    await execute(connection, {_HEAD_IF_UNMOVED: [swap], **_play(play), **_money(money)})
 
 
-def _end_of(head: Head) -> Row:
+def _end_of(head: Head) -> Values:
     return head.entry, head.refusals, head.hash, head.recorded_at
 
 
-def _play(rows: PlayRows) -> _Batch:
+def _values(rows: Iterable[Row]) -> list[Values]:
+    return list(map(astuple, rows))
+
+
+def _play(rows: PlayRows) -> Writes:
     return {
+        _CHAIN_ENDS: rows.chain_ends.items(),
         # In one order everywhere, so that two instances wait for each other and never deadlock.
-        _APPENDS: sorted(rows.appends),
-        _SNAPSHOTS: rows.snapshots,
-        _ROUNDS: rows.rounds,
-        _POT_MOVES: rows.pot_moves,
-        _TABLES: rows.tables.values(),
+        _APPENDS: sorted(map(astuple, rows.appends)),
+        _SNAPSHOTS: _values(rows.snapshots),
+        _ROUNDS: _values(rows.rounds),
+        _POT_MOVES: _values(rows.pot_moves),
+        _TABLES: _values(rows.tables.values()),
         _TABLE_PLAYERS: [(*key, net) for key, net in rows.table_players.items()],
     }
 
 
-def _money(rows: MoneyRows) -> _Batch:
+def _money(rows: MoneyRows) -> Writes:
     return {
-        _ENTRIES: rows.entries,
-        _REFUSALS: rows.refusals,
-        _PLAYERS: rows.players,
-        _BALANCES: rows.balances,
+        **{
+            write: _values(listed)
+            for name, write in _MONEY.items()
+            if (listed := getattr(rows, name))
+        },
+        _WAITING: _values(rows.waiting.values()),
+        _ENDED_WAITS: [(entry,) for entry in rows.ended_waits],
         _PLAYER_DAYS: [(*key, *sums) for key, sums in rows.player_days.items()],
         _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
         _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
     }
-
-
-async def _write(connection: Connection, batch: _Batch) -> None:
-    writes = tuple([write for write, rows in batch.items() if rows])
-    if not writes:
-        return
-    statement, senders = _statement(writes)
-    columns = [column for write in writes for column in zip(*batch[write], strict=True)]
-    await connection.execute(statement, *map(call, senders, columns))
-
-
-@cache
-def _statement(writes: tuple[_Write, ...]) -> tuple[str, list[_Sender]]:
-    """The first write is the main query, which in practice runs first."""
-    number = count(1)
-    parts = []
-    senders: list[_Sender] = []
-    for write in writes:
-        names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
-        sources, sent = zip(*[_column(f"${next(number)}", kind) for kind in kinds], strict=True)
-        # In a select list they run in step. In a from list, each would first fill a buffer.
-        rows = f"(select {', '.join(sources)}) as r({', '.join(names)})"
-        parts.append(write.sql.format(rows=rows))
-        senders += sent
-    main, *others = parts
-    beside = ", ".join(f"write_{n} as ({sql})" for n, sql in enumerate(others))
-    return f"with {beside} {main}" if others else main, senders
-
-
-def _column(parameter: str, kind: str) -> tuple[str, _Sender]:
-    """How the statement reads a column, and what makes the parameter from its values.
-
-    All but bytes go as JSON: given a list, asyncpg asks of each element, in Python, whether it
-    is itself an array.
-    """
-    if kind in ("bytea", "packed"):
-        return f"unnest({parameter}::bytea[])", tuple if kind == "bytea" else _packed
-    if kind == "text":
-        return f"json_array_elements_text({parameter}::json)", _json
-    # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
-    return f"unnest(('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[])", _json
-
-
-def _json(values: Row) -> str:
-    return _encode(values).decode()
-
-
-def _packed(records: Row) -> list[bytes]:
-    return list(map(pack, records))

@@ -1,159 +1,284 @@
-"""A request's events, folded into their table but not yet stored."""
+"""Folding a table's parts: replaying those that are stored, and deciding those that are new."""
 
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Mapping
 from datetime import UTC, datetime
+from typing import cast
 
-from domain.ledger.entries import Entry
+from domain.games import GAMES
+from domain.ledger.context import Context
+from domain.ledger.players import Restriction
+from domain.ledger.reversals import check_correctable
 from domain.refusal import Refusal
-from domain.table.events import Event, Join, TopUp
-from domain.table.facts import Facts, Wanted
-from domain.table.ruling import Result, Ruling
-from service.contract.replies import TableReply
-from service.projections.records import Append, codec, encode
+from domain.table.entries import entry_for
+from domain.table.events import Event, Join, Open
+from domain.table.facts import Facts
+from domain.table.opening import with_fees
+from domain.table.ruling import Ruling
+from domain.text import check_new_id, check_not_blank, hidden_in
+from service.access.roles import Caller
+from service.contract.replies import LiveView, TableReply
+from service.projections.records import Append, encode
 from service.projections.stream import Stream
-from service.store import balances, streams
-from service.store.connection import Connection
-from service.store.rows import PlayRows
-from service.store.streams import END, Stored
-from service.writing.request import gap
+from service.store.streams import Stored
+from service.writing.request import Part, gap
 
-# An append holds no more, and a long request lets other work run after each such stretch.
+# An append holds no more events, and a long request lets other work run after each such stretch.
 STRETCH = 500
 
 
 class Draft:
-    """Folding changes the stream in place, so a draft that is not stored is thrown away whole."""
+    """One table's parts that are numbered on from each other.
+
+    Folding changes the stream in place, so a draft that is not stored is thrown away whole.
+    """
 
     __slots__ = (
-        "_append",
-        "_results",
-        "_sealed",
-        "duplicates",
-        "entries",
+        "caller",
+        "earlier",
         "facts",
-        "generation",
-        "pending",
-        "posted_by",
-        "rows",
+        "follows_own_appends",
+        "has_needs",
+        "is_spoiled",
+        "is_stored",
+        "live",
+        "needs_books",
+        "next_seq",
+        "parts",
+        "restricted",
         "stream",
     )
 
-    def __init__(
-        self, stream: Stream, events: list[Event], posted_by: str, generation: int
-    ) -> None:
-        self.stream = stream
-        self.pending = deque(events)
-        self.posted_by = posted_by
-        self.generation = generation
-        self.duplicates = 0
+    def __init__(self, part: Part, caller: Caller, live: bool, earlier: "Draft | None") -> None:
+        self.parts = [part]
+        self.caller = caller
+        self.live = live
+        # The same request's last draft of this table, if its numbering has started again.
+        self.earlier = earlier
+        self.stream: Stream | None = None
         self.facts = Facts()
-        self.rows = PlayRows()
-        self.entries: list[Entry] = []
-        self._sealed = 0
-        self._append: Append[Event, Ruling] | None = None
-        self._results: dict[int, Result] = {}
+        self.restricted: Mapping[str, Restriction] = self.facts.restricted
+        # Where the table stands after the parts that were accepted.
+        self.next_seq = 1
+        # Whether any event looks beyond its table, and whether into the journal's books.
+        self.has_needs = self.needs_books = False
+        # The stream is not the table as of `next_seq`, since a part stopped halfway.
+        self.is_spoiled = False
+        # Whether it has added an append, and whether an earlier draft of the table has.
+        self.is_stored = self.follows_own_appends = False
 
-    def catch_up(self, stored: Stored) -> None:
-        """Replay what is stored, as far as the request goes. What they share must agree."""
-        first_seq = self.pending[0].seq
-        for event, ruling in self.stream.replay(stored):
-            if event.seq < first_seq:
+    @property
+    def new_events(self) -> list[Event]:
+        return [e for part in self.parts if part.outcome is None for e in part.events[part.done :]]
+
+    def admit(self) -> None:
+        """Decode the parts and check who posts them. The first that can opens a new table."""
+        caller = self.caller
+        for part in self.parts:
+            if part.outcome is not None:
                 continue
-            sent = self.pending[0]
-            if sent.seq != event.seq:
-                raise gap(sent.seq, event.seq)
-            if sent != event:
-                raise Refusal(
-                    "seq_conflict",
-                    f"seq {event.seq} is already stored with other content; read the table's "
-                    "events, and carry on from next_seq",
-                    seq=event.seq,
-                )
-            if ruling is not None and ruling.result is not None:
-                self._results[ruling.result.round] = ruling.result
-            self.pending.popleft()
-            self.duplicates += 1
-            if not self.pending:
-                return
+            try:
+                stream = self.stream or self._new_stream(part)
+                part.decode(stream.game)
+                caller.require_table(stream.id, score_only=stream.table.score_only)
+                caller.require_posting(stream.opened_by, part.events)
+            except Refusal as refusal:
+                part.outcome = refusal
+            else:
+                self.stream = stream
+        if self.stream is not None:
+            self.next_seq = self.stream.table.next_seq
 
-    async def fold(self, pause: Callable[[], Awaitable[None]]) -> Wanted | None:
-        """Fold the new events, to the end or until one of them wants a fact."""
+    def replay(self, stream: Stream, stored: Stored) -> None:
+        """Go through what is stored, as far as the parts go. What they share must agree."""
+        parts = iter(self.parts)
+        part = next(parts)
+        for event, ruling in stream.replay(stored):
+            if ruling is not None and self.follows_own_appends:
+                self.facts.note(event.seq, ruling)
+            if event.seq < part.first_seq:
+                continue
+            if part.outcome is None:
+                self._match(stream, part, event, ruling)
+            if event.seq == part.first_seq + part.count - 1:
+                if (following := next(parts, None)) is None:
+                    self.is_spoiled = True
+                    break
+                part = following
+        self.next_seq = stream.table.next_seq
+
+    def note_needs(self, stream: Stream) -> None:
+        needs = {event.needs for part in self.parts for event in part.events[part.done :]}
+        self.has_needs = needs != {None}
+        self.needs_books = not stream.table.score_only and not needs.isdisjoint(_OF_BOOKS)
+
+    def fold(self, part: Part, context: Context | None = None) -> None:
+        """Decide the part's next stretch of events. After its last, the part has its outcome."""
         try:
-            self._fold_stretch()
-            while self.pending:
-                await pause()
-                self._fold_stretch()
-        except Wanted as wanted:
-            return wanted
-        return None
+            if self.stream is None or self.is_spoiled:
+                raise gap(part.first_seq, self.next_seq)
+            if part.done == part.duplicates:
+                self._begin(self.stream, part, context)
+            self._fold_stretch(self.stream, part)
+        except Refusal as refusal:
+            part.outcome = refusal
+            return
+        if part.done == part.count:
+            part.outcome = self._reply(self.stream, part)
+            self.next_seq, self.is_stored = part.outcome.next_seq, True
 
-    async def recall(self, connection: Connection, wanted: Wanted) -> None:
-        """Look up a fact. A wallet may have changed by the time that the teller checks it."""
-        table_id, key, facts = self.stream.id, wanted.key, self.facts
-        if isinstance(key, str) and wanted.kind == "wallet":
-            [held] = await balances.balances(connection, [(key, self.stream.table.currency, END)])
-            facts.wallets[key] = held["wallet"] or 0
-        elif isinstance(key, str):
-            facts.visits[key] = await streams.has_visited(connection, table_id, key)
-        elif wanted.kind == "round":
-            facts.rounds[key] = await streams.latest_version(connection, table_id, key)
+    def _new_stream(self, part: Part) -> Stream:
+        opening = part.opening()
+        self.caller.require_table(part.table_id, score_only=opening.score_only)
+        check_new_id(part.table_id, "table")
+        return Stream.opening(part.table_id, self.caller.name, opening)
+
+    def _match(self, stream: Stream, part: Part, event: Event, ruling: Ruling | None) -> None:
+        sent = part.events[part.done]
+        if (
+            isinstance(sent, Open)
+            and not part.names_fees
+            and ruling
+            and ruling.house_fees is not None
+        ):
+            sent = with_fees(sent, ruling.house_fees)
+        if sent.seq != event.seq:
+            part.outcome = gap(sent.seq, event.seq)
+        elif sent != event:
+            part.outcome = Refusal(
+                "seq_conflict",
+                f"seq {event.seq} is already stored with other content; read the table's "
+                "events, and carry on from next_seq",
+                seq=event.seq,
+            )
         else:
-            [record] = await streams.records(connection, table_id, key, key)
-            facts.rulings[key] = codec(self.stream.game).ruling(record, key)
+            part.done = part.duplicates = part.done + 1
+            if ruling is not None:
+                _note_stored(stream, part, event, ruling)
+            if part.done == part.count:
+                part.outcome = self._reply(stream, part)
 
-    def buyers(self) -> Iterator[str]:
-        """Those whose wallets the events still to fold may want."""
-        return (e.player for e in self.pending if isinstance(e, Join | TopUp))
+    def _begin(self, stream: Stream, part: Part, context: Context | None) -> None:
+        facts = self.facts
+        if not stream.table.score_only:
+            facts.restricted = self.restricted
+        if stream.table.next_seq > 1:
+            facts.is_rescue = not self.caller.hosts(stream.opened_by)
+            if not (self.is_stored or self.follows_own_appends):
+                part.rows.chain_ends[stream.id] = stream.hash
+        if context is None:
+            return
+        facts.use_books(context)
+        if isinstance(opening := part.events[0], Open) and stream.table.next_seq == 1:
+            facts.house_fees = context.books.policy.fees.get(opening.game)
+            if facts.house_fees is not None and not part.names_fees:
+                part.events[0] = opening = with_fees(opening, facts.house_fees)
+                stream.table = stream.game.new_table(opening)
 
-    def reply(self) -> TableReply:
-        table = self.stream.table
-        return TableReply(
-            self.stream.id,
+    def _fold_stretch(self, stream: Stream, part: Part) -> None:
+        facts, table, start = self.facts, stream.table, part.done
+        decide, evolve = stream.game.decide, stream.game.evolve
+        append = None
+        for event in part.events[start : start + STRETCH]:
+            try:
+                if event.seq != table.next_seq:
+                    raise gap(event.seq, table.next_seq)
+                if type(event) in _HAS_TEXT or event.needs:
+                    _check_text(event, stream, facts)
+                ruling = decide(table, event, facts)
+            except Refusal as refusal:
+                refusal.seq, self.is_spoiled = event.seq, table.next_seq != self.next_seq
+                raise
+            if append is None:
+                append = self._new_append(stream)
+            append.events.append(event)
+            if ruling is None:
+                evolve(table, event, None)
+                continue
+            self._take(stream, part, append, event, ruling)
+            if ruling.result is not None:
+                _seal(stream, part, append)
+                append = None
+        if append is not None:
+            _seal(stream, part, append)
+        part.done = min(part.count, start + STRETCH)
+
+    def _new_append(self, stream: Stream) -> Append[Event, Ruling]:
+        return Append(stream.id, datetime.now(UTC), self.caller.name, [], {}, self.caller.key_id)
+
+    def _take(
+        self,
+        stream: Stream,
+        part: Part,
+        append: Append[Event, Ruling],
+        event: Event,
+        ruling: Ruling,
+    ) -> None:
+        append.rulings[event.seq] = ruling
+        if ruling.result is not None:
+            part.results[ruling.result.round] = ruling.result
+        if self.has_needs:
+            self.facts.note(event.seq, ruling)
+        if (entry := stream.follow(append, event, ruling, part.rows)) is None:
+            return
+        part.entries.append(entry)
+        if (context := self.facts.context) is None:
+            return
+        if event.needs in ("wallet", "policy"):
+            entry.uses_allowance = context.poster.needs_allowance and bool(entry.postings)
+        elif "correction" in entry.flags:
+            try:
+                for latest in context.books.tables[stream.id].of_round(entry.round or 0)[-1:]:
+                    check_correctable(latest)
+            except Refusal as refusal:
+                refusal.seq, self.is_spoiled = event.seq, True
+                raise
+
+    def _reply(self, stream: Stream, part: Part) -> TableReply:
+        table = stream.table
+        reply = TableReply(
+            stream.id,
             table.next_seq,
-            self.duplicates,
+            part.duplicates,
             sum(table.pot.values()),
             table.stacks,
             table.bao,
-            list(self._results.values()),
+            list(part.results.values()),
+            [],
         )
+        if self.live and self.caller.hosts(stream.opened_by):
+            reply.live = cast(LiveView, stream.game.live(table))
+        return reply
 
-    def _fold_stretch(self) -> None:
-        stream, facts, pending = self.stream, self.facts, self.pending
-        table, decide, evolve = stream.table, stream.game.decide, stream.game.evolve
-        for _ in range(min(len(pending), STRETCH)):
-            event = pending[0]
-            if event.seq != table.next_seq:
-                raise gap(event.seq, table.next_seq)
-            try:
-                ruling = decide(table, event, facts)
-            except Refusal as refusal:
-                refusal.seq = event.seq
-                raise
-            append = self._append
-            if append is None:
-                append = self._append = Append(stream.id, datetime.now(UTC), self.posted_by, [])
-            append.events.append(pending.popleft())
-            if ruling is None:
-                evolve(table, event, None)
-            else:
-                self._take(append, event, ruling)
-        self._seal()
 
-    def _take(self, append: Append[Event, Ruling], event: Event, ruling: Ruling) -> None:
-        append.rulings[event.seq] = ruling
-        if self.pending:
-            self.facts.note(event.seq, ruling)
-        if entry := self.stream.follow(append, event, ruling, self.rows):
-            self.entries.append(entry)
-        if ruling.result is not None:
-            self._results[ruling.result.round] = ruling.result
-            self._seal()
+_OF_BOOKS = frozenset({"policy", "wallet", "round"})
+_HAS_TEXT = frozenset(
+    kind for game in GAMES.values() for kind in game.steps if "reason" in kind.__struct_fields__
+)
 
-    def _seal(self) -> None:
-        if self._append is not None:
-            self.stream.seal(self._append, encode(self._append), self.rows)
-            self._append = None
-            for entry in self.entries[self._sealed :]:
-                entry.append = self.stream.hash.hex()
-            self._sealed = len(self.entries)
+
+def _check_text(event: Event, stream: Stream, facts: Facts) -> None:
+    """Only for new events, since what an earlier release stored must still be answered."""
+    check_not_blank(getattr(event, "reason", None))
+    if (
+        isinstance(event, Join)
+        and hidden_in(event.player)
+        and event.player not in stream.table.seats
+    ):
+        books = facts.context and facts.context.books
+        if not (books.accounts[event.player] if books else facts.has_visited(event.player)):
+            check_new_id(event.player, "player")
+
+
+def _note_stored(stream: Stream, part: Part, event: Event, ruling: Ruling) -> None:
+    if ruling.result is not None:
+        part.results[ruling.result.round] = ruling.result
+    if entry := entry_for(stream.table, event, ruling, datetime.now(UTC), ""):
+        part.stored_rounds.append(entry.round)
+
+
+def _seal(stream: Stream, part: Part, append: Append[Event, Ruling]) -> None:
+    stream.seal(append, encode(append), part.rows)
+    for entry in reversed(part.entries):
+        if entry.append is not None:
+            return
+        entry.append = stream.hash.hex()

@@ -1,6 +1,5 @@
 """One table's part of a request. Its events are decoded once the table's game is known."""
 
-import asyncio
 import re
 from typing import Any
 
@@ -8,15 +7,20 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from domain.games import GAMES
+from domain.ledger.entries import Entry
 from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
 from domain.table.events import Event, Open
 from domain.table.game import Game
-from service.access.roles import Caller
+from domain.table.ruling import Result
 from service.contract.decoding import decode
+from service.contract.replies import TableReply
 from service.projections.records import codec
+from service.store.rows import PlayRows
 
 MAX_EVENTS = 10_000
+# A body this long could hold too many events, so they are counted before they are decoded.
+_COUNT_FIRST_BYTES = 200_000
 
 _IN_EVENT = re.compile(r"(?s)\[(\d+)\]\.?(.*)")
 
@@ -28,6 +32,7 @@ class _Numbered(Struct, gc=False):
 class _Named(Struct, gc=False):
     type: Any = None
     game: Any = None
+    rules: Any = None
 
 
 _numbers = Decoder(list[_Numbered])
@@ -43,81 +48,6 @@ def check_count(events: int) -> None:
         )
 
 
-class Post:
-    __slots__ = (
-        "after",
-        "caller",
-        "count",
-        "dry_run",
-        "first_seq",
-        "follower",
-        "queued",
-        "raw",
-        "table_id",
-    )
-
-    def __init__(self, caller: Caller, table_id: str, raw: Raw, dry_run: bool) -> None:
-        self.caller = caller
-        self.table_id = table_id
-        self.raw = raw
-        self.dry_run = dry_run
-        # In a request of many tables, each part is queued after the one before it.
-        self.after: asyncio.Future[None] | None = None
-        self.queued: asyncio.Future[None] | None = None
-        # What the next request for the same table waits on, if one has come.
-        self.follower: asyncio.Event | None = None
-        try:
-            numbered = decode(_numbers, raw)
-        except Refusal as refusal:
-            refusal.field = f"events{refusal.field or ''}"
-            refusal.detail = f"{refusal.field}: {refusal.detail}"
-            raise
-        if not numbered:
-            raise Refusal("invalid_request", "events is empty; send one at least", field="events")
-        self.first_seq, self.count = numbered[0].seq, len(numbered)
-
-    def events(self, game: Game) -> list[Event]:
-        try:
-            return decode(codec(game).events, self.raw)
-        except Refusal as refusal:
-            if found := _IN_EVENT.fullmatch(refusal.field or ""):
-                refusal.seq = _numbers.decode(self.raw)[int(found[1])].seq
-                refusal.field = found[2] or None
-                if refusal.field == "type":
-                    types = ", ".join(str(kind.__struct_config__.tag) for kind in game.steps)
-                    refusal.detail = f"a {game.name} table takes these types of event: {types}"
-                refusal.detail = f"{refusal.field or 'event'}: {refusal.detail}"
-            raise
-
-    def opening(self) -> tuple[Open, list[Event]]:
-        """The events of a table that does not exist yet."""
-        first = decode(_names, self.raw)[0]
-        game = GAMES.get(first.game) if isinstance(first.game, str) else None
-        if first.type == "open" and game is None:
-            detail = f"game must be one of {', '.join(GAMES)}"
-            raise Refusal("invalid_request", detail, seq=self.first_seq, field="game")
-        events = self.events(game) if game else self._events_of_any_game()
-        if self.first_seq != 1:
-            raise gap(self.first_seq, 1)
-        if not isinstance(events[0], Open):
-            detail = f"table {self.table_id} does not exist; its first event must be open"
-            raise Refusal("not_open", detail, seq=1, next_seq=1)
-        return events[0], events
-
-    def _events_of_any_game(self) -> list[Event]:
-        refusals = []
-        for game in GAMES.values():
-            try:
-                return self.events(game)
-            except Refusal as refusal:
-                refusals.append(refusal)
-        raise min(refusals, key=lambda refusal: refusal.field == "type")
-
-    def let_next_go(self) -> None:
-        if self.queued is not None and not self.queued.done():
-            self.queued.set_result(None)
-
-
 def gap(seq: int, expected: int) -> Refusal:
     return Refusal(
         "seq_gap",
@@ -126,3 +56,109 @@ def gap(seq: int, expected: int) -> Refusal:
         seq=seq,
         next_seq=expected,
     )
+
+
+class Part:
+    """It stands or falls alone. Each attempt at a request makes its parts anew."""
+
+    __slots__ = (
+        "count",
+        "done",
+        "duplicates",
+        "entries",
+        "events",
+        "first_seq",
+        "game",
+        "names_fees",
+        "outcome",
+        "place",
+        "raw",
+        "results",
+        "rows",
+        "stored_rounds",
+        "table_id",
+    )
+
+    def __init__(self, place: int, table_id: str, raw: Raw) -> None:
+        self.place = place
+        self.table_id = table_id
+        self.raw = raw
+        self.first_seq = self.count = 0
+        # The game whose events these are, and whether their open, if any, gives its own fees.
+        self.game: Game | None = None
+        self.events: list[Event] = []
+        self.names_fees = True
+        # How many of the events have been replayed or folded, and how many were stored already.
+        self.done = self.duplicates = 0
+        # The rounds of the entries that those made. None stands for entries of no round.
+        self.stored_rounds: list[int | None] = []
+        self.results: dict[int, Result] = {}
+        self.rows = PlayRows()
+        self.entries: list[Entry] = []
+        self.outcome: TableReply | Refusal | None = None
+
+    def number(self, likely_game: Game | None) -> None:
+        """Find the first `seq` and the count. Where the game is known, one decoding does it all."""
+        if likely_game is not None and len(self.raw) < _COUNT_FIRST_BYTES:
+            try:  # noqa: SIM105 - this is the hot path
+                self.decode(likely_game)
+            except Refusal:
+                pass  # It is refused below, or once its table has been checked.
+        numbered = self.events or self._numbers()
+        self.first_seq, self.count = numbered[0].seq, len(numbered)
+
+    def decode(self, game: Game) -> None:
+        if game is self.game:
+            return
+        try:
+            self.events, self.game = decode(codec(game).events, self.raw), game
+        except Refusal as refusal:
+            if found := _IN_EVENT.fullmatch(refusal.field or ""):
+                refusal.seq = self._numbers()[int(found[1])].seq
+                refusal.field = found[2] or None
+                if refusal.field == "type":
+                    types = ", ".join(str(kind.__struct_config__.tag) for kind in game.steps)
+                    refusal.detail = f"a {game.name} table takes these types of event: {types}"
+                refusal.detail = f"{refusal.field or 'event'}: {refusal.detail}"
+            raise
+        if self.events and self.events[0].seq == 1:
+            rules = decode(_names, self.raw)[0].rules
+            self.names_fees = isinstance(rules, dict) and "fees" in rules
+
+    def opening(self) -> Open:
+        """Decode the events of a table that does not exist yet."""
+        first = decode(_names, self.raw)[0]
+        game = GAMES.get(first.game) if isinstance(first.game, str) else None
+        if first.type == "open" and game is None:
+            detail = f"game must be one of {', '.join(GAMES)}"
+            raise Refusal("invalid_request", detail, seq=self.first_seq, field="game")
+        if game is None:
+            self._decode_as_any_game()
+        else:
+            self.decode(game)
+        if self.first_seq != 1:
+            raise gap(self.first_seq, 1)
+        if not isinstance(self.events[0], Open):
+            detail = f"table {self.table_id} does not exist; its first event must be open"
+            raise Refusal("not_open", detail, seq=1, next_seq=1)
+        return self.events[0]
+
+    def _numbers(self) -> list[_Numbered]:
+        try:
+            numbered = decode(_numbers, self.raw)
+        except Refusal as refusal:
+            refusal.field = f"events{refusal.field or ''}"
+            refusal.detail = f"{refusal.field}: {refusal.detail}"
+            raise
+        if not numbered:
+            raise Refusal("invalid_request", "events is empty; send one at least", field="events")
+        return numbered
+
+    def _decode_as_any_game(self) -> None:
+        refusals = []
+        for game in GAMES.values():
+            try:
+                return self.decode(game)
+            except Refusal as refusal:
+                refusals.append(refusal)
+        raise min(refusals, key=lambda refusal: refusal.field == "type")

@@ -1,4 +1,4 @@
-"""Rescuing an abandoned table: voiding its round, closing it, or both."""
+"""Rescuing an abandoned table: ending its round, closing it, or both."""
 
 import msgspec
 from msgspec import Raw, Struct
@@ -7,9 +7,9 @@ from domain.ledger.postings import Posting
 from domain.table.events import Close, Event, Void
 from domain.table.facts import Facts
 from service.access.roles import Caller
+from service.projections.stream import Stream
 from service.queries.tables import current
 from service.store.connection import Database
-from service.writing.request import Post
 from service.writing.writer import Writer
 
 
@@ -29,16 +29,26 @@ async def plan_rescue(
     *,
     keep_open: bool,
 ) -> Rescue:
-    """Stores nothing. A dry run's reply has no postings, so they are folded here."""
+    """Stores nothing."""
     caller.require("rescue tables")
     stream = await database.read(lambda connection: current(connection, table_id))
-    table, rescue = stream.table, Rescue([], [])
-    kinds: list[type[Void | Close]] = [Void] if table.dealt else []
-    for kind in kinds if keep_open and kinds else [*kinds, Close]:
-        event = kind(table.next_seq, reason)
-        ruling = stream.game.decide(table, event, Facts())
-        stream.game.evolve(table, event, ruling)
-        rescue.events.append(event)
+    rescue = rescue_of(stream, reason, keep_open=keep_open)
+    await writer.post_table(caller, table_id, Raw(msgspec.json.encode(rescue.events)), dry_run=True)
+    return rescue
+
+
+def rescue_of(stream: Stream, reason: str, *, keep_open: bool) -> Rescue:
+    """A claimed round is settled, and any other is voided. It moves the stream on."""
+    game, table, rescue = stream.game, stream.table, Rescue([], [])
+    if table.is_claimed:
+        [settle] = [kind for kind in game.steps if kind.settles_claim]
+        rescue.events.append(settle(table.next_seq))
+    elif table.dealt:
+        rescue.events.append(Void(table.next_seq, reason))
+    if not (keep_open and rescue.events):
+        rescue.events.append(Close(table.next_seq + len(rescue.events), reason))
+    for event in rescue.events:
+        ruling = game.decide(table, event, Facts())
+        game.evolve(table, event, ruling)
         rescue.postings += ruling.postings if ruling else []
-    await writer.post(Post(caller, table_id, Raw(msgspec.json.encode(rescue.events)), True))
     return rescue

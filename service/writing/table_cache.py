@@ -2,11 +2,9 @@
 
 from collections import OrderedDict
 
-from service.batcher import Batcher
+from domain.table.game import Game
 from service.projections.stream import Stream
-from service.store import streams
 from service.store.connection import Database
-from service.store.streams import Span, Stored
 
 
 class TableCache:
@@ -17,8 +15,10 @@ class TableCache:
         self._size = size
         self._streams: OrderedDict[str, Stream] = OrderedDict()
         self._generation = database.generation
-        self._line = database.connection()
-        self._loads = Batcher("loads", self._load)
+
+    def game_of(self, table_id: str) -> Game | None:
+        stream = self._streams.get(table_id)
+        return stream.game if stream else None
 
     def take(self, table_id: str, seq: int) -> Stream | None:
         """The table, unless it is past `seq`. It is the caller's until it is put back."""
@@ -31,14 +31,11 @@ class TableCache:
         del self._streams[table_id]
         return stream
 
-    def put(self, stream: Stream, generation: int) -> None:
-        if generation == self._generation and not stream.table.closed:
+    def put(self, stream: Stream) -> None:
+        if not stream.table.closed:
             self._streams[stream.id] = stream
             if len(self._streams) > self._size:
                 self._streams.popitem(last=False)
 
-    async def load(self, span: Span) -> Stored | None:
-        return await self._loads.submit(span)
-
-    async def _load(self, spans: list[Span]) -> list[Stored | None]:
-        return await self._line.run(lambda connection: streams.spans(connection, spans))
+    def forget(self, table_id: str) -> None:
+        self._streams.pop(table_id, None)

@@ -1,179 +1,198 @@
-"""The way from a table's events to their commit.
+"""The way from a request to its commit: prefetch, decide, commit, in one retry loop."""
 
-A request is folded on the cached table, and then waits in one of two lanes. Most events move no
-money and take the play lane, which shares no lock. The rest go to the teller.
-"""
-
-import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
+from math import inf
+from operator import attrgetter
 
+from msgspec import Raw
+
+from domain.ledger.entries import Command
 from domain.refusal import Refusal
 from service import metrics
-from service.batcher import Batcher, give_way, overloaded
-from service.contract.replies import TableReply
-from service.projections.stream import Stream
-from service.store import streams
-from service.store.connection import Conflict, Connection, Database
+from service.access.roles import Caller
+from service.batcher import Batcher, overloaded
+from service.contract.replies import TableReply, TransferReply
+from service.store.connection import Conflict, Database
 from service.store.rows import PlayRows
-from service.store.streams import Span, Stored
 from service.store.writes import write_play
-from service.writing.draft import STRETCH, Draft
+from service.writing.batch import Job
+from service.writing.commands import CommandsJob
+from service.writing.events import EventsJob
 from service.writing.journal import JournalWriter
-from service.writing.request import Post, check_count
-from service.writing.table_cache import TableCache
-from service.writing.table_money import TableMoney
+from service.writing.room import RoomState
+from service.writing.tables import Tables
+from service.writing.turns import Turns
 
 ATTEMPTS = 8
+# After so many conflicts, a job gets a batch to itself, where nobody else's can fail it.
+SHARED_ATTEMPTS = 2
 # A part of a request of many tables takes a hundred times its own size while it waits.
 MAX_PARTS_IN_FLIGHT = 20_000
 
+Answer = TableReply | Refusal
+
 
 class Writer:
-    def __init__(self, database: Database, teller: JournalWriter, cached_tables: int) -> None:
-        self._database = database
-        self._teller = teller
-        self._cache = TableCache(database, cached_tables)
-        self._line = database.connection()
-        self._play = Batcher("play", self._commit_play)
-        # For each busy table, the last request in line for it.
-        self._last_in_line: dict[str, Post] = {}
+    def __init__(self, database: Database, room: RoomState, cached_tables: int) -> None:
+        self._room = room
+        self._tables = Tables(database, room, cached_tables)
+        self._turns = Turns()
+        self._journal = JournalWriter(database, room)
+        # Most events move no money. They commit apart, and share no lock.
+        self._play: Batcher[EventsJob, None] = Batcher(
+            "play", self._commit_play, attrgetter("weight")
+        )
+        self._play_connection = database.connection()
         self._parts_in_flight = 0
 
-    async def post(self, post: Post) -> TableReply:
-        check_count(post.count)
-        post.caller.require_table(post.table_id)
-        ahead = self._last_in_line.get(post.table_id)
-        self._last_in_line[post.table_id] = post
-        try:
-            if ahead is not None:
-                ahead.follower = asyncio.Event()
-                await ahead.follower.wait()
-            for attempt in range(ATTEMPTS):
-                try:
-                    return await self._attempt(post, attempt)
-                except Conflict:
-                    metrics.CONFLICTS.inc()
-            raise Conflict
-        finally:
-            if post.follower is None:
-                del self._last_in_line[post.table_id]
-            else:
-                post.follower.set()
+    async def post_command(
+        self, caller: Caller, command: Command, *, dry_run: bool = False
+    ) -> TransferReply:
+        replies, refusal = await self.post_commands(caller, [command], dry_run=dry_run)
+        if refusal is not None:
+            raise refusal
+        return replies[0]
 
-    async def post_many(self, posts: list[Post]) -> list[TableReply | Refusal]:
-        """Each stands or falls alone. They are queued in order, and share commits."""
-        check_count(sum(post.count for post in posts))
-        if self._parts_in_flight + len(posts) > MAX_PARTS_IN_FLIGHT:
+    async def post_commands(
+        self,
+        caller: Caller,
+        commands: Sequence[Command],
+        *,
+        dry_run: bool = False,
+        file: str | None = None,
+    ) -> tuple[list[TransferReply], Refusal | None]:
+        """In order, as far as the first that is refused. `file` is an `OpeningFile`'s id."""
+        for command in commands:
+            caller.require_command(command)
+        replies: list[TransferReply] = []
+        refusal = None
+
+        async def attempt(alone: bool) -> bool:
+            nonlocal refusal
+            job = CommandsJob(commands[len(replies) :], caller.poster, file)
+            await self._book(job, alone, dry_run)
+            if job.refusal is None and len(replies) + len(job.replies) < len(commands) and dry_run:
+                raise Conflict
+            replies.extend(job.replies)
+            refusal = job.refusal
+            return refusal is not None or len(replies) == len(commands)
+
+        await self._retrying(attempt)
+        return replies, refusal
+
+    async def post_table(
+        self,
+        caller: Caller,
+        table_id: str,
+        events: Raw,
+        *,
+        dry_run: bool = False,
+        live: bool = False,
+    ) -> TableReply:
+        [answer] = await self.post_tables(caller, [(table_id, events)], dry_run=dry_run, live=live)
+        if isinstance(answer, Refusal):
+            raise answer
+        return answer
+
+    async def post_tables(
+        self,
+        caller: Caller,
+        parts: Sequence[tuple[str, Raw]],
+        *,
+        dry_run: bool = False,
+        live: bool = False,
+    ) -> list[Answer]:
+        """Each part stands or falls alone, and sees what the parts before it did."""
+        if self._parts_in_flight + len(parts) > MAX_PARTS_IN_FLIGHT:
             raise overloaded()
-        loop, queued = asyncio.get_running_loop(), None
-        for post in posts:
-            post.after = queued
-            post.queued = queued = loop.create_future()
-        self._parts_in_flight += len(posts)
+        answers: dict[int, Answer] = {}
+        self._parts_in_flight += len(parts)
+        turn = self._turns.join([table_id for table_id, _ in parts])
         try:
-            return await asyncio.gather(*map(self._post_in_order, posts))
-        finally:
-            self._parts_in_flight -= len(posts)
-
-    async def _post_in_order(self, post: Post) -> TableReply | Refusal:
-        try:
-            return await self.post(post)
+            if turn.ahead:
+                await turn.wait()
+            await self._retrying(partial(self._try_parts, caller, parts, answers, dry_run, live))
         except Refusal as refusal:
-            return refusal
-        finally:
-            if post.after is not None:
-                await post.after
-            post.let_next_go()
-
-    async def _attempt(self, post: Post, attempt: int) -> TableReply:
-        draft, stored = await self._begin(post)
-        if post.after is not None:
-            await post.after
-        try:
-            if stored is not None:
-                draft.catch_up(stored)
-        except Refusal as refusal:
-            refusal.next_seq = await self._next_seq(post)
-            raise
-        if not draft.pending:
-            return draft.reply()
-        folded_on = draft.stream.table.next_seq
-        try:
-            await self._fold_and_commit(draft, post, attempt)
-        except Refusal as refusal:
-            if refusal.seq is None:
+            if refusal.code == "too_many_events":
                 raise
-            if (draft.entries or draft.facts.wallets) and not post.dry_run:
-                # On Citus, the money of an earlier try can be seen before its events are.
-                await self._database.read(
-                    partial(streams.await_append, table_id=post.table_id, seq=folded_on)
-                )
-            # Only an insert proves that the table was up to date, so a refusal has to ask.
-            refusal.next_seq = await self._next_seq(post)
-            if refusal.next_seq != folded_on:
-                raise Conflict from None
-            if len(draft.pending) == post.count and folded_on > 1 and not post.dry_run:
-                self._cache.put(draft.stream, draft.generation)
-            raise
-        if not post.dry_run:
-            self._cache.put(draft.stream, draft.generation)
-        return draft.reply()
+            return [answers.get(place, refusal) for place in range(len(parts))]
+        finally:
+            self._turns.leave(turn)
+            self._parts_in_flight -= len(parts)
+        return [answers[place] for place in range(len(parts))]
 
-    async def _begin(self, post: Post) -> tuple[Draft, Stored | None]:
-        """A draft on the table, and whatever is stored that it has yet to replay."""
-        caller, table_id, first = post.caller, post.table_id, post.first_seq
-        generation = self._database.generation
-        stream = None if post.dry_run else self._cache.take(table_id, first)
-        stored = None
-        if stream is None or stream.table.next_seq != first:
-            known = stream.table.next_seq if stream else 1
-            stored = await self._cache.load(Span(table_id, known, first, first + post.count - 1))
-            if stored is None:
-                stream = None
-            elif stream is None or stored.snapshot is not None:
-                stream = Stream.at_start_of(table_id, stored)
-        if stream is None:
-            opened, events = post.opening()
-            stream = Stream.opening(table_id, caller.name, opened)
-        else:
-            events = post.events(stream.game)
-        caller.require_table(table_id, score_only=stream.table.score_only)
-        caller.require_posting(stream.opened_by, events)
-        return Draft(stream, events, caller.name, generation), stored
+    async def _retrying(self, attempt: Callable[[bool], Awaitable[bool]]) -> None:
+        """Each attempt starts from the request, and returns whether all of it has its answer."""
+        alone = False
+        for number in range(1, ATTEMPTS + 1):
+            try:
+                if self._room.is_stale:
+                    await self._room.refresh()
+                if await attempt(alone):
+                    return
+            except Conflict:
+                metrics.CONFLICTS.inc()
+                alone |= number >= SHARED_ATTEMPTS
+            except Refusal:
+                raise
+            except Exception:
+                # Any job of its batch may be at fault. Only the one that fails alone is.
+                if alone:
+                    raise
+                alone = True
+                self._room.expire()
+        raise Conflict
 
-    async def _fold_and_commit(self, draft: Draft, post: Post, attempt: int) -> None:
-        # Only the teller is sure of a wallet, so it finishes a fold that wants one. But a long fold
-        # would hold up all money there, so that first tries with the wallet as it now stands.
-        reads_early = attempt == 0 and len(draft.pending) > STRETCH
-        try:
-            while (wanted := await draft.fold(give_way)) and (
-                reads_early or wanted.kind != "wallet"
-            ):
-                await self._database.read(partial(draft.recall, wanted=wanted))
-        except Refusal:
-            if draft.facts.wallets:
-                raise Conflict from None
-            raise
-        post.let_next_go()
-        if draft.entries or draft.facts.wallets or draft.pending:
-            await self._teller.book(TableMoney(draft, alone=attempt > 1), dry_run=post.dry_run)
-        elif not post.dry_run:
-            await self._play.submit(draft)
+    async def _try_parts(
+        self,
+        caller: Caller,
+        parts: Sequence[tuple[str, Raw]],
+        answers: dict[int, Answer],
+        dry_run: bool,
+        live: bool,
+        alone: bool,
+    ) -> bool:
+        tables = self._tables
+        asked = [(place, *part) for place, part in enumerate(parts) if place not in answers]
+        job = EventsJob(caller, asked, tables.cache, live)
+        drafts = job.drafts
 
-    async def _next_seq(self, post: Post) -> int:
-        return await self._database.read(partial(streams.next_seq, table_id=post.table_id))
+        if behind := drafts if dry_run else tables.take_cached(drafts):
+            await tables.load(behind)
+        if looking_back := [draft for draft in drafts if draft.has_needs]:
+            await tables.fetch_history(looking_back)
+        await job.fold_early(self._room.restricted)
 
-    async def _commit_play(self, drafts: list[Draft]) -> list[Exception | None]:
-        async def commit(connection: Connection) -> list[Exception | None]:
-            rows = PlayRows()
-            outcomes: list[Exception | None] = []
-            for draft in drafts:
-                is_current = draft.generation == self._line.generation
-                outcomes.append(None if is_current else Conflict())
-                if is_current:
-                    rows.add(draft.rows)
-            await write_play(connection, rows)
-            metrics.EVENTS.inc(rows.event_count)
-            return outcomes
+        if job.moves_money:
+            await self._book(job, alone, dry_run)
+        elif job.weight and not dry_run:
+            job.weight = inf if alone else job.weight
+            await self._play.submit(job)
 
-        return await self._line.run(commit)
+        if any(isinstance(part.outcome, Refusal) for part, _ in job.steps):
+            await tables.confirm(drafts, dry_run=dry_run)
+        if behind:
+            await tables.name_stored_entries(behind)
+        if dry_run and any(part.outcome is None for part in job.parts):
+            raise Conflict
+        if not dry_run:
+            tables.keep(drafts)
+        for part in job.parts:
+            if part.outcome is not None:
+                answers[part.place] = part.outcome
+        return len(answers) == len(parts)
+
+    def _book(self, job: Job, alone: bool, dry_run: bool) -> Awaitable[None]:
+        job.weight = inf if alone else job.weight
+        return self._journal.dry_run(job) if dry_run else self._journal.batcher.submit(job)
+
+    async def _commit_play(self, jobs: list[EventsJob]) -> list[None]:
+        rows = PlayRows()
+        for job in jobs:
+            job.add_rows(rows)
+        await self._play_connection.run(
+            partial(write_play, rows=rows, is_citus=self._room.is_citus)
+        )
+        metrics.EVENTS.inc(rows.event_count)
+        return [None] * len(jobs)

@@ -65,7 +65,7 @@ def test_tables_are_found_by_game_status_and_player(api):
 def test_balances_come_by_name_or_all_in_order(api):
     players = sorted(unique("an") for _ in range(5))
     for player in players:
-        api.deposit(player, 5, currency="LISTED")
+        api.deposit(player, 5, currency=api.declare("LISTED"))
 
     everyone = api.every("/v1/balances", currency="LISTED", limit=2)
     named = api.every("/v1/balances", currency="LISTED", limit=2, player=[*players[1:], "nobody"])

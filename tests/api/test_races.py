@@ -113,6 +113,7 @@ async def test_a_wallet_cannot_be_withdrawn_twice(api, at_once):
 
 
 async def test_a_hundred_tables_settle_at_once_into_one_journal(api, at_once):
+    api.declare("RACE")
     an, binh, start = unique("an"), unique("binh"), api.read("/v1/checkpoint")["entry"]
     for player in (an, binh):
         api.deposit(player, 5_000_000, currency="RACE")

@@ -4,7 +4,7 @@ import pytest
 
 from service.access.roles import ROLES
 from service.api import examples
-from tests.api.scenes import Table, win
+from tests.api.scenes import Table
 from tests.client import Client, numbered, ok, refused, unique
 from tests.rig import wait_until
 
@@ -14,6 +14,8 @@ MAY = {
     "POST /v1/events": "game finance scorekeeper",
     "POST /v1/transfers": "cashier finance",
     "POST /v1/transfers/many": "cashier finance",
+    "POST /v1/controls": "cashier finance",
+    "GET /v1/policy": "game cashier finance",
     "POST /v1/chan/score": "game cashier finance dashboard scorekeeper",
     "POST /v1/capsa/score": "game cashier finance dashboard scorekeeper",
     "GET /v1/players/{player}/balance": "game cashier finance dashboard",
@@ -108,15 +110,15 @@ def test_a_table_belongs_to_the_name_that_opened_it(shared):
 def test_finance_may_void_and_close_but_not_open(shared):
     finance = shared.client("finance")
     table = Table(shared.client("game"), cashier=shared.api)
-    table.post(*win(table.an)[:2])
+    table.post({"type": "deal"})
 
     ok(
         finance.events(
-            table.id, numbered([{"type": "void", "reason": "gone"}, {"type": "close"}], 6)
+            table.id, numbered([{"type": "void", "reason": "gone"}, {"type": "close"}], 5)
         )
     )
 
-    assert finance.read(f"{table.path}/events", after=6)["items"][0]["posted_by"] == "finance"
+    assert finance.read(f"{table.path}/events", after=5)["items"][0]["posted_by"] == "finance"
     refused(finance.events(unique("table"), CAPSA), 403, "forbidden")
 
 

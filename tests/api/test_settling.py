@@ -148,7 +148,7 @@ def test_currencies_are_kept_apart(api):
 
 
 def test_money_that_javascript_could_not_read_is_refused_where_it_enters(api):
-    api.deposit(unique("an"), 2**53 - 1, currency="HUGE")
+    api.deposit(unique("an"), 2**53 - 1, currency=api.declare("HUGE"))
 
     reply = api.transfer("deposit", player=unique("binh"), amount=1, currency="HUGE")
 

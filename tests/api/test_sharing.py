@@ -12,8 +12,6 @@ from service.access.roles import Caller
 from service.settings import Settings
 from service.wiring import CHECK_EVERY_S, Ledger
 from service.writing import writer
-from service.writing.request import Post
-from service.writing.transfers import post_transfers
 from tests.api.scenes import win
 from tests.client import numbered
 from tests.rig import wait_until
@@ -31,25 +29,25 @@ async def ledger(database):
 
 
 def part(table, events, first=1):
-    return Post(ADMIN, table, msgspec.Raw(msgspec.json.encode(numbered(events, first))), False)
+    return table, msgspec.Raw(msgspec.json.encode(numbered(events, first)))
 
 
 async def deposit(ledger, name, players, amount=1_000_000):
     deposits = [Deposit(id=f"{name}-{p}", player=p, amount=amount) for p in players]
-    assert (await post_transfers(ledger.teller, ADMIN, deposits))[1] is None
+    assert (await ledger.writer.post_commands(ADMIN, deposits))[1] is None
 
 
 async def test_a_retry_of_what_another_instance_paid_out_is_a_duplicate(ledger, database):
     other, ending = Ledger(database.url, Settings()), [{"type": "round_result"}, {"type": "close"}]
     async with other.running():
         await deposit(other, "first", ["an", "binh"])
-        await other.writer.post(part("t", [OPEN, *JOINS]))
-        await ledger.writer.post(part("t", [{"type": "deal"}], 4))
-        await other.writer.post(part("t", ending, 5))
+        await other.writer.post_table(ADMIN, *part("t", [OPEN, *JOINS]))
+        await ledger.writer.post_table(ADMIN, *part("t", [{"type": "deal"}], 4))
+        await other.writer.post_table(ADMIN, *part("t", ending, 5))
     # Now its books are up to date and it knows of no rival, but its table is behind.
     await deposit(ledger, "second", ["chi"])
 
-    assert (await ledger.writer.post(part("t", ending, 5))).duplicates == 2
+    assert (await ledger.writer.post_table(ADMIN, *part("t", ending, 5))).duplicates == 2
 
 
 async def test_two_requests_with_the_same_tables_in_opposite_orders_both_end(ledger):
@@ -57,7 +55,9 @@ async def test_two_requests_with_the_same_tables_in_opposite_orders_both_end(led
 
     def request(*tables):
         opened = [part(table, [OPEN, *JOINS]) for table in tables]
-        return ledger.writer.post_many(opened + [part(table, win("an"), 4) for table in tables])
+        return ledger.writer.post_tables(
+            ADMIN, opened + [part(table, win("an"), 4) for table in tables]
+        )
 
     async with asyncio.timeout(60):
         first, second = await asyncio.gather(request("a", "b"), request("b", "a"))
@@ -79,7 +79,7 @@ async def test_parts_of_requests_cannot_queue_without_end(ledger, monkeypatch):
     monkeypatch.setattr(writer, "MAX_PARTS_IN_FLIGHT", 5)
 
     def request(*tables):
-        return ledger.writer.post_many([part(table, [OPEN]) for table in tables])
+        return ledger.writer.post_tables(ADMIN, [part(table, [OPEN]) for table in tables])
 
     taken, refused = await asyncio.gather(request(*"abc"), request(*"def"), return_exceptions=True)
 

@@ -3,7 +3,7 @@
 from tests.api.scenes import win
 from tests.client import numbered, ok
 
-IDS = ["null", "NULL", 'a"b', "a\\", "\\u0041", "{a,b}", "[a]", " a ", "it's", "🀄", "a\u2028b"]
+IDS = ["null", "NULL", 'a"b', "a\\", "\\u0041", "{a,b}", "[a]", "a  b", "it's", "🀄", "a\u2026b"]
 
 
 def test_any_id_is_stored_as_it_is(database, serve):

@@ -92,7 +92,8 @@ def contents(database):
         "and tablename <> 'api_keys' and tablename not like '%pogo%'"
     )
     rows = " union all ".join(
-        f"select '{name}' || (to_jsonb(t) - 'rebuilds')::text from {name} t" for (name,) in names
+        f"select '{name}' || (to_jsonb(t) - 'rebuild_count')::text from {name} t"
+        for (name,) in names
     )
     return sorted(row for (row,) in database.sql(rows))
 

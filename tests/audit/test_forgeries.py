@@ -108,7 +108,7 @@ NONSENSE = {
     ),
     "a reversal of nothing": (
         lambda links: again(links, "reversal", id="again", entry=9999),
-        "it reverses entry 9999, which does not come before it",
+        "it breaks the ledger's rules: there is no entry 9999",
     ),
     "an event numbered twice": (
         lambda links: append(links, 5)["events"].append({"type": "deal", "seq": 5}),
@@ -141,18 +141,18 @@ def test_a_mended_rule_is_reported_apart_and_moves_no_old_money(original, ledger
     settled = ledger.sql("select table_id, round, record from entries where transfer_id is null")
     charged = {(table, number) for table, number, frame in settled if b'"fees"' in unpack(frame)}
     assert charged
-    assert {(dissent.table, dissent.round) for dissent in report.dissents} == charged
-    assert all(" and should be " in dissent.how for dissent in report.dissents)
+    assert {(difference.table, difference.round) for difference in report.differences} == charged
+    assert all(" and should be " in difference.how for difference in report.differences)
     assert verify_export(original.export) == report
-    assert rebuild(ledger).dissents == []
+    assert rebuild(ledger).differences == []
     assert contents(ledger) == contents(original.database)
 
 
 def test_an_event_that_today_would_be_refused_is_reported_once_for_its_round(original, monkeypatch):
     monkeypatch.setattr("domain.table.game.MAX_ROUND_EVENTS", 3)
-    dissents = [d for d in verify_export(original.export).dissents if d.table == "refereed"]
-    assert [dissent.round for dissent in dissents] == [1, 2, 3, 4, 5]
-    assert dissents[0].how.startswith("it would be refused: a round takes at most 3 events")
+    differences = [d for d in verify_export(original.export).differences if d.table == "refereed"]
+    assert [difference.round for difference in differences] == [1, 2, 3, 4, 5]
+    assert differences[0].how.startswith("it would be refused: a round takes at most 3 events")
 
 
 def test_earlier_days_are_compared_too_and_a_rebuild_cuts_them_in_a_new_zone(original, database):

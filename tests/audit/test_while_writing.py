@@ -55,5 +55,5 @@ def test_verify_raises_no_false_alarm_while_writes_go_on(ledger, busy):
     api, play_on = busy
     checkpoint = Checkpoint(**api.read("/v1/checkpoint"))
     report = ledger.run(lambda connection: verify_database(connection, [], play_on))
-    assert (report.checkpoint, report.dissents) == (checkpoint, [])
+    assert (report.checkpoint, report.differences) == (checkpoint, [])
     assert verify(ledger, checkpoint).checkpoint.entry > checkpoint.entry + 20

@@ -104,7 +104,7 @@ async def test_the_overview_keeps_up_or_says_that_it_cannot(shared, visit, compl
     await shows("#settlements", f"{table} · round 1")
     await expect(page.locator("#settlements a").first).to_be_focused()
 
-    currency, quiet = own_currency(), unique("quiet")
+    currency, quiet = own_currency(shared.api), unique("quiet")
     await page.goto(url("/", currency=currency))
     post(
         shared,

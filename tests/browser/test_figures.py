@@ -30,7 +30,7 @@ def total_of(pattern, html):
 @pytest.fixture(scope="module")
 def room(shared):
     """A round that took the pot has been reversed, and another table still holds a pot."""
-    currency, an, binh, api = own_currency(), unique("an"), unique("binh"), shared.api
+    currency, an, binh, api = own_currency(shared.api), unique("an"), unique("binh"), shared.api
     for player in (an, binh):
         api.deposit(player, 900_000, currency=currency)
     start = [{"type": "open", "game": "chan", "stake": 1_000, "currency": currency}]

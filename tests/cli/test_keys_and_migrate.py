@@ -23,7 +23,7 @@ def test_a_key_works_from_when_it_is_made_until_it_is_revoked(shared):
     [key] = run("create", "--name", name, "--role", "Cashier").stdout.splitlines()
     with Client(shared.url, key) as client:
         client.deposit(name, 5)
-        key_id, _, role, _, revoked = listed()
+        key_id, _, role, _, revoked, _ = listed()
         assert (role, revoked) == ("cashier", "-")
         assert key not in run("list").stdout
         assert run("revoke", key_id).exit_code == 0

@@ -19,7 +19,9 @@ PATH = "/v1/reports/collusion"
 class Table:
     def __init__(self, api, players, game="chan", currency=None, buy_in=1_000_000, **rules):
         self.api, self.id, self.seq = api, unique("bàn"), 1
-        self.currency = currency or "".join(Random(uuid4().int).choices(ascii_uppercase, k=8))
+        self.currency = currency or api.declare(
+            "".join(Random(uuid4().int).choices(ascii_uppercase, k=8))
+        )
         self.post(type="open", game=game, stake=1_000, currency=self.currency, rules=rules)
         for player in players:
             self.join(player, buy_in)

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from service.simulate.evening import STYLES, Evening
-from tests.client import Client
+from tests.client import Client, ok
 from tests.deploy.programs import grant
 from tests.rig import Database, Service
 
@@ -23,7 +23,15 @@ def deployed(postgres, tmp_path_factory):
                 rounds = [bots.open(), *(bots.round() for _ in range(12)), bots.close()]
                 api.play(style, [item for recorded in rounds for item in recorded])
             api.transfer("withdrawal", player="nobody", amount=1)
-            api.transfer("adjustment", player="an", amount=1, reason="A gift")
+            gift = ok(api.transfer("adjustment", player="an", amount=1, reason="A gift"))
+            api.deposit("rich", 9, provider="bank", reference="FT1")
+            api.transfer("withdrawal", player="rich", amount=1, pending=True)
+            api.transfer("withdrawal", id="w", player="rich", amount=1, pending=True)
+            ok(api.transfer("cancel", transfer="w"))
+            ok(api.control("freeze", player="rich", reason="A suspect"))
+            ok(api.control("policy", policy={"registered_only": False}))
+            with Client(service.url, owner.key("finance")) as finance:
+                ok(finance.control("review", entry=gift["entry"], reason="Agreed"))
             yield SimpleNamespace(owner=owner, limited=limited, service=service, api=api)
     finally:
         service.stop()

@@ -50,7 +50,7 @@ def test_the_role_cannot_alter_the_log_or_its_triggers(deployed, log):
         "set session_replication_role = replica",
         "drop function refuse_change cascade",
         "create table mine ()",
-        "insert into api_keys (name, role, hash) values ('me', 'admin', '')",
+        "insert into api_keys (name, role, key_hash) values ('me', 'admin', '')",
         "update api_keys set revoked_at = null",
         "delete from _pogo_migration",
     ],

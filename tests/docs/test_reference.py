@@ -3,21 +3,26 @@
 import ast
 import re
 from pathlib import Path
+from typing import get_args
 
+from domain.ledger.players import Restriction
 from service.api.problems import REFUSED, STATUS_OF
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # The calls that make a refusal. Its code is their first string.
-REFUSING = ("Refusal", "impossible", "super().__init__")
+REFUSING = ("Refusal", "impossible", "super().__init__", "context.waiting_entry")
+# These are made from an account's status.
+OF_STATUS = {f"account_{status}" for status in get_args(Restriction)}
 
 
 def codes_in(source):
     for node in ast.walk(ast.parse(source.read_bytes())):
         if isinstance(node, ast.Call) and ast.unparse(node.func) in REFUSING:
-            strings = [a.value for a in node.args[:-1] if isinstance(a, ast.Constant)]
-            yield from strings[:1]
+            is_wait = ast.unparse(node.func) == "context.waiting_entry"
+            arguments = node.args[-1:] if is_wait else node.args[:-1]
+            yield from [a.value for a in arguments if isinstance(a, ast.Constant)][:1]
 
 
 def test_every_error_code_is_listed_with_its_status():
@@ -27,7 +32,7 @@ def test_every_error_code_is_listed_with_its_status():
     listed = re.findall(r"(?m)^\| `(\w+)` \| (\d{3}) \|", (ROOT / "docs/api.md").read_text("utf-8"))
 
     assert {code: int(status) for code, status in listed} == {
-        code: STATUS_OF.get(code, REFUSED) for code in raised
+        code: STATUS_OF.get(code, REFUSED) for code in raised | OF_STATUS
     }
 
 

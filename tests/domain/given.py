@@ -5,7 +5,8 @@ from typing import Union
 
 import msgspec
 
-from domain.table.facts import Facts, Wanted
+from domain.ledger.books import MissingFact
+from domain.table.facts import Facts
 from domain.table.standings import banked, standings
 
 
@@ -51,7 +52,7 @@ class Sitting:
         while True:
             try:
                 return self.game.decide(self.table, event, self.facts)
-            except Wanted as wanted:
+            except MissingFact as wanted:
                 known = {"wallet": self.facts.wallets, "visit": self.facts.visits}[wanted.kind]
                 known[wanted.key] = 0
 

@@ -39,7 +39,7 @@ def test_a_joiner_brings_the_whole_wallet_unless_they_name_a_buy_in():
 
 def test_a_buy_in_is_at_least_the_kick_level_and_at_most_the_wallet():
     table = funded({"kick_multiple": 15})
-    with refused("buy_in_too_low", "an brings 14999", "needs 15000"):
+    with refused("buy_in_too_low", "an brings 14,999 VND", "needs 15,000 VND"):
         table.post("join", player="an", buy_in=14_999)
     with refused("buy_in_too_low", "stranger brings 0"):
         table.post("join", player="stranger")

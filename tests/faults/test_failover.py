@@ -114,7 +114,7 @@ async def test_no_setting_hides_that_the_standby_lacks_a_commit(pair, ledger, se
 
 
 async def read_rebuilds(connection):
-    return await connection.fetchval("select rebuilds from journal_head")
+    return await connection.fetchval("select rebuild_count from journal_head")
 
 
 async def find_nothing(connection):
@@ -144,7 +144,8 @@ async def test_a_replaced_primary_that_nobody_fenced_gives_no_stale_read(pair, l
         await behind.check()
         assert await behind.read(read_rebuilds) == 0
         standby.promote()
-        await ahead.connection().run(lambda c: c.execute("update journal_head set rebuilds = 1"))
+        sql = "update journal_head set rebuild_count = 1"
+        await ahead.connection().run(lambda connection: connection.execute(sql))
         monkeypatch.setattr("service.store.connection.session.PROMPT_S", 1)
         with pytest.raises(Unavailable):
             await behind.read(read_rebuilds)

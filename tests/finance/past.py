@@ -1,13 +1,19 @@
 """Ledgers with a past: entries at chosen times, booked as the service books them."""
 
+from collections import defaultdict
 from datetime import datetime
 from itertools import count
 
-from domain.ledger.entries import Entry, transfer_entry
+from domain.ledger.books import Books
+from domain.ledger.command import Poster
+from domain.ledger.context import Context
+from domain.ledger.decide import decide
+from domain.ledger.entries import Entry
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import Adjustment, Deposit
-from service.projections.books import Books
-from service.store import journal
+from service.currencies import ISO_DECIMALS
+from service.projections.journal import Journal
+from service.store import journal as stored
 from service.store.migrate import adopt_zone
 from service.store.rows import MoneyRows
 from service.store.writes import write_money
@@ -19,13 +25,22 @@ _numbers = count(1)
 def write_past(database, entries, zone="Asia/Ho_Chi_Minh"):
     async def write(connection):
         await adopt_zone(connection, zone)
-        books, rows = Books(await journal.head(connection)), MoneyRows()
+        journal, rows = Journal(await stored.head(connection), Books.empty(), set()), MoneyRows()
+        journal.books.decimals |= ISO_DECIMALS
         for entry in entries:
-            books.enter(entry, entry.recorded_at, rows)
-        await write_money(connection, rows, books.head)
+            journal.enter(entry, entry.recorded_at, rows)
+        await write_money(connection, rows, journal.head)
 
     database.run(write)
     return database
+
+
+def transfer_entry(transfer, when, posted_by):
+    books = Books.empty()
+    books.folded_ids = defaultdict(bool)
+    books.wallets[transfer.player, transfer.currency].balance = abs(transfer.amount)
+    [entry] = decide(transfer, Context(books, Poster(posted_by, None), when))
+    return entry
 
 
 def deposit(when, player, amount, **fields):
@@ -34,7 +49,7 @@ def deposit(when, player, amount, **fields):
 
 
 def adjustment(when, player, amount, reason):
-    transfer = Adjustment(f"past-{next(_numbers)}", player, amount=amount, reason=reason)
+    transfer = Adjustment(f"past-{next(_numbers)}", player=player, amount=amount, reason=reason)
     return transfer_entry(transfer, datetime.fromisoformat(when), "finance")
 
 

@@ -17,9 +17,9 @@ from tests.rig import Database
 FEED = "/v1/entries/stream"
 
 
-def own_currency():
+def own_currency(api):
     """A room's own coin, which keeps a test's reports apart on a shared ledger."""
-    return "".join(SystemRandom().choices(ascii_uppercase, k=8))
+    return api.declare("".join(SystemRandom().choices(ascii_uppercase, k=8)))
 
 
 def entries_in(lines):

@@ -10,7 +10,17 @@ from tests.rig import serving
 # In 2024 Havana skipped from 00:00 to 01:00 on 10 March, and went back from 01:00 on 3 November.
 ZONE = "America/Havana"
 DAILY, FEES = "/v1/reports/daily", "/v1/reports/fees"
-MOVEMENTS = ["deposits", "withdrawals", "won", "lost", "pot", "fees", "adjustments"]
+MOVEMENTS = [
+    "deposits",
+    "withdrawals",
+    "won",
+    "lost",
+    "pot",
+    "fees",
+    "adjustments",
+    "bonuses",
+    "carried_over",
+]
 
 
 @pytest.fixture(scope="module")

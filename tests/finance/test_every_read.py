@@ -35,7 +35,7 @@ class Room(RuleBasedStateMachine):
     def __init__(self, api, seen):
         super().__init__()
         self.api, self.seen = api, seen
-        self.currency, self.journal = own_currency(), []
+        self.currency, self.journal = own_currency(self.api), []
         self.regular = unique("regular")
         self.evenings, self.games = {}, {}
 
@@ -96,7 +96,7 @@ class Room(RuleBasedStateMachine):
     @initialize(seed=picks)
     def start(self, seed):
         self.api.deposit(self.regular, 1, currency=self.currency)
-        self.api.deposit(self.regular, 999, currency=own_currency())
+        self.api.deposit(self.regular, 999, currency=own_currency(self.api))
         for style in ("chan-reported", "capsa"):
             self.play(style, seed, 4)
 

@@ -60,7 +60,7 @@ def test_last_event_id_overrides_the_after_in_the_url(api):
 
 
 def test_readers_of_one_feed_each_see_only_their_share(shared, api):
-    currency, head = own_currency(), api.deposit(unique("an"), 1)["entry"]
+    currency, head = own_currency(api), api.deposit(unique("an"), 1)["entry"]
     with ExitStack() as streams:
         finance, dashboard, filtered = (
             streams.enter_context(following(shared.client(role), after=after, **only))

@@ -27,6 +27,7 @@ async def get_readiness(state: State) -> Health:
     """Whether the database answers and takes writes."""
     if not await state.ledger.is_ready():
         raise Unavailable
+    state.ledger.room.clock.require_right()
     return Health("ok")
 
 

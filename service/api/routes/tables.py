@@ -11,9 +11,9 @@ from litestar.params import FromPath
 from domain.ledger.money import Ordinal
 from domain.text import Id
 from service.api.calls import Call, Requires
+from service.contract.replies import LiveView
 from service.queries import events, live, rounds, tables
 from service.queries.events import EventsQuery, EventView
-from service.queries.live import LiveView
 from service.queries.paging import Page
 from service.queries.rounds import RoundView
 from service.queries.tables import OrderedQuery, PotView, TablesQuery, TableSummary, TableView

@@ -2,8 +2,11 @@
 
 from typing import Annotated, Any
 
+from litestar import Response
+from litestar.openapi import ResponseSpec
 from msgspec import Meta, Raw, Struct
 
+from domain.ledger.controls import Control
 from domain.ledger.transfers import Transfer
 from domain.refusal import Refusal
 from domain.text import Id
@@ -15,8 +18,7 @@ from service.contract.decoding import checked_id
 from service.contract.problems import Problem
 from service.contract.replies import TableReply, TransferReply
 from service.queries.paging import Query
-from service.writing import transfers
-from service.writing.request import MAX_EVENTS, Post
+from service.writing.request import MAX_EVENTS
 
 # Left as they came until the table's game is known.
 Events = Annotated[
@@ -34,6 +36,12 @@ Events = Annotated[
 
 class WriteQuery(Query, kw_only=True):
     dry_run: Annotated[bool, Meta(description="See the reply, and store nothing.")] = False
+
+
+class EventsWriteQuery(WriteQuery, kw_only=True):
+    live: Annotated[bool, Meta(description="Add the live round to each reply, for its host.")] = (
+        False
+    )
 
 
 class TableEvents(Struct, forbid_unknown_fields=True, gc=False):
@@ -89,31 +97,35 @@ class ManyTransfersReply(Struct, omit_defaults=True, gc=False):
 
 @raw("POST", "/v1/tables/{table:str}/events", "post events", examples=examples.TABLE_EVENTS)
 async def post_table_events(
-    call: Call, table: Id, query: WriteQuery, body: TableEvents
+    call: Call, table: Id, query: EventsWriteQuery, body: TableEvents
 ) -> TableReply:
     """Post a table's events.
 
     All or nothing. 200 means that the events, their postings and every balance are durable. A
     retry, however late, gets the same reply but for `duplicates`.
     """
-    return await call.ledger.writer.post(Post(call.caller, table, body.events, query.dry_run))
+    return await call.ledger.writer.post_table(
+        call.caller, table, body.events, dry_run=query.dry_run, live=query.live
+    )
 
 
 @raw("POST", "/v1/events", "post events", examples=examples.MANY_TABLES)
-async def post_events(call: Call, query: WriteQuery, body: ManyTables) -> ManyReplies:
+async def post_events(call: Call, query: EventsWriteQuery, body: ManyTables) -> ManyReplies:
     """Post the events of many tables.
 
     Each table stands or falls alone, so look for `error` in each part of the reply.
     """
-    parts: list[Post | Refusal] = []
-    for part in body.tables:
+    parts, malformed = [], {}
+    for place, part in enumerate(body.tables):
         try:
-            table = checked_id(part.table, "table")
-            parts.append(Post(call.caller, table, part.events, query.dry_run))
+            parts.append((checked_id(part.table, "table"), part.events))
         except Refusal as refusal:
-            parts.append(refusal)
-    replies = iter(await call.ledger.writer.post_many([p for p in parts if isinstance(p, Post)]))
-    answers = [next(replies) if isinstance(part, Post) else part for part in parts]
+            malformed[place] = refusal
+    answers = await call.ledger.writer.post_tables(
+        call.caller, parts, dry_run=query.dry_run, live=query.live
+    )
+    for place, refused in malformed.items():
+        answers.insert(place, refused)
     return ManyReplies(
         [
             TableProblem(part.table, problem(answer)) if isinstance(answer, Refusal) else answer
@@ -122,15 +134,24 @@ async def post_events(call: Call, query: WriteQuery, body: ManyTables) -> ManyRe
     )
 
 
-@raw("POST", "/v1/transfers", "post transfers", examples=examples.TRANSFERS)
-async def post_transfer(call: Call, query: WriteQuery, body: Transfer) -> TransferReply:
-    """Deposit, withdraw, adjust or reverse.
+@raw(
+    "POST",
+    "/v1/transfers",
+    "post transfers",
+    examples=examples.TRANSFERS,
+    responses={
+        202: ResponseSpec(TransferReply, description="It awaits approval, and has moved nothing.")
+    },
+)
+async def post_transfer(
+    call: Call, query: WriteQuery, body: Transfer
+) -> TransferReply | Response[TransferReply]:
+    """Move money away from the tables.
 
     The same `id` and content gets the first answer again, even if that was a refusal.
     """
-    return await transfers.post_transfer(
-        call.ledger.teller, call.caller, body, dry_run=query.dry_run
-    )
+    reply = await call.ledger.writer.post_command(call.caller, body, dry_run=query.dry_run)
+    return Response(reply, status_code=202) if reply.status == "awaiting_approval" else reply
 
 
 @raw("POST", "/v1/transfers/many", "post transfers", examples=examples.MANY_TRANSFERS)
@@ -138,11 +159,22 @@ async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> 
     """Post many transfers, in order.
 
     It stops at the first that the ledger refuses, and those before it stand, so look for `error`.
+    One that awaits approval does not stop it, so look at each `status` too.
     """
-    replies, refusal = await transfers.post_transfers(
-        call.ledger.teller, call.caller, body.transfers, dry_run=query.dry_run
+    replies, refusal = await call.ledger.writer.post_commands(
+        call.caller, body.transfers, dry_run=query.dry_run
     )
     return ManyTransfersReply(replies, problem(refusal) if refusal else None)
 
 
-HANDLERS = (post_table_events, post_events, post_transfer, post_transfers)
+@raw("POST", "/v1/controls", "post controls", examples=examples.CONTROLS)
+async def post_control(call: Call, query: WriteQuery, body: Control) -> TransferReply:
+    """Control an account, approve a transfer, review an exception or set the policy.
+
+    A control is a journal entry with no postings. The same `id` and content gets the first answer
+    again. Transfers and controls share their ids.
+    """
+    return await call.ledger.writer.post_command(call.caller, body, dry_run=query.dry_run)
+
+
+HANDLERS = (post_table_events, post_events, post_transfer, post_transfers, post_control)

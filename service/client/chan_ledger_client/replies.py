@@ -8,6 +8,58 @@ from typing import Any
 from msgspec import Struct, field
 
 
+class ChanOffer(Struct, kw_only=True, omit_defaults=True):
+    """The card on offer, the `seq` that showed it, and the player at whose door it lies."""
+
+    card: str
+    seq: int
+    door: str
+
+
+class ChanCards(Struct, kw_only=True, omit_defaults=True):
+    concealed: list[str]
+    melds: list[list[str]]
+
+
+class ChanWinner(Struct, kw_only=True, omit_defaults=True):
+    """The claim that has priority so far, and the cước that its hand holds."""
+
+    player: str
+    cuoc: list[str]
+
+
+class ChanMoveEvent(Struct, kw_only=True, omit_defaults=True):
+    """Ready to post once it has a `seq`. If the deal gave no `noc`, add a draw's `card` too."""
+
+    type: str
+    player: str
+    card: str | None = None
+    with_: str | None = field(name="with", default=None)
+    on: int | None = None
+
+
+class ChanMove(Struct, kw_only=True, omit_defaults=True):
+    """A move that the referee would take now, and what it would rule."""
+
+    event: ChanMoveEvent
+    fault: str | None = None
+    cuoc: list[str] | None = None
+    beaten: bool | None = None
+
+
+class ChanLive(Struct, kw_only=True, omit_defaults=True):
+    """A table of Chắn as it stands now. What does not apply is null."""
+
+    next_seq: int
+    phase: str | None
+    turn: str | None = None
+    offer: ChanOffer | None = None
+    noc_left: int | None = None
+    hands: dict[str, ChanCards] | None = None
+    winner: ChanWinner | None = None
+    moves: list[ChanMove] = []
+
+
 class TableReply(Struct, kw_only=True, omit_defaults=True):
     """The table as it stands after the request's last event."""
 
@@ -18,6 +70,8 @@ class TableReply(Struct, kw_only=True, omit_defaults=True):
     stacks: dict[str, int]
     bao: list[str]
     rounds: list[dict[str, Any]]
+    entries: list[int]
+    live: ChanLive | None = None
 
 
 class PostingView(Struct, kw_only=True, omit_defaults=True):
@@ -31,11 +85,15 @@ class PostingView(Struct, kw_only=True, omit_defaults=True):
 
 
 class TransferReply(Struct, kw_only=True, omit_defaults=True):
+    """What a transfer or a control did."""
+
     id: str
     entry: int
     duplicate: bool
     currency: str
     postings: list[PostingView]
+    status: str
+    proposed: list[PostingView] = []
 
 
 class Balance(Struct, kw_only=True, omit_defaults=True):
@@ -43,6 +101,7 @@ class Balance(Struct, kw_only=True, omit_defaults=True):
     currency: str
     wallet: int
     in_play: int
+    held: int
     total: int
     entry: int
 
@@ -107,55 +166,3 @@ class TableView(Struct, kw_only=True, omit_defaults=True):
     standings: dict[str, int]
     rounds: int
     bao: list[str]
-
-
-class ChanOffer(Struct, kw_only=True, omit_defaults=True):
-    """The card on offer, the `seq` that showed it, and the player at whose door it lies."""
-
-    card: str
-    seq: int
-    door: str
-
-
-class ChanCards(Struct, kw_only=True, omit_defaults=True):
-    concealed: list[str]
-    melds: list[list[str]]
-
-
-class ChanWinner(Struct, kw_only=True, omit_defaults=True):
-    """The claim that has priority so far, and the cước that its hand holds."""
-
-    player: str
-    cuoc: list[str]
-
-
-class ChanMoveEvent(Struct, kw_only=True, omit_defaults=True):
-    """Ready to post once it has a `seq`. If the deal gave no `noc`, add a draw's `card` too."""
-
-    type: str
-    player: str
-    card: str | None = None
-    with_: str | None = field(name="with", default=None)
-    on: int | None = None
-
-
-class ChanMove(Struct, kw_only=True, omit_defaults=True):
-    """A move that the referee would take now, and what it would rule."""
-
-    event: ChanMoveEvent
-    fault: str | None = None
-    cuoc: list[str] | None = None
-    beaten: bool | None = None
-
-
-class ChanLive(Struct, kw_only=True, omit_defaults=True):
-    """A table of Chắn as it stands now. What does not apply is null."""
-
-    next_seq: int
-    phase: str | None
-    turn: str | None = None
-    offer: ChanOffer | None = None
-    noc_left: int | None = None
-    hands: dict[str, ChanCards] | None = None
-    winner: ChanWinner | None = None
-    moves: list[ChanMove] = []

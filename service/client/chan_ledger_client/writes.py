@@ -53,6 +53,7 @@ class ChanOpen(Struct, kw_only=True, tag="open"):
     currency: str | UnsetType = UNSET
     score_only: bool | UnsetType = UNSET
     rules: ChanRules | UnsetType = UNSET
+    pot: dict[str, int] | UnsetType = UNSET
 
 
 class Join(Struct, kw_only=True, tag="join"):
@@ -206,6 +207,7 @@ class Void(Struct, kw_only=True, tag="void"):
     """Abandon the round in progress."""
 
     reason: str
+    cancel_win: bool | UnsetType = UNSET
     at: datetime | UnsetType | None = UNSET
 
 
@@ -311,15 +313,40 @@ class Deposit(Struct, kw_only=True, tag="deposit"):
     amount: int
     currency: str | UnsetType = UNSET
     reason: str | UnsetType | None = UNSET
+    provider: str | UnsetType | None = UNSET
+    reference: str | UnsetType | None = UNSET
+    at: datetime | UnsetType | None = UNSET
 
 
 class Withdrawal(Struct, kw_only=True, tag="withdrawal"):
-    """Money from a wallet back to the cashier."""
+    """Money from a wallet to the cashier. If `pending`, it is held until a confirm or a cancel."""
 
     id: str
     player: str
     amount: int
     currency: str | UnsetType = UNSET
+    reason: str | UnsetType | None = UNSET
+    provider: str | UnsetType | None = UNSET
+    reference: str | UnsetType | None = UNSET
+    at: datetime | UnsetType | None = UNSET
+    pending: bool | UnsetType = UNSET
+
+
+class Confirm(Struct, kw_only=True, tag="confirm"):
+    """The bank has paid a pending withdrawal."""
+
+    id: str
+    transfer: str
+    reference: str | UnsetType | None = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class Cancel(Struct, kw_only=True, tag="cancel"):
+    """A pending withdrawal goes back to the wallet."""
+
+    id: str
+    transfer: str
+    reference: str | UnsetType | None = UNSET
     reason: str | UnsetType | None = UNSET
 
 
@@ -328,14 +355,48 @@ class Adjustment(Struct, kw_only=True, tag="adjustment"):
 
     id: str
     player: str
+    amount: int
     currency: str | UnsetType = UNSET
+    reason: str
+    allow_debt: bool | UnsetType = UNSET
+
+
+class Bonus(Struct, kw_only=True, tag="bonus"):
+    """A gift from the house's promotions."""
+
+    id: str
+    player: str
     amount: int
     reason: str
+    currency: str | UnsetType = UNSET
+
+
+class Opening(Struct, kw_only=True, tag="opening"):
+    """A balance carried over from another system, as the account's first money."""
+
+    id: str
+    player: str
+    amount: int
+    currency: str | UnsetType = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class Payout(Struct, kw_only=True, tag="payout"):
+    """The house takes its fees out."""
+
+    id: str
+    amount: int
+    reason: str
+    currency: str | UnsetType = UNSET
 
 
 class Reversal(Struct, kw_only=True, tag="reversal"):
-    """The mirror image of a transfer's or a settlement's entry, once only."""
+    """Takes back, once, what one of these names: `entry`, `transfer`, or `table` and `round`."""
 
     id: str
-    entry: int
+    entry: int | UnsetType | None = UNSET
+    transfer: str | UnsetType | None = UNSET
+    table: str | UnsetType | None = UNSET
+    round: int | UnsetType | None = UNSET
     reason: str
+    allow_debt: bool | UnsetType = UNSET

@@ -11,7 +11,6 @@ from service.console.pages import Page
 from service.console.templating import url
 from service.console.views.tables import last_event_at, table_asked
 from service.console.visits import Visit
-from service.writing.request import Post
 from service.writing.rescue import plan_rescue
 
 
@@ -38,7 +37,7 @@ async def rescue(visit: Visit) -> Page:
         return Preview(request, plan.postings, [event.type for event in plan.events])
 
     async def confirm(visit: Visit, request: bytes) -> str:
-        await visit.ledger.writer.post(Post(visit.caller, table.table, Raw(request), False))
+        await visit.ledger.writer.post_table(visit.caller, table.table, Raw(request))
         return url("/table", id=table.table)
 
     return await act(

@@ -8,7 +8,6 @@ from service.console.actions.form import Form
 from service.console.templating import url
 from service.console.visits import Visit
 from service.contract.decoding import decode
-from service.writing.transfers import post_transfer
 
 _transfers: msgspec.json.Decoder[Transfer] = msgspec.json.Decoder(Transfer)
 
@@ -16,10 +15,10 @@ _transfers: msgspec.json.Decoder[Transfer] = msgspec.json.Decoder(Transfer)
 async def try_transfer(visit: Visit, form: Form, **fields: object) -> Preview:
     request = msgspec.json.encode({"id": form.id, **fields})
     transfer = decode(_transfers, request)
-    reply = await post_transfer(visit.ledger.teller, visit.caller, transfer, dry_run=True)
-    return Preview(request.decode(), reply.postings)
+    reply = await visit.ledger.writer.post_command(visit.caller, transfer, dry_run=True)
+    return Preview(request.decode(), reply.postings or reply.proposed)
 
 
 async def confirm_transfer(visit: Visit, request: bytes) -> str:
-    reply = await post_transfer(visit.ledger.teller, visit.caller, decode(_transfers, request))
+    reply = await visit.ledger.writer.post_command(visit.caller, decode(_transfers, request))
     return url("/entry", n=reply.entry)

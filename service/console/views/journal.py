@@ -6,8 +6,8 @@ from litestar import get
 from msgspec.structs import replace
 
 from domain.games import GAMES
+from domain.ledger.accounts import Account
 from domain.ledger.money import Currency, Holding, Ordinal
-from domain.ledger.postings import Account
 from domain.text import Id
 from service.console.pages import Page
 from service.console.views.downloads import download_asked

@@ -55,7 +55,7 @@ class FeesQuery(DaysQuery, kw_only=True):
 
 
 class Figures(Struct, kw_only=True, gc=False):
-    """Wallets and stacks together. `opening` and the seven signed movements add up to `closing`."""
+    """All that players have. `opening` and the nine signed movements add up to `closing`."""
 
     opening: int
     deposits: int
@@ -65,6 +65,8 @@ class Figures(Struct, kw_only=True, gc=False):
     pot: Annotated[int, Meta(description="Taken from pots, less paid into them.")]
     fees: int
     adjustments: int
+    bonuses: int
+    carried_over: Annotated[int, Meta(description="Opening balances from another system.")]
     closing: int
     opening_in_play: Annotated[int, Meta(description="The part of `opening` that is in stacks.")]
     closing_in_play: int
@@ -192,8 +194,8 @@ async def _total(connection: Connection, days: Days) -> Figures:
     since = await journal.totals(connection, days.currency, days.through)
     moved = await reports.everyones_movements(connection, days)
     return Figures(
-        opening=before["wallet"] + before["stack"],
-        closing=since["wallet"] + since["stack"],
+        opening=before["wallet"] + before["stack"] + before["held"],
+        closing=since["wallet"] + since["stack"] + since["held"],
         opening_in_play=before["stack"],
         closing_in_play=since["stack"],
         **{name: int(moved[name]) for name in MOVEMENTS},

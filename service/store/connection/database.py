@@ -22,7 +22,7 @@ DEADLINE_S = 12
 # not idle, so no timeout frees their locks.
 _STATUS = f"""
     select current_setting('fsync')::boolean and pg_backend_pid() = $1,
-           (rebuilds, {IS_CITUS}),
+           (rebuild_count, {IS_CITUS}),
            (select count(pg_terminate_backend(pid)) from pg_stat_activity
             where application_name = 'chan-ledger serve' and usename = current_user
               and datname = current_database() and backend_xid is not null

@@ -124,7 +124,8 @@ def test_bots_play_every_kind_of_event_and_all_the_money_comes_home(score_only):
         wallets = table.facts.wallets
         for item in evening_of(seed, score_only):
             if isinstance(item, Deposit | Withdrawal):
-                wallets[item.player] = wallets.get(item.player, 0) + item.postings()[0].amount
+                change = item.amount if item.type == "deposit" else -item.amount
+                wallets[item.player] = wallets.get(item.player, 0) + change
             elif ruling := table.post(**msgspec.to_builtins(item)):
                 fees += sum(p.amount for p in ruling.postings if p.account == "fees")
         assert sum(map(table.facts.wallet, wallets)) + fees == sum(wallets.values())

@@ -109,7 +109,7 @@ async def _next_day(connection: Connection, after: int, through: int) -> _Day:
     sealed = await journal.entry(connection, last)
     changed = await store.last_change(connection, after, last)
     chain = sealed.hash.hex() if sealed else ""
-    return _Day(day, last, f"{FORMAT} {after} {chain} {changed} {head.rebuilds}")
+    return _Day(day, last, f"{FORMAT} {after} {chain} {changed} {head.rebuild_count}")
 
 
 async def _packed(found: dict[K, T]) -> list[bytes]:

@@ -1,0 +1,102 @@
+"""Checks that several kinds of command share."""
+
+from datetime import datetime
+
+from domain.ledger.accounts import ACCOUNTS
+from domain.ledger.books import Books
+from domain.ledger.controls import LimitKind
+from domain.ledger.entries import Entry
+from domain.ledger.evolve import may_make_debt
+from domain.ledger.limits import left_of, limit_reached
+from domain.ledger.money import MAX_AMOUNT
+from domain.ledger.players import Limit, PlayerAccount
+from domain.ledger.postings import net_of
+from domain.ledger.wallet import Wallet, check_debit
+from domain.refusal import Refusal
+
+
+def check_currency(books: Books, currency: str, field: str = "currency") -> None:
+    # A replay cannot know what was accepted then, since ISO withdraws codes.
+    if not (currency in books.decimals or currency in books.policy.coins or books.is_whole):
+        raise Refusal(
+            "unknown_currency",
+            f"{currency} is not an ISO 4217 code, nor one of the room's coins; check the "
+            "spelling, or have an admin add it to the policy's coins",
+            field=field,
+            values={"code": currency},
+        )
+
+
+def unknown_player(player: str) -> Refusal:
+    return Refusal(
+        "unknown_player",
+        f"{player} has no account; check the id, or post an open control first",
+        field="player",
+        values={"player": player},
+    )
+
+
+def account_or_new(books: Books, player: str) -> PlayerAccount:
+    """For a command that would make the account, if the policy lets it."""
+    account = books.accounts[player]
+    if account is None and books.policy.registered_only:
+        raise unknown_player(player)
+    return account or PlayerAccount()
+
+
+def _tightest_limit(
+    books: Books, player: str, currency: str, kind: LimitKind, wallet: Wallet, now: datetime
+) -> tuple[int, Limit] | None:
+    """What is left of the tightest limit of a kind, and that limit."""
+    account, tightest = books.accounts[player], None
+    for limit in account.limits if account else ():
+        if (limit.kind, limit.currency) == (kind, currency):
+            usage = books.usage[player, currency].get(limit.period)
+            left = left_of(limit, usage, wallet, now) if usage else None
+            if left is not None and (tightest is None or left < tightest[0]):
+                tightest = left, limit
+    return tightest
+
+
+def check_limits(
+    books: Books,
+    player: str,
+    currency: str,
+    kind: LimitKind,
+    wallet: Wallet,
+    amount: int,
+    now: datetime,
+) -> None:
+    tightest = _tightest_limit(books, player, currency, kind, wallet, now)
+    if tightest is not None and amount > tightest[0]:
+        raise limit_reached(player, tightest[1], tightest[0], amount, books.units(currency))
+
+
+def check_wallets(books: Books, entry: Entry) -> None:
+    if may_make_debt(entry):
+        return
+    changes = net_of([posting for posting in entry.postings if posting.account == "wallet"])
+    for player, change in changes.items():
+        if change < 0:
+            balance, units = (
+                books.wallets[player, entry.currency].balance,
+                books.units(entry.currency),
+            )
+            check_debit(player, balance, -change, units, "when it holds enough, use a new id")
+
+
+def check_totals(books: Books, entry: Entry) -> None:
+    """Tables only move money about, so a cap on what transfers bring in stops every overflow."""
+    after = books.totals[entry.currency].copy()
+    for posting in entry.postings:
+        after[posting.account] += posting.amount
+        if posting.account == "wallet" and posting.amount < 0 and may_make_debt(entry):
+            after["debt"] -= posting.amount
+    outside = [after.pop(account) for account, terms in ACCOUNTS.items() if terms.is_counterpart]
+    if max(sum(after.values()), *map(abs, outside)) > MAX_AMOUNT:
+        raise Refusal(
+            "too_much_money",
+            f"this would take the currency's total past "
+            f"{books.units(entry.currency).show(MAX_AMOUNT)}; post a smaller amount",
+            field="amount",
+        )

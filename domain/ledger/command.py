@@ -1,0 +1,47 @@
+"""What transfers and controls have in common."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from msgspec import Struct
+
+from domain.text import Id, read_id, read_note
+
+_READERS: dict[str, Callable[[str, str], str]] = {
+    "id": read_id,
+    "player": read_id,
+    "transfer": read_id,
+    "table": read_id,
+    "reason": read_note,
+}
+
+
+class BaseCommand(
+    Struct, tag_field="type", forbid_unknown_fields=True, omit_defaults=True, gc=False
+):
+    """Decoding leaves a command in its one normal form, so equal meanings compare equal."""
+
+    id: Id
+
+    # A new type has neither of these until it says so.
+    reversible: ClassVar[bool] = False
+    needs_approval: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        for name in self.__struct_fields__:
+            if name in _READERS and (text := getattr(self, name)) is not None:
+                setattr(self, name, _READERS[name](text, name))
+
+    @property
+    def type(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Poster(Struct, frozen=True, gc=False):
+    """The key that posts a command or an event."""
+
+    name: str
+    # The key's id. Release 1.0.0 did not record it.
+    key: int | None
+    is_finance: bool = False
+    needs_allowance: bool = False

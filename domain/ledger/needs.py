@@ -1,0 +1,176 @@
+"""Saying what a decision will look at, so that it can be fetched first.
+
+One fact may name the next: a reversal names an entry, and that entry its players. So a caller asks,
+fetches, and asks again, until nothing is missing.
+"""
+
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from domain.ledger import pot_returns
+from domain.ledger.books import Books, MissingFact, TableHistory
+from domain.ledger.command import Poster
+from domain.ledger.controls import CloseAccount, Review
+from domain.ledger.entries import NO_CURRENCY, Command, Entry
+from domain.ledger.reversals import original_of, returns_pot
+from domain.ledger.transfers import Deposit, Reversal
+from domain.refusal import Refusal
+from domain.text import fold
+
+# A pot seldom lasts longer. If it does, the next look goes several times as far.
+_NEARBY_ROUNDS = 8
+
+
+class Needs(Struct, gc=False):
+    """The keys that are missing from the `Books` field of the same name."""
+
+    books: Books
+    totals: set[str] = set()
+    wallets: set[tuple[str, str]] = set()
+    accounts: set[str] = set()
+    commands: set[str] = set()
+    # With what ended and what undid each.
+    entries: set[int] = set()
+    tables: set[str] = set()
+    rounds: set[tuple[str, int]] = set()
+    receipts: set[str] = set()
+    moved_alone: set[tuple[str, str]] = set()
+    usage: set[tuple[str, str]] = set()
+    folded_ids: set[str] = set()
+    # Their `currencies_of` and `shares_a_pot`.
+    holdings: set[str] = set()
+
+    def __bool__(self) -> bool:
+        return any(astuple(self)[1:])
+
+    def add_entries(self, entries: list[Entry]) -> None:
+        """To book what a table has already decided."""
+        for entry in entries:
+            self.add_postings(entry)
+            if entry.type == "close" and returns_pot(entry):
+                self.add_close(entry.table or "")
+
+    def add_postings(self, entry: Entry) -> None:
+        currency, wallets = entry.currency, self.books.wallets
+        if currency not in self.books.totals:
+            self.totals.add(currency)
+        for posting in entry.postings or entry.proposed:
+            if posting.player is not None and (posting.player, currency) not in wallets:
+                self.wallets.add((posting.player, currency))
+
+    def add_wallet(self, player: str | None, currency: str) -> None:
+        if currency not in self.books.totals:
+            self.totals.add(currency)
+        if player is not None and (player, currency) not in self.books.wallets:
+            self.wallets.add((player, currency))
+
+    def add_player(self, player: str, currency: str) -> None:
+        """To judge the player's own payment or buy-in."""
+        books = self.books
+        self.add_wallet(player, currency)
+        if player not in books.accounts:
+            self.accounts.add(player)
+        elif (account := books.accounts[player]) is None:
+            if (folded := fold(player)) not in books.folded_ids:
+                self.folded_ids.add(folded)
+        elif account.limits and (player, currency) not in books.usage:
+            self.usage.add((player, currency))
+
+    def add_command(self, command: Command, poster: Poster) -> None:
+        books = self.books
+        self.add_record(command.id)
+        currency, player = getattr(command, "currency", None), getattr(command, "player", None)
+        self.add_wallet(None, currency or NO_CURRENCY)
+        if player is not None:
+            self.add_player(player, currency or NO_CURRENCY)
+        if command.needs_approval and currency:
+            self._add_moved_alone(poster.name, currency)
+        if isinstance(command, Deposit):
+            if command.receipt and command.receipt not in books.receipts:
+                self.receipts.add(command.receipt)
+            return
+        self.add_wallet(None, NO_CURRENCY)
+        if isinstance(command, Review):
+            self._add_entry(command.entry)
+        elif isinstance(command, CloseAccount):
+            self._add_holdings(command.player)
+        elif isinstance(command, Reversal):
+            self._add_reversal(command, poster)
+        elif named := getattr(command, "transfer", None):
+            first = self.add_record(named)
+            if first and first.waits and first.transfer:
+                self.add_command(first.transfer, poster)
+
+    def add_record(self, command_id: str) -> Entry | None:
+        """What was first done under an id and, if that was to wait, how the wait ended."""
+        if command_id not in self.books.commands:
+            self.commands.add(command_id)
+            return None
+        record = self.books.commands[command_id]
+        if not isinstance(record, Entry):
+            return None
+        if record.waits:
+            self._add_entry(record.entry)
+        return record
+
+    def add_table(self, table_id: str) -> TableHistory | None:
+        if table_id not in self.books.tables:
+            self.tables.add(table_id)
+        return self.books.tables.get(table_id)
+
+    def add_rounds(self, table_id: str, first: int, last: int) -> None:
+        if (history := self.add_table(table_id)) is None:
+            return
+        for number in range(max(first, 1), min(last, history.last_round) + 1):
+            if number not in history.rounds:
+                self.rounds.add((table_id, number))
+
+    def add_close(self, table_id: str) -> None:
+        if history := self.add_table(table_id):
+            self._add_pot(table_id, history.last_round)
+
+    def _add_entry(self, number: int) -> None:
+        if number not in self.books.entries:
+            self.entries.add(number)
+
+    def _add_moved_alone(self, name: str, currency: str) -> None:
+        books = self.books
+        if currency in books.policy.approval_over and (name, currency) not in books.moved_alone:
+            self.moved_alone.add((name, currency))
+
+    def _add_holdings(self, player: str) -> None:
+        if player not in self.books.currencies_of:
+            self.holdings.add(player)
+        for currency in self.books.currencies_of.get(player, ()):
+            self.add_wallet(player, currency)
+
+    def _add_reversal(self, reversal: Reversal, poster: Poster) -> None:
+        if reversal.entry is not None:
+            self._add_entry(reversal.entry)
+        elif reversal.transfer is not None:
+            self.add_record(reversal.transfer)
+        else:
+            self.add_rounds(reversal.table or "", reversal.round or 0, reversal.round or 0)
+        for currency in self.books.policy.approval_over:
+            self._add_moved_alone(poster.name, currency)
+        with suppress(MissingFact, Refusal):
+            original = original_of(reversal, self.books)
+            self._add_entry(original.entry)
+            self.add_postings(original)
+            if original.table and original.round:
+                self.add_rounds(original.table, original.round, original.round)
+                of_round = self.books.tables[original.table].of_round(original.round)
+                if any(p.account == "pot" for entry in of_round for p in entry.postings):
+                    self._add_pot(original.table, original.round)
+
+    def _add_pot(self, table_id: str, number: int) -> None:
+        try:
+            entries = pot_returns.same_pot(self.books.tables[table_id], number)
+        except MissingFact as missing:
+            reach = max(_NEARBY_ROUNDS, 8 * abs(missing.key - number))
+            self.add_rounds(table_id, number - reach, number + reach)
+        else:
+            for entry in entries:
+                self.add_postings(entry)

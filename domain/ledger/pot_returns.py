@@ -1,0 +1,84 @@
+"""Giving pot money back when a round is reversed, so that each contribution comes back once.
+
+A reversal does not reach into the table, whose pot may be long gone. So the house pays the
+contributions back, from `adjustments`, and recovers them if the pot is later returned: by the
+reversal of the round that won it, or by the table's close.
+"""
+
+from collections.abc import Iterable
+
+from domain.ledger.books import TableHistory
+from domain.ledger.entries import Entry
+from domain.ledger.postings import Posting, Reason, net_of
+
+Amounts = dict[str, int]
+
+
+def contributed(entries: Iterable[Entry]) -> Amounts:
+    """What each player put in the pot, less what a void gave back."""
+    net = net_of(_postings(entries, ("pot_in", "pot_refund"), undoing=False))
+    return {player: -amount for player, amount in net.items() if amount}
+
+
+def for_reversal(history: TableHistory, number: int) -> list[Posting]:
+    """The round's own contributions and, if it won the pot, everyone else's."""
+    own, won = contributed(history.of_round(number)), _wins_pot(history.of_round(number))
+    if not own and not won:
+        return []
+    entries = same_pot(history, number)
+    back = net_of(_postings(entries, ("pot_in", "pot_return"), undoing=True))
+    at_close = net_of(_postings(entries, ("pot_return",), undoing=False))
+    postings = []
+    for player, put_in in contributed(entries).items():
+        due = put_in - back.get(player, 0) - at_close.get(player, 0)
+        of_round = min(due, own.get(player, 0))
+        shares: dict[Reason, int] = {"pot_in": of_round, "pot_return": (due - of_round) * won}
+        postings += [
+            Posting("wallet", amount, reason, player, undoing="reversal")
+            for reason, amount in shares.items()
+            if amount
+        ]
+    return _balanced(postings)
+
+
+def for_close(history: TableHistory) -> list[Posting]:
+    """A close returns the whole pot, so it takes back what reversals have already paid."""
+    entries = same_pot(history, history.last_round)
+    back = net_of(_postings(entries, ("pot_in", "pot_return"), undoing=True))
+    return _balanced(
+        [Posting("wallet", -n, "pot_return", p, undoing="reversal") for p, n in back.items() if n]
+    )
+
+
+def same_pot(history: TableHistory, number: int) -> list[Entry]:
+    """The entries from just after the pot was last won, to its next win or the table's end."""
+    first = last = number
+    while first > 0 and not _wins_pot(history.of_round(first - 1)):
+        first -= 1
+    while last < history.last_round and not _wins_pot(history.of_round(last)):
+        last += 1
+    entries = [entry for n in range(first, last + 1) for entry in history.of_round(n)]
+    if history.closing and not _wins_pot(history.of_round(last)):
+        entries.append(history.closing)
+    return entries
+
+
+def _wins_pot(entries: list[Entry]) -> bool:
+    return any(posting.reason == "pot_award" for entry in entries for posting in entry.postings)
+
+
+def _postings(
+    entries: Iterable[Entry], reasons: tuple[Reason, ...], undoing: bool
+) -> list[Posting]:
+    return [
+        posting
+        for entry in entries
+        for posting in entry.postings
+        if posting.reason in reasons and bool(posting.undoing) == undoing
+    ]
+
+
+def _balanced(postings: list[Posting]) -> list[Posting]:
+    total = sum([posting.amount for posting in postings])
+    house = Posting("adjustments", -total, "pot_return", undoing="reversal")
+    return [*postings, house] if postings else []

@@ -1,0 +1,1 @@
+"""Fetching what decisions need: one query for each kind of fact, however many ask for it."""

@@ -1,0 +1,65 @@
+"""The rows that only transfers and controls make."""
+
+from datetime import UTC
+
+from domain.ledger.books import Books
+from domain.ledger.controls import Allow, Review, SetLimit, SetPolicy
+from domain.ledger.entries import Entry
+from domain.ledger.evolve import Changes
+from domain.ledger.transfers import Deposit, Payment
+from service.projections.records import encode
+from service.store.rows import (
+    AccountRow,
+    MoneyRows,
+    MovedAloneRow,
+    PaymentRow,
+    PlayerTransferRow,
+    PolicyRow,
+    ReviewRow,
+    WaitingRow,
+)
+
+
+def project_accounts(entry: Entry, changes: Changes, rows: MoneyRows) -> None:
+    by_control = entry.control is not None
+    sets_status = by_control and not isinstance(entry.control, Allow | SetLimit)
+    for player, account in changes.accounts.items():
+        rows.accounts.append(
+            AccountRow(player, entry.entry, by_control, sets_status, encode(account))
+        )
+
+
+def project_command(entry: Entry, changes: Changes, books: Books, rows: MoneyRows) -> None:
+    number, currency = entry.entry, entry.currency
+    for player in changes.wallets:
+        rows.player_transfers.append(PlayerTransferRow(player, currency, number))
+    if entry.waits is not None:
+        rows.waiting[number] = WaitingRow(number, entry.waits, currency, entry.recorded_at)
+    elif isinstance(payment := entry.withdrawal or entry.transfer, Payment):
+        _project_payment(entry, payment, rows)
+    elif entry.counts_toward_approval:
+        rows.moved_alone.append(MovedAloneRow(entry.posted_by, currency, number, entry.size))
+    elif isinstance(entry.control, SetPolicy):
+        rows.policies.append(PolicyRow(number, encode(books.policy)))
+    elif isinstance(entry.control, Review):
+        rows.reviews.append(ReviewRow(number, entry.control.entry))
+    if entry.ends is not None and rows.waiting.pop(entry.ends, None) is None:
+        rows.ended_waits.append(entry.ends)
+
+
+def _project_payment(entry: Entry, payment: Payment, rows: MoneyRows) -> None:
+    if payment.provider or payment.reference:
+        rows.payments.append(
+            PaymentRow(
+                entry.entry,
+                payment.id,
+                payment.type,
+                payment.player,
+                payment.currency,
+                payment.amount,
+                payment.provider,
+                payment.reference,
+                payment.receipt if isinstance(payment, Deposit) else None,
+                (payment.at or entry.recorded_at).astimezone(UTC),
+            )
+        )

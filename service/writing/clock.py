@@ -1,0 +1,57 @@
+"""Refusing to date entries by a clock that cannot be right."""
+
+import time
+from datetime import UTC, datetime
+
+import structlog
+
+from domain.refusal import Refusal
+from service import metrics
+
+TOLERANCE_S = 30
+# Unlike the monotonic clock, this one goes on while the machine sleeps.
+_STEADY_CLOCK = getattr(time, "CLOCK_BOOTTIME", time.CLOCK_MONOTONIC)
+
+log = structlog.get_logger()
+
+
+class Clock:
+    """Entries are dated by the database's clock, which every instance shares."""
+
+    def __init__(self) -> None:
+        self._ahead_of_steady_s = time.time() - time.clock_gettime(_STEADY_CLOCK)
+        self._fault: str | None = None
+
+    def check(self, asked: datetime, database_time: datetime, last_entry: datetime) -> None:
+        """`asked` is this instance's time just before it asked for the database's."""
+        now, steady = datetime.now(UTC), time.clock_gettime(_STEADY_CLOCK)
+        apart_s = (database_time - min(max(database_time, asked), now)).total_seconds()
+        jump_s = now.timestamp() - steady - self._ahead_of_steady_s
+        fault = None
+        if abs(jump_s) > TOLERANCE_S:
+            fault = (
+                f"this instance's clock has jumped by {jump_s:+,.0f} s; set it right or, if the "
+                "new time is the right one, restart the instance"
+            )
+        elif abs(apart_s) > TOLERANCE_S:
+            fault = (
+                f"the database's clock differs from this instance's by {apart_s:+,.0f} s; "
+                "set the wrong one right"
+            )
+        elif (last_entry - database_time).total_seconds() > TOLERANCE_S:
+            fault = (
+                f"the last entry is dated {last_entry:%Y-%m-%d %H:%M:%S} UTC, which is in the "
+                "future; check the clocks and, if they are right, run `chan-ledger correct-clock`"
+            )
+        else:
+            # Slow drift, and small corrections of it, are normal.
+            self._ahead_of_steady_s += jump_s
+        if fault and not self._fault:
+            log.error("clock is wrong", cause=fault)
+        self._fault = fault
+        metrics.CLOCK_OK.set(fault is None)
+        self.require_right()
+
+    def require_right(self) -> None:
+        if self._fault:
+            raise Refusal("clock_wrong", f"no money can move, because {self._fault}")

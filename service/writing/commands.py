@@ -1,0 +1,106 @@
+"""A request's transfers or controls, each carried out once for its id."""
+
+from collections.abc import Sequence
+
+from domain.games import GAMES
+from domain.ledger.books import Books, MissingFact
+from domain.ledger.command import Poster
+from domain.ledger.controls import SetPolicy
+from domain.ledger.decide import decide
+from domain.ledger.entries import Command, Entry, RefusedCommand
+from domain.ledger.needs import Needs
+from domain.refusal import Refusal
+from domain.text import check_new_id, check_not_blank
+from service.contract.replies import TransferReply, transfer_reply
+from service.writing.batch import Batch
+
+# These say that the request itself is wrong, so the same id may be sent again once it is right.
+_NOT_STORED = ("invalid_request", "forbidden")
+
+
+class CommandsJob:
+    """They go in order, as far as the first that is refused."""
+
+    def __init__(self, commands: Sequence[Command], poster: Poster, file: str | None) -> None:
+        self.weight: float = len(commands)
+        self.replies: list[TransferReply] = []
+        self.refusal: Refusal | None = None
+        self._commands = commands
+        self._poster = poster
+        self._file = file
+
+    def add_needs(self, needs: Needs) -> None:
+        for command in self._commands:
+            needs.add_command(command, self._poster)
+        if self._file is not None:
+            needs.add_record(self._file)
+
+    def book(self, batch: Batch) -> None:
+        try:
+            for command in self._commands:
+                is_duplicate = batch.books.commands[command.id] is not None
+                if not is_duplicate:
+                    self._carry_out(command, batch)
+                self.replies.append(self._answer(command, batch.books, is_duplicate))
+        except Refusal as refusal:
+            self.refusal = refusal
+        except MissingFact:
+            # It names something that this very batch has made. The next attempt can fetch that.
+            return
+
+    def _carry_out(self, command: Command, batch: Batch) -> None:
+        _check_text(command, batch.books)
+        name, key = self._poster.name, self._poster.key
+        try:
+            entries = decide(command, batch.context(self._poster, self._file))
+        except Refusal as no:
+            if no.code in _NOT_STORED:
+                raise
+            batch.refuse(
+                RefusedCommand(
+                    batch.now, name, command, no.code, no.detail, no.field, key, no.values
+                )
+            )
+        else:
+            for entry in entries:
+                batch.enter(entry)
+
+    def _answer(self, command: Command, books: Books, is_duplicate: bool) -> TransferReply:
+        first = books.commands[command.id]
+        if first is None or first.command != command or first.posted_by != self._poster.name:
+            raise _id_conflict(command, first, self._poster)
+        if isinstance(first, RefusedCommand):
+            raise Refusal(first.code, first.detail, field=first.field, values=first.values)
+        ending = books.ended_by[first.entry] if first.waits == "awaiting_approval" else None
+        if ending is not None and ending.transfer is None:
+            detail = f"{ending.posted_by} rejected this transfer in entry {ending.entry}"
+            raise Refusal("rejected", f"{detail}; to ask again, use a new id")
+        return transfer_reply(command.id, ending or first, is_duplicate)
+
+
+def _check_text(command: Command, books: Books) -> None:
+    """Only for new commands, since what an earlier release stored must still be answered."""
+    check_new_id(command.id, "id")
+    check_not_blank(getattr(command, "reason", None))
+    player = getattr(command, "player", None)
+    if player is not None and books.accounts[player] is None:
+        check_new_id(player, "player")
+    if isinstance(command, SetPolicy) and (games := set(command.policy.fees or ()) - GAMES.keys()):
+        detail = f"{min(games)!r} is not a game; give fees for {' or '.join(GAMES)}"
+        raise Refusal("invalid_request", detail, field="policy.fees")
+
+
+def _id_conflict(command: Command, first: Entry | RefusedCommand | None, poster: Poster) -> Refusal:
+    name = first.posted_by if first else ""
+    outcome = f"as entry {first.entry}" if isinstance(first, Entry) else "and it was refused"
+    if name == poster.name:
+        detail = (
+            f"{name} already posted id {command.id} with other content, {outcome}; use a new id"
+        )
+    else:
+        detail = (
+            f"{name} already posted id {command.id}, {outcome}; check that this is not the same "
+            "payment before you use a new id"
+        )
+    values: dict[str, str | int] = {"posted_by": name, "entry": getattr(first, "entry", 0)}
+    return Refusal("id_conflict", detail, field="id", values=values)
