@@ -1,5 +1,7 @@
 """A person with a phone, who keeps score."""
 
+import asyncio
+import re
 from urllib.parse import parse_qs, urlsplit
 
 from playwright.async_api import expect
@@ -7,6 +9,7 @@ from playwright.async_api import expect
 from tests.client import numbered, ok, unique
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+WRITES = re.compile(r"/events\?$")
 ROWS = ("Front", "Middle", "Back")
 
 
@@ -16,6 +19,17 @@ def places(front, middle, back):
 
 # An wins two rows and loses one.
 CLOSE_ROUND = {"type": "showdown", "hands": {"An": places(1, 1, 2), "Bình": places(2, 2, 1)}}
+SWEEP = {"An": "111", "Bình": "222"}
+
+
+async def lose_the_reply(route):
+    await route.fetch()
+    await route.abort()
+
+
+def excuse(complaints, *causes):
+    """Chromium logs each request that fails."""
+    complaints[:] = [said for said in complaints if not any(cause in said for cause in causes)]
 
 
 class Club:
@@ -27,21 +41,29 @@ class Club:
         self._service, self._visit = service, visit
 
     async def phone(self, table=None, **options):
-        page = await self._visit(self._service, **PHONE, **options)
+        """With no service worker, as over plain HTTP, unless `service_workers="allow"`."""
+        page = await self._visit(self._service, **PHONE | {"service_workers": "block"} | options)
         await page.request.post("/", form={"key": self.api.key}, max_redirects=0)
         await page.goto(f"/scorekeeper/game?id={table}" if table else "/")
         return Phone(page)
 
-    def game(self, *events, stake=1):
-        """Between An and Bình."""
+    def game(self, *events, stake=1, players=("An", "Bình")):
         table = unique(f"{self.name}.game")
         opening = {"type": "open", "game": "capsa", "stake": stake, "score_only": True}
-        joins = [{"type": "join", "player": player} for player in ("An", "Bình")]
+        joins = [{"type": "join", "player": player} for player in players]
         ok(self.api.events(table, numbered([opening, *joins, *events])))
         return table
 
     def view(self, table):
         return self.api.read(f"/v1/tables/{table}")
+
+    def post(self, table, *events):
+        """As another phone would."""
+        ok(self.api.events(table, numbered(events, self.view(table)["next_seq"])))
+
+    def changes(self, table):
+        events = self.api.every(f"/v1/tables/{table}/events")
+        return [event["type"] for event in events if event["type"] not in ("open", "join")]
 
 
 class Phone:
@@ -85,6 +107,38 @@ class Phone:
     async def choose(self, name):
         await self.page.get_by_role("dialog").get_by_role("button", name=name, exact=True).click()
 
+    async def save(self, number, by_player):
+        await self.tap(by_player)
+        await self.button(f"Save round {number}").click()
+        await expect(self.button(f"Save round {number}")).to_be_hidden()
+
+    async def change(self, number, how):
+        await self.button(f"Round {number}").click()
+        await self.choose(how)
+
+    async def signal(self, is_there):
+        await self.page.context.set_offline(not is_there)
+
+    async def looks_for_news(self):
+        await self.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    async def second_tab(self):
+        tab = await self.page.context.new_page()
+        await tab.goto(self.page.url)
+        return Phone(tab)
+
+    async def has_installed(self):
+        async with asyncio.timeout(20):
+            while not await self.page.evaluate(_IS_INSTALLED):
+                await self.page.wait_for_timeout(50)
+
+    async def waits_with(self, *changes):
+        await expect(self.page.locator("#queue li")).to_have_text(list(changes))
+
+    async def lists(self, *rounds):
+        """Each is a row's text, newest first."""
+        await expect(self.page.locator("#rounds tbody tr")).to_have_text(list(rounds))
+
     async def previews(self, *figures):
         await expect(self.page.locator("#preview .figure")).to_have_text(list(figures))
 
@@ -95,9 +149,13 @@ class Phone:
 
     async def fits(self):
         """Nothing is wider than the phone, and nothing that takes a tap is under 44 px."""
-        assert await self.page.evaluate("document.documentElement.scrollWidth") == 360
+        width = await self.page.evaluate("document.documentElement.scrollWidth")
+        assert width == self.page.viewport_size["width"]
         assert await self.page.evaluate(_SMALL_TARGETS) == []
 
+
+_IS_INSTALLED = """async () =>
+    Boolean(navigator.serviceWorker.controller && await caches.match("/scorekeeper/game"))"""
 
 _SMALL_TARGETS = """() => [...document.querySelectorAll("button, .button, select, input, summary")]
     .map((control) => control.type === "checkbox" ? control.closest("label") : control)

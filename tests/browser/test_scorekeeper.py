@@ -1,9 +1,10 @@
+import re
 import struct
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.scorekeeping import CLOSE_ROUND, Club
+from tests.browser.scorekeeping import CLOSE_ROUND, SWEEP, Club
 from tests.client import Client, unique
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -37,6 +38,7 @@ async def test_a_whole_evening_from_the_names_to_the_picture(club):
     await phone.field("Points").fill("5")
     await phone.fits()
     await phone.start()
+    await phone.waits_with()
     rules = club.view(phone.table)["rules"]
     assert (rules["bonuses"]["full_house"]["middle"], rules["specials"]["six_pairs"]) == (None,) * 2
 
@@ -122,7 +124,7 @@ async def test_any_name_stays_text_and_a_mistake_is_pointed_out(shared, visit):
         ("Player 2", "<img>", None),
         ("Player 3", "12", None),
         ("Player 4", "Ravi a/l Kumar", None),
-        ("Base points", "1.000", "digits only"),
+        ("Base points", "1.000", "no mark between thousands"),
         ("Base points", "1", None),
     ]:
         await phone.page.get_by_label(label).fill(typed)
@@ -183,8 +185,32 @@ async def test_words_and_numbers_follow_the_language_and_a_switch_loses_nothing(
     await phone.fits()
 
 
-async def test_a_key_sees_its_own_games_the_latest_played_first(shared, club):
+async def test_a_key_lists_its_own_games_the_latest_played_first_and_puts_one_away(club):
     tables = [club.game() for _ in range(13)]
+    club.post(tables[0], CLOSE_ROUND)
+    phone = await club.phone()
+    cards = phone.page.get_by_role("listitem")
+
+    async def lists(wanted):
+        await expect(cards).to_have_count(len(wanted))
+        for card, table in zip(await cards.all(), wanted, strict=True):
+            await expect(card.locator("a")).to_have_attribute(
+                "href", f"/scorekeeper/game?id={table}"
+            )
+
+    await lists([tables[0], *tables[:1:-1]])
+    await expect(cards.first).to_have_text(re.compile(r", \d\d:\d\d.*Rounds: 1 · Base.points.1"))
+    await phone.button("Earlier games").click()
+    await lists([tables[0], *tables[:0:-1]])
+    await phone.button("Put away").first.click()
+    await lists(tables[:0:-1])
+    await phone.page.get_by_role("link", name="Games put away").click()
+    await lists(tables[:1])
+    await phone.button("Bring it back").click()
+    await lists([])
+
+
+async def test_a_key_opens_only_its_own_games(shared, club):
     others = Club(shared, None).game()
 
     def get(key, path):
@@ -192,15 +218,114 @@ async def test_a_key_sees_its_own_games_the_latest_played_first(shared, club):
         browser.post("/", data={"key": key})
         return browser.get(path)
 
-    first, second = (get(club.api.key, f"/scorekeeper?page={page}").text for page in (1, 2))
-    assert sorted(tables[1:], key=first.index) == tables[:0:-1]
-    assert (tables[0] in first, tables[0] in second, others in first) == (False, True, False)
     for key, path, status in [
         (club.api.key, f"/scorekeeper/game?id={others}", 403),
-        (club.api.key, f"/scorekeeper/game?id={club.name}.none", 404),
-        (club.api.key, "/scorekeeper?page=0", 400),
         (shared.api.key, "/scorekeeper", 200),
         (shared.api.key, f"/scorekeeper/game?id={others}", 403),
         (shared.client("finance").key, "/scorekeeper", 403),
     ]:
         assert get(key, path).status_code == status, path
+
+
+async def test_a_deleted_round_comes_back_and_who_sat_out_is_corrected(club):
+    table = club.game(CLOSE_ROUND, players=("An", "Bình", "Chi"))
+    phone = await club.phone(table)
+    await phone.change(1, "Edit")
+    await phone.change(1, "Delete")
+    await phone.mark("Chi", "Sits out")
+    await phone.save(2, SWEEP)
+    await phone.lists("2+6−6–", "1Deleted")
+    await expect(phone.alert).to_have_count(0)
+
+    await phone.button("Round 1").click()
+    await expect(phone.page.get_by_role("dialog")).to_contain_text("An112Bình221ChiSits out")
+    await phone.choose("Bring it back")
+    await phone.lists("2+6−6–", "1+1−1–")
+    await phone.change(1, "Edit")
+    await phone.mark("Bình", "Sits out")
+    await phone.mark("Chi", "Foul")
+    await phone.save(1, {})
+    await phone.lists("2+6−6–", "1+6–−6")
+    await phone.stands(("An", "+12"), ("Bình", "−6"), ("Chi", "−6"))
+    assert club.view(table)["standings"] == {"An": 12, "Bình": -6, "Chi": -6}
+
+
+async def test_ending_offers_to_save_the_entered_round_and_keeps_everyone_in_place(club):
+    phone = await club.phone(club.game(players=("Chi", "Bình", "An")))
+    await phone.mark("Chi", "Sits out")
+    await phone.tap({"An": "111"})
+    await phone.button("End the game").click()
+    await expect(phone.page.get_by_role("dialog")).to_contain_text("is not saved")
+    await expect(phone.button("Save it and end")).to_be_hidden()
+    await phone.choose("Cancel")
+    await phone.tap({"Bình": "222"})
+    await phone.button("End the game").click()
+    await phone.choose("Save it and end")
+    await expect(phone.page.get_by_text("Final standings")).to_be_visible()
+
+    other = await club.phone(phone.table)
+    for each in (phone, other):
+        await each.stands(("An", "+6"), ("Chi", "0"), ("Bình", "−6"))
+        await each.lists("1–−6+6")
+        await expect(each.page.locator("#ranking [data-seat='2']")).to_have_text("An")
+    club.game({"type": "close"})
+    await other.page.goto("/scorekeeper")
+    await expect(other.page.get_by_role("listitem").first).to_contain_text("EndedAn0Bình0Rounds: 0")
+
+
+async def test_names_that_start_alike_show_the_part_that_differs(club):
+    names = ["Nguyễn Văn An", "Nguyễn Văn Bình", "Nguyễn Thị Hoa", "Nguyễn Thị Hương"]
+    phone = await club.phone(club.game(players=names), viewport={"width": 320, "height": 640})
+    labels = phone.page.locator("#rows fieldset").first.locator("bdi")
+    await expect(labels).to_have_text(["An", "Bình", "Hoa", "Hương"])
+    assert await labels.evaluate_all("all => all.every((e) => e.scrollWidth <= e.clientWidth)")
+    await phone.stands(*[(name, "0") for name in names])
+    await phone.fits()
+
+    shorten = "async (n) => (await import('/static/scorekeeper/names.js')).shortNames(n).join()"
+    for given, short in {
+        "An,Anh,Ravi Kumar": "An,Anh,Ravi Kumar",
+        "Muhammad,Muhammad Ali,Muhammad Amirul,Muhammad Amirah": "Muhammad,Ali,A…ul,A…ah",
+        "Lê Văn An,Lê Văn Hà,Trần Văn An,Trần Văn Hà": "L.An,L.Hà,T.An,T.Hà",
+        "Lê Văn An,Lê Văn Hà,Lê Thị An,Lê Thị Mai": "1 An,Hà,3 An,Mai",
+    }.items():
+        assert await phone.page.evaluate(shorten, given.split(",")) == short
+
+
+async def test_a_houses_own_names_fractions_and_overall_point_reach_every_phone(club):
+    phone = await club.phone()
+    await phone.new_game("An", "Bình")
+    await phone.page.get_by_label("Base points").fill("0,5")
+    await phone.page.get_by_text("House rules").click()
+    await phone.page.get_by_role("checkbox", name="Overall point").check()
+    for name in ("12 Raja J-Q-K", "Double"):
+        await phone.button("Add a special hand").click()
+        await phone.field("Name of the hand").last.fill(name)
+        await phone.field("Points").last.fill("5")
+    await phone.start()
+    await phone.tap({"An": "112", "Bình": "221"})
+    await phone.previews("+1.00", "−1.00")
+    await phone.button("Pair by pair").click()
+    await expect(phone.page.get_by_role("dialog")).to_contain_text("Back −1Overall point +1")
+
+    other = await club.phone(phone.table)
+    await expect(other.page.locator("#caption")).to_contain_text("Base points 0.50")
+    await other.mark("An", "12 Raja J-Q-K (5)")
+    await other.save(1, {})
+    await other.stands(("An", "+2.50"), ("Bình", "−2.50"))
+    await other.mark("An", "Double (5)")
+    await other.button("Pair by pair").click()
+    await expect(other.page.get_by_role("dialog")).to_contain_text("AnDouble")
+
+
+async def test_a_bonus_that_contradicts_the_places_is_pointed_out(club):
+    phone = await club.phone(club.game())
+    doubts = phone.page.locator(".doubt").filter(visible=True)
+    await phone.tap(SWEEP)
+    await phone.field("Bonus of Bình, Middle").select_option(label="Full house (2)")
+    await expect(doubts).to_contain_text("Bình has Full house, but is not placed above An")
+    await expect(phone.button("Save round 1")).to_be_enabled()
+    await phone.field("Bonus of An, Middle").select_option(label="Full house (2)")
+    await expect(doubts).to_have_count(0)
+    await phone.field("Bonus of Bình, Middle").select_option(label="Four of a kind (8)")
+    await expect(doubts).to_have_count(1)

@@ -1,29 +1,18 @@
-import re
+import json
 
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.scorekeeping import CLOSE_ROUND
-from tests.client import numbered, ok
+from tests.browser.scorekeeping import CLOSE_ROUND, SWEEP, WRITES, excuse, lose_the_reply, places
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-WRITES = re.compile(r"/events\?$")
+FOUL_BY_AN = {"An": {"foul": True}, "Bình": places(1, 1, 1)}
 
 
 async def enter_a_sweep(phone):
-    await phone.tap({"An": "111", "Bình": "222"})
+    await phone.tap(SWEEP)
     await phone.previews("+6", "−6")
-
-
-async def lose_the_reply(route):
-    await route.fetch()
-    await route.abort()
-
-
-def excuse(complaints, *causes):
-    """Chromium logs each request that fails."""
-    complaints[:] = [said for said in complaints if not any(cause in said for cause in causes)]
 
 
 async def test_a_double_tap_saves_once_and_undoes_once(club):
@@ -46,8 +35,7 @@ async def test_a_lost_reply_opens_one_game_and_saves_one_round(club, complaints)
     await enter_a_sweep(phone)
     await phone.page.route(WRITES, lose_the_reply, times=1)
     await phone.button("Save round 1").click()
-    await expect(phone.page.get_by_role("heading", name="Round 2")).to_be_visible()
-    await expect(phone.button("Undo")).to_be_enabled()
+    await phone.stands(("An", "+6"), ("Bình", "−6"))
     assert [table["next_seq"] for table in club.api.every("/v1/tables")] == [5]
     assert len(complaints) == 2
     excuse(complaints, "ERR_FAILED")
@@ -63,7 +51,7 @@ async def test_a_reload_loses_neither_a_half_entered_round_nor_an_unanswered_one
     await phone.previews("+8", "−8")
     await phone.page.route(WRITES, lose_the_reply)
     await phone.button("Save round 1").click()
-    await expect(phone.alert).to_contain_text("No answer yet")
+    await expect(phone.alert).to_contain_text("Changes waiting: 1")
     await phone.page.close()
     phone.page = await phone.page.context.new_page()
     await phone.page.goto(f"/scorekeeper/game?id={table}")
@@ -73,41 +61,109 @@ async def test_a_reload_loses_neither_a_half_entered_round_nor_an_unanswered_one
     excuse(complaints, "ERR_FAILED")
 
 
-async def test_a_round_saved_with_no_signal_goes_when_the_signal_is_back(club, complaints):
+async def test_a_saves_own_reply_moves_the_game_on(club, complaints):
     phone = await club.phone(club.game())
-    await phone.tap({"An": "111"})
-    await phone.page.context.set_offline(True)
-    await phone.tap({"Bình": "222"})
-    await expect(phone.alert).to_contain_text("No connection")
-    await phone.button("Save round 1").click()
-    await expect(phone.alert).to_contain_text("No answer yet")
-    await phone.page.context.set_offline(False)
+    await enter_a_sweep(phone)
+    await phone.page.route("**/events?after=*", lambda route: route.abort())
+    await phone.save(1, {})
     await phone.stands(("An", "+6"), ("Bình", "−6"))
-    await expect(phone.alert).to_have_count(0)
-    excuse(complaints, "ERR_INTERNET_DISCONNECTED")
+    await expect(phone.button("Save round 2")).to_be_disabled()
+    await phone.page.reload()
+    await phone.lists("1+6−6")
+    excuse(complaints, "ERR_FAILED")
 
 
-async def test_another_phones_round_is_shown_and_what_was_typed_is_kept(club, complaints):
+async def test_a_round_that_another_phone_got_in_before_waits_for_a_decision(club, complaints):
     table = club.game()
     phone = await club.phone(table)
     await enter_a_sweep(phone)
 
     async def come_second(route):
-        ok(club.api.events(table, numbered([CLOSE_ROUND], 4)))
+        club.post(table, CLOSE_ROUND)
         await route.continue_()
 
     await phone.page.route(WRITES, come_second, times=1)
     await phone.button("Save round 1").click()
-    await expect(phone.alert).to_contain_text("Not saved: another phone")
-    await phone.stands(("An", "+1"), ("Bình", "−1"))
-    await phone.previews("+6", "−6")
+    await expect(phone.alert).to_contain_text("Not saved: Round 2Another phone saved round 1 first")
+    await phone.page.goto("/scorekeeper")
+    await phone.alert.get_by_role("link", name="Open it").click()
+    await expect(phone.alert).to_contain_text("On this phoneFrontMiddleBackAn111Bình222")
+    await phone.button("Save mine").click()
+    await phone.stands(("An", "+7"), ("Bình", "−7"))
 
-    ok(club.api.events(table, numbered([CLOSE_ROUND], 5)))
-    await phone.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    await expect(phone.alert).to_contain_text("Another phone has changed this game")
-    await phone.button("Save round 3").click()
-    await phone.stands(("An", "+8"), ("Bình", "−8"))
+    await enter_a_sweep(phone)
+    club.post(table, CLOSE_ROUND)
+    await phone.looks_for_news()
+    await expect(phone.alert).to_contain_text("The rounds have changed since you began")
+    await phone.button("Save round 4").click()
+    await phone.button("Discard mine").click()
+    await expect(phone.alert).to_have_count(0)
+    assert club.changes(table) == ["showdown"] * 3
     excuse(complaints, "409")
+
+
+async def test_an_edit_never_wipes_another_phones_correction_unseen(club, complaints):
+    table = club.game(CLOSE_ROUND)
+    phone = await club.phone(table)
+    await phone.button("Round 1").click()
+    club.post(table, {"type": "amend_round", "round": 1, "hands": FOUL_BY_AN})
+    await phone.looks_for_news()
+    await phone.stands(("Bình", "+6"), ("An", "−6"))
+    await phone.choose("Edit")
+    await expect(phone.alert).to_contain_text("Round 1 has just been changed")
+    await expect(phone.field("Hand of An")).to_have_value("foul")
+    await phone.button("OK").click()
+
+    club.post(table, {"type": "amend_round", "round": 1, "hands": CLOSE_ROUND["hands"]})
+    await phone.button("Save round 1").click()
+    await expect(phone.alert).to_contain_text("Round 1 was changed after you opened it")
+    assert club.view(table)["standings"] == {"An": 1, "Bình": -1}
+    await phone.button("Save mine").click()
+    await phone.stands(("Bình", "+6"), ("An", "−6"))
+    excuse(complaints, "409")
+
+
+async def test_what_was_entered_stays_in_view_when_another_phone_ends_the_game(club):
+    phone = await club.phone(club.game())
+    await phone.tap({"An": "12"})
+    club.post(phone.table, {"type": "close"})
+    await phone.looks_for_news()
+    await expect(phone.alert).to_contain_text(
+        "has ended this game.On this phoneFrontMiddleBackAn12–"
+    )
+
+
+async def test_a_new_game_whose_id_is_taken_gets_another(club, complaints):
+    phone = await club.phone()
+    await phone.new_game("Chi", "Dũng")
+
+    async def take_the_id(route):
+        opening = route.request.post_data_json["events"][0] | {"stake": 7}
+        club.api.post(route.request.url, json={"events": [opening]})
+        await route.continue_()
+
+    await phone.page.route(WRITES, take_the_id, times=1)
+    async with phone.page.expect_response(lambda r: r.request.method == "POST" and r.ok):
+        await phone.button("Start the game").click()
+    [mine] = [table["table"] for table in club.api.every("/v1/tables") if table["stake"] == 1]
+    await expect(phone.page).to_have_url(f"/scorekeeper/game?id={mine}")
+    await phone.stands(("Chi", "0"), ("Dũng", "0"))
+    excuse(complaints, "409")
+
+
+async def test_a_round_that_the_first_release_left_on_the_phone_is_still_there(club):
+    table = club.game(CLOSE_ROUND)
+    phone = await club.phone()
+    lines = [
+        {"player": p, "mark": "rows", "bonus": {}, **h} for p, h in CLOSE_ROUND["hands"].items()
+    ]
+    old = json.dumps({"seen": 5, "next": {"round": None, "lines": lines}})
+    await phone.page.evaluate(
+        "(kept) => localStorage.setItem(...kept)", [f"scorekeeper {table}", old]
+    )
+    await phone.page.goto(f"/scorekeeper/game?id={table}")
+    await phone.button("Save round 2").click()
+    await phone.stands(("An", "+2"), ("Bình", "−2"))
 
 
 async def test_a_round_saved_after_the_sign_in_has_lapsed_waits_for_the_next(club, complaints):

@@ -1,6 +1,7 @@
 // The ledger's API. The session's cookie and its CSRF token stand in for a key.
 
 const PATIENCE_MS = 8000;
+const LONGEST_PAGE = 1000;
 const csrf = document.querySelector("meta[name=csrf-token]").content;
 
 /** Why a request failed. With no answer at all, `status` is 0. */
@@ -22,26 +23,43 @@ export class Problem extends Error {
   }
 }
 
-export function read(table, path = "", query = {}) {
-  return ask(table, path, query, {});
+export function tables(query) {
+  return everyItem("/v1/tables", query);
 }
 
-export function post(table, events, query = {}) {
-  return ask(table, "/events", query, {
+export function eventsAfter(table, after) {
+  return everyItem(eventsOf(table), { after });
+}
+
+export function post(table, events, seq, query = {}) {
+  return ask(eventsOf(table), query, {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-CSRF-Token": csrf },
-    body: JSON.stringify({ events }),
+    body: JSON.stringify({
+      events: events.map((event, index) => ({ ...event, seq: seq + index })),
+    }),
   });
 }
 
-/** `at` keeps two phones' events apart even when they say the same, so neither passes as a retry. */
-export function numbered(events, seq) {
-  const at = new Date().toISOString();
-  return events.map((event, index) => ({ ...event, seq: seq + index, at }));
+/** Posts a form without leaving the page. Rejects unless the answer is a redirect. */
+export async function submit(form) {
+  const body = new URLSearchParams(new FormData(form));
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  const reply = await fetch(form.action, { method: "POST", body, signal, redirect: "manual" });
+  if (reply.type !== "opaqueredirect") throw new Problem(reply.status);
 }
 
-async function ask(table, path, query, options) {
-  const address = `/v1/tables/${encodeURIComponent(table)}${path}?${new URLSearchParams(query)}`;
+function eventsOf(table) {
+  return `/v1/tables/${encodeURIComponent(table)}/events`;
+}
+
+async function everyItem(path, query) {
+  const { items, next } = await ask(path, { ...query, limit: LONGEST_PAGE });
+  return next ? items.concat(await everyItem(path, { ...query, cursor: next })) : items;
+}
+
+async function ask(path, query, options = {}) {
+  const address = `${path}?${new URLSearchParams(query)}`;
   let reply, body;
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS);

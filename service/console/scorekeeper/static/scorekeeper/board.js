@@ -1,58 +1,63 @@
 // The standings, and the list of rounds.
 
-import { figure, fitFigures, playerLabel } from "./labels.js";
-import { byId, el } from "./page.js";
-import { _ } from "./words.js";
+import { fitFigures, fullLabel, netFigure, playerLabel } from "./labels.js";
+import { byId, el, fill } from "./page.js";
+import { _, basePointsNote, startOf } from "./words.js";
+import { handInBrief } from "./working.js";
 
+/** `table` is what the ledger has stored. */
 export function showStandings(table) {
   const lines = table.standings.map(({ player, net, rank }) =>
     el(
       "li",
       { class: rank === 1 && net > 0 && "leader" },
       el("span", { class: "rank" }, `${rank}`),
-      playerLabel(table, player),
-      figure(net),
+      fullLabel(table, player),
+      netFigure(table, net),
     ),
   );
-  byId("ranking").replaceChildren(...lines);
+  fill(byId("ranking"), lines);
   byId("standings-note").textContent = progress(table);
 }
 
-/** A deleted round keeps its number, so the table's count of rounds would overstate. */
-export function progress(table) {
-  if (!table.isOpen) return _("Final standings");
-  const latest = table.rounds.find((round) => round.outcome === "scored");
-  return latest ? _("After round {round}", latest) : "";
+export function caption(table) {
+  return `${startOf(table)} · ${basePointsNote(table)}`;
 }
 
-export function showRounds(table, open) {
-  const { players, rounds } = table;
-  const names = players.map((player) => el("th", { scope: "col" }, playerLabel(table, player)));
+/** A deleted round keeps its number, so the count of rounds would overstate. */
+export function progress(table) {
+  if (!table.isOpen) return _("Final standings");
+  const latest = table.counted.at(-1);
+  return latest ? _("After round {round}", { round: latest.number }) : "";
+}
+
+/** The latest `count` of them. `open` is given the key of one that is tapped. */
+export function showRounds(table, count, open) {
+  const rounds = [...table.rounds.values()].reverse().slice(0, count);
+  const names = table.players.map((name) => el("th", { scope: "col" }, playerLabel(table, name)));
   const corner = el("th", { scope: "col" }, el("span", { class: "unseen" }, _("Rounds")));
-  byId("rounds").replaceChildren(
-    el("thead", {}, el("tr", {}, corner, names)),
-    el(
-      "tbody",
-      {},
-      rounds.map((round) => roundRow(players, round, open)),
-    ),
-  );
+  const rows = rounds.map((round) => roundRow(table, round, open));
+  fill(byId("rounds"), el("thead", {}, el("tr", {}, corner, names)), el("tbody", {}, rows));
   fitFigures(byId("rounds"));
   byId("rounds").hidden = rounds.length === 0;
   byId("no-rounds").hidden = rounds.length > 0;
+  byId("no-rounds").textContent = table.isOpen
+    ? _("No rounds yet. Each one that you save is listed here.")
+    : _("No rounds were played.");
   byId("history-hint").hidden = rounds.length === 0 || !table.isOpen;
-  byId("earlier").hidden = !table.hasEarlierRounds;
+  byId("earlier").hidden = rounds.length === table.rounds.size;
 }
 
-function roundRow(players, round, open) {
-  const number = `${round.round}`;
-  if (round.outcome === "deleted") {
-    const deleted = el("td", { colspan: players.length }, _("Deleted"));
-    return el("tr", { class: "deleted" }, el("th", { scope: "row" }, number), deleted);
-  }
-  const cells = players.map((player) =>
-    el("td", {}, el("div", {}, Object.hasOwn(round.net, player) ? figure(round.net[player]) : "–")),
-  );
-  const button = el("button", { "aria-label": _("Round {round}", round) }, number);
-  return el("tr", { onclick: () => open(round) }, el("th", { scope: "row" }, button), cells);
+function roundRow(table, { key, number, hands, result, isDeleted }, open) {
+  const share = (player) => {
+    if (!Object.hasOwn(hands, player)) return "–";
+    return result ? netFigure(table, result.net[player]) : handInBrief(table, hands[player]);
+  };
+  const cells = isDeleted
+    ? el("td", { colspan: table.players.length }, _("Deleted"))
+    : table.players.map((player) => el("td", {}, el("div", {}, share(player))));
+  const button = el("button", { "aria-label": _("Round {round}", { round: number }) }, `${number}`);
+  const state = isDeleted ? "deleted" : !result && "waiting";
+  const attributes = { class: state, "data-key": key, onclick: () => open(key) };
+  return el("tr", attributes, el("th", { scope: "row" }, button), cells);
 }

@@ -1,5 +1,6 @@
-// A round as it is being entered: `{round, lines}`, with a line for each player, and `round` null
-// for a new one. Lines are a list, since an object would reorder `12` and swallow `__proto__`.
+// A round as it is being entered: `{key, round, base, lines}`, with a line for each player, and
+// `round` null for a new one. It has a `key` and a `base` from the first tap. Lines are a list,
+// since an object would reorder `12` and swallow `__proto__`.
 
 import { given } from "./page.js";
 
@@ -13,10 +14,16 @@ export function blankDraft(players) {
   return { round: null, lines: players.map((player) => lineOf(player, {})) };
 }
 
-/** The draft that `eventOf` would turn back into these hands. */
-export function draftOf(round, players, hands) {
-  const playing = players.filter((player) => Object.hasOwn(hands, player));
-  return { round, lines: playing.map((player) => lineOf(player, hands[player])) };
+/** The draft that `changeOf` would turn back into this round's hands. */
+export function draftOf({ key, version, hands }, { players, seated }) {
+  const lines = players
+    .filter((player) => Object.hasOwn(hands, player) || seated.has(player))
+    .map((player) => lineOf(player, Object.hasOwn(hands, player) ? hands[player] : { out: true }));
+  return structuredClone({ round: key, base: version, lines });
+}
+
+export function slotOf(draft) {
+  return draft.round ? "edit" : "next";
 }
 
 export function isBlank({ lines }) {
@@ -39,19 +46,25 @@ export function missingPlaces(draft) {
 }
 
 /** Null until the draft is complete. */
-export function eventOf(draft) {
+export function changeOf(draft) {
   if (playing(draft).length < 2 || missingPlaces(draft)) return null;
-  const hands = Object.fromEntries(playing(draft).map((line) => [line.player, handOf(line)]));
-  const { round } = draft;
-  return round ? { type: "amend_round", round, hands } : { type: "showdown", hands };
+  const { key, round, base } = draft;
+  return { key, type: round ? "amend_round" : "showdown", round, base, hands: handsOf(draft) };
 }
 
-function lineOf(player, { foul, special, places = {}, bonus = {} }) {
-  return { player, mark: foul ? FOUL : special ? SPECIAL + special : BY_ROWS, places, bonus };
+export function handsOf(draft) {
+  const isAlone = compared(draft).length === 0;
+  return Object.fromEntries(playing(draft).map((line) => [line.player, handOf(line, isAlone)]));
 }
 
-function handOf({ mark, places, bonus }) {
+function lineOf(player, { out, foul, special, places = {}, bonus = {} }) {
+  const mark = out ? SITS_OUT : foul ? FOUL : special ? SPECIAL + special : BY_ROWS;
+  return { player, mark, places, bonus };
+}
+
+function handOf({ mark, places, bonus }, isAlone) {
   if (mark === FOUL) return { foul: true };
   if (mark !== BY_ROWS) return { special: mark.slice(SPECIAL.length) };
-  return { places: Object.fromEntries(given.rows.map((row) => [row, places[row] ?? 1])), bonus };
+  const first = isAlone && Object.fromEntries(given.rows.map((row) => [row, 1]));
+  return { places: { ...first, ...places }, bonus };
 }

@@ -1,168 +1,136 @@
-// A game's page: it joins the table, the phone's drafts and the outbox to what is on the screen.
+// A game's page. It shows what the phone keeps, and each action adds a change to what waits.
 
-import { Problem, numbered } from "./api.js";
-import { showRounds, showStandings } from "./board.js";
-import { newsOf, offerEnd, offerRound, offerUndo } from "./changes.js";
-import { blankDraft, draftOf, eventOf, isBlank } from "./draft.js";
-import { Memory } from "./memory.js";
-import { connectionIsBack, showNews, showProblem, showWarning } from "./notices.js";
-import { Outbox } from "./outbox.js";
-import { byId, given } from "./page.js";
+import { startApp, sync } from "./app.js";
+import { caption, showRounds, showStandings } from "./board.js";
+import { offerEnd, offerRound, offerUndo } from "./changes.js";
+import { changeOf, draftOf, slotOf } from "./draft.js";
+import { draft, showEntry } from "./entry.js";
+import { keepDrafts, readDrafts, watchDrafts } from "./memory.js";
+import { showWarning } from "./notices.js";
+import { catchUp, newKey, stamped } from "./outbox.js";
+import { byId, gameAddress } from "./page.js";
 import { sharePicture } from "./picture.js";
-import { showPreview } from "./preview.js";
-import { showRoundForm } from "./round_form.js";
+import { retryPreview } from "./preview.js";
+import { showRules } from "./rules.js";
+import { changeGame, readGame, watchGames } from "./store.js";
 import { Table } from "./table.js";
+import { showUnsaved } from "./unsaved.js";
+import { adoptOldDrafts } from "./upgrade.js";
 import { _ } from "./words.js";
 
-const LOOK_EVERY_MS = 5000;
+const LATEST_ROUNDS = 10;
+const EARLIER_ROUNDS = 50;
 
-const table = new Table(given.table);
-// `next` is the new round's draft, which waits while an `edit` is on the screen. `seen` is the
-// table's `next_seq` as this phone last knew it.
-const memory = new Memory(given.table);
-const outbox = new Outbox(memory, { stored, refused, changed: showControls });
-let draft = null;
-let isPreviewOwed = false;
+const id = new URLSearchParams(location.search).get("id");
+let roundsInView = LATEST_ROUNDS;
+// The game, the table that it will be once all that waits is stored, and the table so far.
+let game, table, saved;
 
-async function stored({ events: [event] }, reply) {
-  memory.update({ seen: reply.next_seq });
-  showNews(newsOf(event, reply.rounds));
-  await refresh(event.type === "showdown");
-  if (!table.view) return;
-  showDraft();
+async function show() {
+  const kept = await readGame(id);
+  if (kept.movedTo) return follow(kept);
+  [game, table] = [kept, Table.expected(kept)];
+  byId("game").hidden = byId("held").hidden = !table.terms;
+  if (!table.terms) return;
+  saved = new Table(game.log.length ? game.log : game.waiting.slice(0, 1 + table.players.length));
+  byId("caption").textContent = caption(table);
+  showStandings(saved);
+  showRounds(table, roundsInView, openRound);
+  showRules(table);
+  adoptOldDrafts(game);
+  showUnsaved(game);
+  showEntry(game, table);
+  byId("end").hidden = byId("undo").hidden = !table.isOpen;
+  byId("undo").disabled = !table.lastChange;
+  byId("behind").hidden = game.waiting.length === 0;
+  byId("loading").hidden = true;
+}
+
+async function follow(left) {
+  const { movedTo } = left;
+  keepDrafts(movedTo, readDrafts(left));
+  keepDrafts(id, { next: null, edit: null });
+  await changeGame(id, (stored) => delete stored.movedTo);
+  location.replace(gameAddress(movedTo));
+}
+
+/** A change is queued once under its key, however many taps or tabs send it. */
+async function send(...changes) {
+  const queued = changes.map(stamped);
+  byId("fields").disabled = true;
+  try {
+    await changeGame(id, ({ log, waiting }) => {
+      const known = new Set([...log, ...waiting].map((change) => change.key));
+      waiting.push(...queued.filter((change) => !known.has(change.key)));
+    });
+    const { next, edit } = readDrafts(game);
+    const edited = table.rounds.get(edit?.round);
+    const hasDeletedIt = edited?.isDeleted && edited.version === queued.at(-1).key;
+    setDrafts({ next, edit: hasDeletedIt ? null : edit });
+  } finally {
+    byId("fields").disabled = false;
+  }
+  sync();
   scrollTo(0, 0);
   byId("standings-title").focus({ preventScroll: true });
 }
 
-async function refused(write, problem) {
-  await refresh();
-  if (problem.code !== "seq_conflict") return showProblem(problem);
-  showWarning(
-    _("Not saved: another phone changed this game first. Check the rounds, then try again."),
-  );
+function setDrafts(drafts) {
+  keepDrafts(id, drafts);
+  showEntry(game, table);
 }
 
-async function refresh(latestOnly) {
-  try {
-    const hasChanged = await table.refresh(latestOnly);
-    connectionIsBack();
-    if (hasChanged) showTable();
-    else if (isPreviewOwed) preview();
-  } catch (problem) {
-    complain(problem);
-  }
+function openRound(key) {
+  offerRound(table, table.rounds.get(key), { edit, send });
 }
 
-function complain(problem) {
-  if (!(problem instanceof Problem)) throw problem;
-  // The outbox has its own say about a write that is waiting.
-  if (!memory.read().pending) showProblem(problem);
-}
-
-function showTable() {
-  showStandings(table);
-  showRounds(table, openRound);
-  showDraft();
-  byId("loading").hidden = true;
-  byId("game").hidden = false;
-  const { seen, pending } = memory.read();
-  if (pending) return;
-  memory.update({ seen: table.view.next_seq });
-  if (seen < table.view.next_seq && !isBlank(draft)) {
-    showWarning(_("Another phone has changed this game. Check the rounds before you save yours."));
-  }
-}
-
-function showDraft() {
-  const { edit, next } = memory.read();
-  const wanted = edit ?? next ?? blankDraft(table.seated);
-  if (JSON.stringify(wanted) !== JSON.stringify(draft)) {
-    draft = wanted;
-    showRoundForm(table, draft, () => {
-      memory.update({ [slot()]: draft });
-      showControls();
-      preview();
+function edit({ key, version }) {
+  // The sheet may have been open for a while.
+  const round = table.rounds.get(key);
+  const begun = readDrafts(game).edit;
+  if (begun && begun.round !== key) {
+    showWarning(_("Save or cancel the edit that you have begun first."));
+  } else if (!begun) {
+    setDrafts({ edit: { ...draftOf(round, table), key: newKey() } });
+    const text = _("Round {round} has just been changed. This is how it now stands.", {
+      round: round.number,
     });
+    if (round.version !== version) showWarning(text);
   }
-  showControls();
-  preview();
+  byId("entry").scrollIntoView();
+  byId("entry-title").focus({ preventScroll: true });
 }
 
-function slot() {
-  return draft.round ? "edit" : "next";
-}
-
-function showControls() {
-  if (!draft) return;
-  const { isBusy } = outbox;
-  const round = draft.round ?? table.view.rounds + 1;
-  const title = draft.round ? _("Editing round {round}", draft) : _("Round {round}", { round });
-  byId("entry").hidden = byId("end").hidden = byId("undo").hidden = !table.isOpen;
-  byId("entry").classList.toggle("editing", Boolean(draft.round));
-  byId("entry-title").textContent = title;
-  byId("fields").disabled = byId("end").disabled = isBusy;
-  byId("undo").disabled = isBusy || !table.lastChange;
-  byId("discard").textContent = draft.round ? _("Cancel") : _("Clear");
-  byId("discard").disabled = !draft.round && isBlank(draft);
-  byId("save").textContent = isBusy ? _("Saving…") : _("Save round {round}", { round });
-  byId("save").disabled = !eventOf(draft);
-}
-
-async function preview() {
-  isPreviewOwed = false;
-  // A dry run would clash with the waiting write, if that has in fact been stored.
-  if (!table.isOpen || memory.read().pending) return;
-  try {
-    await showPreview(table, draft);
-  } catch (problem) {
-    isPreviewOwed = problem.isUnanswered;
-    if (problem.code === "seq_conflict") refresh();
-    else complain(problem);
-  }
-}
-
-function send(event, seq, spends) {
-  outbox.send({ table: table.id, events: numbered([event], seq), spends });
-}
-
-function openRound(round) {
-  offerRound(table, round, { edit, send, isLocked: outbox.isBusy || !table.isOpen });
-}
-
-async function edit(round) {
-  try {
-    memory.update({ edit: draftOf(round.round, table.players, await table.handsOf(round)) });
-    showDraft();
-    byId("entry").scrollIntoView();
-    byId("entry-title").focus({ preventScroll: true });
-  } catch (problem) {
-    complain(problem);
-  }
-}
-
-function look() {
-  if (!document.hidden && !(outbox.isBusy && table.view)) refresh();
+function end() {
+  const base = table.baseOf({ type: "close" });
+  offerEnd(Object.values(readDrafts(game)), (toSave) => {
+    if (toSave.length === 0) setDrafts({ next: null, edit: null });
+    send(...toSave.map(changeOf), { type: "close", base: toSave.at(-1)?.key ?? base });
+  });
 }
 
 byId("entry").onsubmit = (event) => {
   event.preventDefault();
-  send(eventOf(draft), table.view.next_seq, slot());
+  if (!draft.round) roundsInView = LATEST_ROUNDS;
+  send(changeOf(draft));
 };
 byId("discard").onclick = () => {
-  memory.update({ [slot()]: null });
-  showDraft();
+  setDrafts({ [slotOf(draft)]: null });
   byId("entry-title").focus();
 };
 byId("undo").onclick = () => offerUndo(table, send);
-byId("end").onclick = () => offerEnd(table, send);
-byId("share").onclick = () => sharePicture(table);
-byId("earlier").onclick = () =>
-  table.readEarlierRounds().then(() => showRounds(table, openRound), complain);
+byId("end").onclick = end;
+byId("share").onclick = () => sharePicture(saved);
+byId("earlier").onclick = () => {
+  roundsInView += EARLIER_ROUNDS;
+  show();
+};
 
-memory.onChangeElsewhere(() => table.view && showDraft());
-document.addEventListener("visibilitychange", look);
-addEventListener("online", look);
-setInterval(look, LOOK_EVERY_MS);
-
-outbox.flush();
-refresh();
+if (!id) location.replace("/scorekeeper");
+watchGames((changed) => changed === id && show());
+watchDrafts(id, show);
+await show();
+startApp(async () => {
+  await catchUp(id);
+  retryPreview();
+});

@@ -1,17 +1,27 @@
 // The two things that every part of a game's page shows: a name and a figure.
 
+import { shortNames } from "./names.js";
 import { el } from "./page.js";
-import { signed } from "./words.js";
+import { decimalsOf, signed } from "./words.js";
 
-/** With the seat's colour, which tells apart two long names that are cut short alike. */
+/** For a narrow place. */
 export function playerLabel(table, player) {
-  const attributes = { class: "player", "data-seat": table.players.indexOf(player), title: player };
-  return el("span", attributes, el("bdi", {}, player));
+  return fullLabel(table, player, shortNames(table.players)[table.players.indexOf(player)]);
 }
 
-export function figure(value) {
+export function fullLabel(table, player, text = player) {
+  const attributes = { class: "player", "data-seat": table.players.indexOf(player), title: player };
+  return el("span", attributes, el("bdi", {}, text));
+}
+
+export function figure(value, decimals = 0) {
   const tone = value > 0 ? "gain" : value < 0 ? "loss" : "";
-  return el("span", { class: `figure ${tone}` }, signed(value));
+  return el("span", { class: `figure ${tone}` }, signed(value, decimals));
+}
+
+/** Points times the base points. */
+export function netFigure(table, net) {
+  return figure(net, decimalsOf(table));
 }
 
 /** Tells the style sheet the longest figure, so that all shrink alike to fit narrow columns. */

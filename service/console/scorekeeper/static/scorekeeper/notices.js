@@ -1,59 +1,65 @@
-// Trouble stays on the screen until it is over or dismissed. Good news goes by itself.
+// The status stays for as long as it is true, and a warning until it is dismissed. Good news goes
+// by itself.
 
-import { byId, el } from "./page.js";
+import { isHeld } from "./outbox.js";
+import { byId, el, fill, gameAddress } from "./page.js";
 import { _ } from "./words.js";
 
 const NEWS_MS = 3000;
 
 let newsTimer;
-let isAboutTheConnection = false;
 
 export function showNews(text) {
   clearTimeout(newsTimer);
-  byId("news").replaceChildren(el("p", { class: "notice good" }, text));
-  newsTimer = setTimeout(() => byId("news").replaceChildren(), NEWS_MS);
+  fill(byId("news"), el("p", { class: "notice good" }, text));
+  newsTimer = setTimeout(() => fill(byId("news")), NEWS_MS);
 }
 
 export function showWarning(text) {
-  show("warn", text, dismiss());
+  const dismiss = el("button", { onclick: () => fill(byId("warning")) }, _("OK"));
+  fill(byId("warning"), notice("warn", text, dismiss));
 }
 
-export function showUnsent(problem) {
-  if (problem.isSignedOut) return showProblem(problem);
-  show("warn", _("No answer yet. This is kept on the phone, and is sent again until it is saved."));
+/** `problem` is why the ledger was last out of reach, if it was. `games` have changes waiting. */
+export function showStatus(problem, games) {
+  const here = new URLSearchParams(location.search).get("id");
+  const held = games.find((game) => game.id !== here && isHeld(game));
+  const count = games.flatMap((game) => game.waiting).filter(({ type }) => type !== "join").length;
+  fill(
+    byId("status"),
+    problem && trouble(problem, count),
+    held &&
+      notice(
+        "bad",
+        _("A game has a change that is not saved."),
+        link(gameAddress(held.id), _("Open it")),
+      ),
+  );
 }
 
-export function showProblem(problem) {
+function trouble(problem, count) {
   if (problem.isSignedOut) {
+    const text = _("You have been signed out. What you entered is kept on this phone.");
     // The page's own address leads to the sign-in and back.
-    const again = el("a", { class: "button", href: location.href }, _("Sign in"));
-    show("warn", _("You have been signed out. What you entered is kept on this phone."), again);
-  } else if (problem.isUnanswered) {
-    show("warn", _("No connection to the ledger. What you enter is kept on this phone."));
-    isAboutTheConnection = true;
-  } else {
-    const detail = el("span", { lang: "en" }, problem.message);
-    show("bad", [_("The ledger refused this:"), " ", detail], dismiss());
+    return notice("warn", text, link(location.href, _("Sign in")));
   }
+  if (problem.code === "not_found") return notice("bad", _("There is no such game."));
+  if (!problem.isUnanswered) return notice("bad", refusal(problem.message));
+  return notice("warn", [
+    _("No connection."),
+    " ",
+    count && _("Changes waiting: {count}", { count }),
+  ]);
 }
 
-export function clearTrouble() {
-  isAboutTheConnection = false;
-  byId("trouble").replaceChildren();
+export function refusal(detail) {
+  return [_("The ledger refused this:"), " ", el("span", { lang: "en" }, detail)];
 }
 
-export function connectionIsBack() {
-  if (isAboutTheConnection) clearTrouble();
+function notice(tone, text, action) {
+  return el("div", { class: `notice ${tone}` }, el("p", {}, text), action);
 }
 
-function dismiss() {
-  return el("button", { onclick: clearTrouble }, _("OK"));
-}
-
-function show(tone, text, action) {
-  const notice = el("div", { class: `notice ${tone}` }, el("p", {}, text), action);
-  isAboutTheConnection = false;
-  byId("news").replaceChildren();
-  // A screen reader would say it again at every retry.
-  if (notice.textContent !== byId("trouble").textContent) byId("trouble").replaceChildren(notice);
+function link(href, label) {
+  return el("a", { class: "button", href }, label);
 }

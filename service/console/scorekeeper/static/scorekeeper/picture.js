@@ -1,8 +1,8 @@
 // The standings as a PNG, to share or to keep.
 
-import { progress } from "./board.js";
+import { caption, progress } from "./board.js";
 import { el, given } from "./page.js";
-import { signed } from "./words.js";
+import { decimalsOf, signed } from "./words.js";
 import { wrap } from "./wrap.js";
 
 const WIDTH = 1080;
@@ -21,7 +21,9 @@ const LEADING = 1.35;
 
 export async function sharePicture(table) {
   const png = await new Promise((done) => draw(table).toBlob(done));
-  const file = new File([png], `capsa-${given.day}.png`, { type: png.type });
+  // Swedish writes a day as ISO 8601 does.
+  const day = new Date(table.terms.at).toLocaleDateString("sv", { timeZone: given.zone });
+  const file = new File([png], `capsa-${day}.png`, { type: png.type });
   if (navigator.canShare?.({ files: [file] })) {
     try {
       return await navigator.share({ files: [file] });
@@ -36,13 +38,14 @@ export async function sharePicture(table) {
 function draw(table) {
   const canvas = el("canvas", { width: WIDTH, lang: document.documentElement.lang });
   const pen = canvas.getContext("2d");
-  const cards = layOut(pen, table.standings);
+  const written = (line) => ({ ...line, figure: signed(line.net, decimalsOf(table)) });
+  const cards = layOut(pen, table.standings.map(written));
   canvas.height = cards.reduce((height, card) => height + card.height + GAP, HEAD + FOOT);
   pen.textBaseline = "middle";
   pen.fillStyle = colour("felt");
   pen.fillRect(0, 0, WIDTH, canvas.height);
   const across = { room: WIDTH - 2 * MARGIN, ink: "accent-soft" };
-  const note = [given.note, progress(table)].filter(Boolean).join(" · ");
+  const note = [caption(table), progress(table)].filter(Boolean).join(" · ");
   write(pen, "Capsa Susun", MARGIN, 116, { ...across, size: 84, weight: 700, ink: "gold" });
   write(pen, note, MARGIN, 200, { ...across, size: 36 });
   write(pen, "chan-ledger", WIDTH / 2, canvas.height - 60, {
@@ -61,7 +64,7 @@ function draw(table) {
 /** A name is never cut: it gets the largest size that takes two lines, or else more lines. */
 function layOut(pen, standings) {
   setFont(pen, 64, 700);
-  const widest = Math.max(...standings.map(({ net }) => pen.measureText(signed(net)).width));
+  const widest = Math.max(...standings.map(({ figure }) => pen.measureText(figure).width));
   const figureSize = Math.floor(64 * Math.min(1, WIDEST_FIGURE / widest));
   const room = FIGURE_RIGHT - Math.min(widest, WIDEST_FIGURE) - PADDING - NAME_LEFT;
   return standings.map((standing) => {
@@ -75,7 +78,7 @@ function layOut(pen, standings) {
   });
 }
 
-function drawCard(pen, { rank, net, size, lines, height, room, figureSize }, top) {
+function drawCard(pen, { rank, net, figure, size, lines, height, room, figureSize }, top) {
   const [middle, badge] = [top + height / 2, MARGIN + PADDING + BADGE];
   const leads = rank === 1 && net > 0;
   fill(pen, leads ? "warn-soft" : "panel", MARGIN, top, WIDTH - 2 * MARGIN, height, 28);
@@ -87,7 +90,7 @@ function drawCard(pen, { rank, net, size, lines, height, room, figureSize }, top
   });
   const style = { size: figureSize, weight: 700, align: "right" };
   const ink = net > 0 ? "good" : net < 0 ? "bad" : "muted";
-  write(pen, signed(net), FIGURE_RIGHT, middle + 3, { ...style, ink });
+  write(pen, figure, FIGURE_RIGHT, middle + 3, { ...style, ink });
 }
 
 function fill(pen, ink, ...shape) {

@@ -1,29 +1,48 @@
 // Each player's +/− for the draft, which the ledger works out in a dry run.
 
-import { numbered, post } from "./api.js";
-import { eventOf, missingPlaces, playing } from "./draft.js";
+import { Problem, post } from "./api.js";
+import { sync } from "./app.js";
+import { changeOf, missingPlaces, playing } from "./draft.js";
 import { byId, el } from "./page.js";
 import { openSheet } from "./sheet.js";
 import { _ } from "./words.js";
 import { outcome, working } from "./working.js";
 
-let latest = 0;
+let asked = null;
+let retry = () => {};
 
-/** Rejects if the ledger does. An answer that a later tap has overtaken is dropped. */
-export async function showPreview(table, draft) {
-  const turn = ++latest;
-  const event = eventOf(draft);
+/** An answer that a later tap has overtaken is dropped. */
+export async function showPreview(game, table, draft, isRetry = false) {
+  const change = changeOf(draft);
+  const question = JSON.stringify([draft, game.log.length, game.waiting.length]);
+  if (question === asked) return;
+  [asked, retry] = [question, () => {}];
   byId("explain").disabled = true;
-  if (!event) return say(whatIsMissing(draft));
+  if (!change) return say(whatIsMissing(draft));
+  const later = _("You can save now. The points come when the round is sent.");
+  // A dry run would clash with a waiting change, if that has in fact been stored.
+  if (game.waiting.length) return say(later);
   say(_("Counting…"));
   try {
-    const reply = await post(table.id, numbered([event], table.view.next_seq), { dry_run: true });
-    if (turn === latest) show(table, reply.rounds[0]);
+    const reply = await post(game.id, [table.eventOf(change)], game.log.length + 1, {
+      dry_run: true,
+    });
+    if (question === asked) show(table, reply.rounds[0]);
   } catch (problem) {
-    if (turn !== latest) return;
-    say(_("The points cannot be shown just now."));
-    throw problem;
+    if (!(problem instanceof Problem)) throw problem;
+    if (question !== asked) return;
+    say(later);
+    retry = () => {
+      asked = null;
+      showPreview(game, table, draft, true);
+    };
+    if (problem.code === "seq_conflict" && !isRetry) sync();
   }
+}
+
+/** For when the ledger is in reach again. */
+export function retryPreview() {
+  retry();
 }
 
 function whatIsMissing(draft) {

@@ -1,9 +1,11 @@
 // The controls for a draft: each player's mark, then their place and bonus in each row.
 
-import { BY_ROWS, FOUL, SITS_OUT, SPECIAL, compared, eventOf } from "./draft.js";
+import { doubtAbout } from "./doubts.js";
+import { BY_ROWS, FOUL, SITS_OUT, SPECIAL, changeOf, compared } from "./draft.js";
 import { playerLabel } from "./labels.js";
 import { byId, el, given } from "./page.js";
-import { _, term } from "./words.js";
+import { bonusesIn, specialsOf } from "./rules.js";
+import { _, specialName, term } from "./words.js";
 
 /** The controls change `draft` in place, and are not rebuilt for it, so focus stays where it is. */
 export function showRoundForm(table, draft, changed) {
@@ -15,7 +17,8 @@ export function showRoundForm(table, draft, changed) {
   const marks = draft.lines.map((line) => add(markControl(table, draft, line)));
   const rows = given.rows.map((row) => {
     const lines = draft.lines.map((line) => add(rowControl(table, draft, line, row)));
-    return el("fieldset", { class: "row" }, el("legend", {}, term(row)), lines);
+    const doubt = add(doubtControl(table, draft, row));
+    return el("fieldset", { class: "row" }, el("legend", {}, term(row)), lines, doubt);
   });
   const paint = () => {
     for (const paintControl of controls) paintControl();
@@ -28,23 +31,23 @@ export function showRoundForm(table, draft, changed) {
     paint();
     changed();
     // The last place brings up the tray, which might cover it.
-    if (eventOf(draft)) target.scrollIntoView({ block: "nearest" });
+    if (changeOf(draft)) target.scrollIntoView({ block: "nearest" });
   };
   paint();
 }
 
 function markControl(table, draft, line) {
-  const specials = Object.entries(table.view.rules.specials)
-    .filter(([, points]) => points !== null)
-    .map(([name, points]) => new Option(`${term(name)} (${points})`, SPECIAL + name));
+  const { rules } = table.terms;
+  const specials = specialsOf(rules).map(
+    ([code, points]) => new Option(`${specialName(rules, code)} (${points})`, SPECIAL + code),
+  );
   const select = el(
     "select",
     { "aria-label": _("Hand of {player}", line), onchange: () => (line.mark = select.value) },
     new Option(_("Ordinary hand"), BY_ROWS),
     new Option(term("foul"), FOUL),
     specials,
-    // A correction is for the same players.
-    !draft.round && draft.lines.length > 2 && new Option(_("Sits out"), SITS_OUT),
+    draft.lines.length > 2 && new Option(_("Sits out"), SITS_OUT),
   );
   select.value = line.mark;
   return {
@@ -55,8 +58,8 @@ function markControl(table, draft, line) {
 
 function rowControl(table, draft, line, row) {
   const whose = `${line.player}, ${term(row)}`;
-  const places = placeButtons(table, draft, line, row, whose);
-  const bonus = bonusSelect(table.view.rules, line, row, whose);
+  const places = placeButtons(draft, line, row, whose);
+  const bonus = bonusSelect(table.terms.rules, line, row, whose);
   const chosen = el("span", { class: "chip warn", "aria-hidden": "true" });
   const element = el(
     "div",
@@ -75,9 +78,17 @@ function rowControl(table, draft, line, row) {
   return { element, paint };
 }
 
-function placeButtons(table, draft, line, row, whose) {
+function doubtControl(table, draft, row) {
+  const element = el("p", { class: "notice warn doubt", "aria-live": "polite" });
+  return {
+    element,
+    paint: () => (element.textContent = doubtAbout(table.terms.rules, draft, row)),
+  };
+}
+
+function placeButtons(draft, line, row, whose) {
   const name = `${row}.${draft.lines.indexOf(line)}`;
-  const buttons = table.seated.map((player, index) => {
+  const buttons = draft.lines.map((each, index) => {
     const place = index + 1;
     const checked = line.places[row] === place;
     const onchange = () => (line.places[row] = place);
@@ -88,9 +99,9 @@ function placeButtons(table, draft, line, row, whose) {
 }
 
 function bonusSelect(rules, line, row, whose) {
-  const bonuses = Object.entries(rules.bonuses)
-    .filter(([, byRow]) => Number.isInteger(byRow?.[row]))
-    .map(([kind, byRow]) => new Option(`${term(kind)} (${byRow[row]})`, kind));
+  const bonuses = bonusesIn(rules, row).map(
+    ([kind, points]) => new Option(`${term(kind)} (${points})`, kind),
+  );
   if (bonuses.length === 0) return null;
   const onchange = () => {
     if (select.value) line.bonus[row] = select.value;

@@ -1,4 +1,4 @@
-// From the new game's form to the events that open its table.
+// From the new game's form to its players, and the terms on which its table opens.
 
 import { given } from "./page.js";
 import { _, number } from "./words.js";
@@ -10,13 +10,11 @@ export class Mistake extends Error {
   }
 }
 
-export function openingEvents(form) {
-  const joins = players(form).map((player) => ({ type: "join", player }));
-  const stake = figure(form.elements.stake);
-  return [{ type: "open", game: "capsa", score_only: true, stake, rules: rules(form) }, ...joins];
+export function opening(form) {
+  return { game: "capsa", score_only: true, ...stake(form.elements.stake), rules: rules(form) };
 }
 
-function players(form) {
+export function players(form) {
   const inputs = named(form, "player");
   const names = [];
   for (const input of inputs) {
@@ -39,8 +37,9 @@ function rules(form) {
     tembak_semua: semua,
     tembak_semua_multiplier: semua ? figure(tembak_semua_multiplier) : undefined,
     foul_is_tembak: foul_is_tembak.checked,
+    overall_point: form.elements.overall_point.checked,
     bonuses: bonuses(form),
-    specials: specials(form),
+    ...specials(form),
     wheel: wheel.value,
   };
 }
@@ -58,6 +57,7 @@ function specials(form) {
   const points = new Map(
     named(form, "special").map((box) => [box.name.split(".")[1], figure(box)]),
   );
+  const names = new Map();
   for (const line of form.querySelectorAll(".own")) {
     const [input, worth] = line.querySelectorAll("input");
     // As the ledger will read it, so that `Six Pairs` is seen to be there already.
@@ -68,8 +68,10 @@ function specials(form) {
       throw new Mistake(input, _("That hand is already in the list."));
     }
     points.set(name, figure(worth));
+    names.set(name, nameIn(input).replaceAll("\u2215", "/"));
   }
-  return Object.fromEntries(points);
+  const special_names = names.size ? Object.fromEntries(names) : undefined;
+  return { specials: Object.fromEntries(points), special_names };
 }
 
 /** An id cannot have `/`, but Malaysian names do (Ravi a/l Kumar), so its lookalike stands in. */
@@ -82,9 +84,28 @@ function nameIn(input) {
   return name;
 }
 
+/** The ledger counts in whole units, so 0.50 is a stake of 50 in a currency that has hundredths. */
+function stake(input) {
+  // Three digits after the mark are refused: see `figure`.
+  const [, whole, fraction = ""] = /^(\d*)(?:[.,](\d\d?))?$/.exec(textIn(input)) ?? [];
+  const isWhole = Number(fraction) === 0;
+  const stake = Number(isWhole ? whole : whole + fraction.padEnd(2, "0"));
+  if (1 <= stake && stake <= given.limits.stake) {
+    return isWhole ? { stake } : { stake, currency: given.hundredths };
+  }
+  const examples = { half: number(50, 2), most: number(given.limits.stake) };
+  throw new Mistake(
+    input,
+    _(
+      "Enter a number such as {half} or 1000, with no mark between thousands, up to {most}.",
+      examples,
+    ),
+  );
+}
+
 /** Digits only: `1.000` is one in English and a thousand in Vietnamese. An empty box is null. */
 function figure(input) {
-  const text = input.value.normalize("NFKC").trim();
+  const text = textIn(input);
   if (!text && !input.required) return null;
   const [value, least, most] = [text, input.dataset.least, input.dataset.most].map(Number);
   if (/^\d+$/.test(text) && least <= value && value <= most) return value;
@@ -93,6 +114,10 @@ function figure(input) {
     input,
     _("Enter a whole number from {least} to {most}, in digits only.", range),
   );
+}
+
+function textIn(input) {
+  return input.value.normalize("NFKC").trim();
 }
 
 function named(form, group) {

@@ -27,10 +27,8 @@ export function openSheet(title, content, actions = []) {
   sheet.showModal();
 }
 
-export function askFirst(title, consequence, label, run) {
-  const actions = [
-    { label: _("Cancel"), tone: "", run: () => {} },
-    { label, tone: "danger", run },
-  ];
-  openSheet(title, el("p", {}, consequence), actions);
+export function askFirst(title, consequence, actions, warning) {
+  const cancel = { label: _("Cancel"), tone: "", run: () => {} };
+  const content = [warning && el("p", { class: "notice warn" }, warning), el("p", {}, consequence)];
+  openSheet(title, content, [cancel, ...actions]);
 }

@@ -1,99 +1,105 @@
-// A table as the ledger last told it. However long the evening, it reads only the rounds in view.
-
-import { read } from "./api.js";
-
-const LATEST_ROUNDS = 10;
-const EARLIER_ROUNDS = 50;
-const LONGEST_PAGE = 1000;
+// A game, as a run of changes leaves it. The points are the ledger's: they are only added up here.
+//
+// A change is `{key, type, …}`. It names a round by the `key` of the showdown that began it, since
+// a waiting round's number moves if another phone gets in first. A waiting change also has a
+// `base`: the key of what its author saw, and meant to follow or to replace.
 
 export class Table {
-  /** The reply to `GET /v1/tables/{table}`. */
-  view = null;
-  /** Newest first. */
-  rounds = [];
-  /** The event that an `undo` would take back. */
-  lastChange = null;
-  #cursor = null;
-  #turn = Promise.resolve();
+  /** The stake, currency and rules, and the time `at` which the game began. */
+  terms = null;
+  /** All who have joined, in their first order, whether or not they are still seated. */
+  players = [];
+  seated = new Set();
+  /** By key, oldest first. Each is `{key, number, version, hands, result, isDeleted}`. */
+  rounds = new Map();
+  isOpen = true;
+  #lastKey = null;
+  #undoable = [];
 
-  constructor(id) {
-    this.id = id;
+  constructor(changes = []) {
+    for (const change of changes) this.apply(change);
   }
 
-  get seated() {
-    return this.view.seats.map((seat) => seat.player);
+  /** The game as it will be once all that waits is stored. */
+  static expected({ log, waiting }) {
+    return new Table([...log, ...waiting]);
   }
 
-  /** Those seated, then any who have played and gone. */
-  get players() {
-    return [...new Set([...this.seated, ...Object.keys(this.view.standings)])];
+  get latestRound() {
+    return [...this.rounds.values()].at(-1);
+  }
+
+  /** The change that an `undo` would take back, with its round as it was `before`. */
+  get lastChange() {
+    return this.#undoable.at(-1);
+  }
+
+  get counted() {
+    return [...this.rounds.values()].filter((round) => !round.isDeleted);
   }
 
   /** Best first. Equal totals share a rank. */
   get standings() {
-    const totals = new Map(Object.entries(this.view.standings));
-    const lines = this.players.map((player) => ({ player, net: totals.get(player) ?? 0 }));
+    const totals = new Map(this.players.map((player) => [player, 0]));
+    for (const { result } of this.counted) {
+      for (const [player, net] of Object.entries(result?.net ?? {})) {
+        totals.set(player, totals.get(player) + net);
+      }
+    }
+    const lines = [...totals].map(([player, net]) => ({ player, net }));
     const rank = (net) => 1 + lines.filter((line) => line.net > net).length;
     return lines.map((line) => ({ ...line, rank: rank(line.net) })).sort((a, b) => a.rank - b.rank);
   }
 
-  get isOpen() {
-    return this.view.status === "open";
+  /** What a change of this kind would rest on, if it were made now. */
+  baseOf({ type, round }) {
+    if (type === "showdown") return this.latestRound?.key ?? null;
+    if (type === "undo") return this.lastChange?.key ?? null;
+    return round ? this.rounds.get(round)?.version : this.#lastKey;
   }
 
-  get hasEarlierRounds() {
-    return this.#cursor !== null;
+  /** Whether the game has moved on in a way that the change's author has not seen. */
+  hasOvertaken(change) {
+    return !this.isOpen || change.base !== this.baseOf(change);
   }
 
-  /** Says whether anything has changed. With `latestOnly`, earlier rounds are put away again. */
-  refresh(latestOnly = false) {
-    return this.#inTurn(async () => {
-      const view = await read(this.id);
-      if (view.next_seq === this.view?.next_seq) return false;
-      const inView = Math.max(LATEST_ROUNDS, latestOnly ? 0 : this.rounds.length);
-      const [page, lastChange] = await Promise.all([
-        this.#rounds({ limit: Math.min(inView, LONGEST_PAGE) }),
-        view.rounds ? this.#changeStandingAt(view.next_seq - 1) : null,
-      ]);
-      Object.assign(this, { view, lastChange, rounds: page.items });
-      this.#cursor = page.next;
-      return true;
-    });
+  apply(change) {
+    const { key, type, hands, result, player } = change;
+    const round = this.rounds.get(change.round);
+    if (type === "open") this.terms = { at: change.at, ...change.opening };
+    else if (type === "join") this.#join(player);
+    else if (type === "leave") this.seated.delete(player);
+    else if (type === "close") this.isOpen = false;
+    else if (type === "undo") this.#undo(change);
+    else if (type === "showdown") {
+      const number = this.rounds.size + 1;
+      this.#replace({ key, number, hands, isDeleted: true }, change, { result, isDeleted: false });
+    } else if (type === "amend_round") {
+      this.#replace(round, change, { hands, result, isDeleted: false });
+    } else if (type === "delete_round") this.#replace(round, change, { isDeleted: true });
+    this.#lastKey = key;
   }
 
-  readEarlierRounds() {
-    return this.#inTurn(async () => {
-      if (!this.hasEarlierRounds) return;
-      const page = await this.#rounds({ limit: EARLIER_ROUNDS, cursor: this.#cursor });
-      this.rounds.push(...page.items);
-      this.#cursor = page.next;
-    });
+  /** The event that the ledger takes for a change. */
+  eventOf({ type, at, round, hands, player, opening }) {
+    const afresh = type === "amend_round" || undefined;
+    return { type, at, round: this.rounds.get(round)?.number, hands, afresh, player, ...opening };
   }
 
-  async handsOf(round) {
-    return (await this.#event(round.working.hands_seq)).hands;
+  #join(player) {
+    if (!this.players.includes(player)) this.players.push(player);
+    this.seated.add(player);
   }
 
-  async #changeStandingAt(seq) {
-    const event = await this.#event(seq);
-    if (event.type === "undo") {
-      const earlier = event.ruling.earlier_change;
-      return earlier ? this.#event(earlier) : null;
-    }
-    return event.ruling?.result ? event : this.#changeStandingAt(seq - 1);
+  #replace(before, { key, type }, news) {
+    this.#undoable.push({ key, type, before });
+    this.rounds.set(before.key, { ...before, ...news, version: key });
   }
 
-  async #event(seq) {
-    return (await read(this.id, "/events", { after: seq - 1, limit: 1 })).items[0];
-  }
-
-  #rounds(query) {
-    return read(this.id, "/rounds", { order: "newest_first", ...query });
-  }
-
-  /** One at a time, so that a slow answer cannot overwrite a newer one. */
-  #inTurn(work) {
-    this.#turn = this.#turn.then(work, work);
-    return this.#turn;
+  #undo({ key, base }) {
+    // A waiting undo that has been overtaken would take back some other change.
+    if (base && base !== this.lastChange?.key) return;
+    const { before } = this.#undoable.pop();
+    this.rounds.set(before.key, { ...before, version: key });
   }
 }
