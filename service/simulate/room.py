@@ -67,9 +67,7 @@ class Room:
     def head_start(self) -> None:
         """Fill the pages at full speed, and leave a score sheet for a visitor to carry on."""
         table_id = f"{KEY_NAMES['scorekeeper']}.tet"
-        family = Evening(
-            table_id, "chan-reported", 0, mischief=0, score_only=True, players=self._family
-        )
+        family = Evening(table_id, "capsa", 0, mischief=0, score_only=True, players=self._family)
         self._post(table_id, family.open(), "scorekeeper")
         for _ in range(ROUNDS_A_TABLE // 2):
             self._post(table_id, family.round(), "scorekeeper")

@@ -40,7 +40,9 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
                     "adjustment",
                     "reversal",
                 }
-                assert [table["score_only"] for table in family.every("/v1/tables")] == [True]
+                [sheet] = family.every("/v1/tables")
+                family.post("/", data={"key": scorekeeper})
+                assert family.get(f"/scorekeeper/game?id={sheet['table']}").status_code == 200
                 suspect = api.read("/v1/reports/collusion")["items"][0]
                 assert (suspect["loser"], suspect["winner"]) == (room.MULE, room.BOSS)
                 wait_until(lambda: api.read("/v1/checkpoint")["entry"] > len(entries))
