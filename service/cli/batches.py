@@ -1,11 +1,13 @@
 """Cutting a log into requests that give the same result as its lines would, one by one."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 from msgspec import Raw, Struct
 
+from domain.ledger.controls import Control
+from domain.ledger.transfers import Transfer
 from service.cli.lines import BadLine
 
 # Half of what the service takes in one request.
@@ -15,9 +17,17 @@ BATCH_BYTES = 2 * 2**20
 
 _READS_A_WALLET = ("join", "top_up")
 _MOVES_NO_MONEY = ("eat", "discard", "pass")
+_CONTROLS = [kind.__struct_config__.tag for kind in get_args(Control)]
+_MAY_AWAIT_APPROVAL = [k.__struct_config__.tag for k in get_args(Transfer) if k.needs_approval]
 
 
 class TransferLine(Struct, gc=False):
+    number: int
+    body: bytes
+    may_await_approval: bool
+
+
+class ControlLine(Struct, gc=False):
     number: int
     body: bytes
 
@@ -34,6 +44,14 @@ class EventLine(Struct, gc=False):
         return self.type in _READS_A_WALLET
 
 
+Line = TransferLine | ControlLine | EventLine
+
+
+class _Kind(Struct, gc=False):
+    type: Any = None
+    entry: Any = None
+
+
 class _Heading(Struct, gc=False):
     table: str
     seq: int
@@ -42,6 +60,7 @@ class _Heading(Struct, gc=False):
 
 # Values stay as they were written, for the service to judge.
 _fields = msgspec.json.Decoder(dict[str, Raw])
+_kind = msgspec.json.Decoder(_Kind)
 _heading = msgspec.json.Decoder(_Heading)
 
 
@@ -50,13 +69,31 @@ class Transfers:
         self.lines: list[TransferLine] = []
         self._bytes = 0
 
-    def takes(self, line: TransferLine | EventLine) -> bool:
-        has_room = len(self.lines) < BATCH_TRANSFERS and self._bytes + len(line.body) <= BATCH_BYTES
-        return has_room and isinstance(line, TransferLine)
+    def takes(self, line: Line) -> bool:
+        """The service carries on past a transfer that awaits approval, so those go apart."""
+        return (
+            isinstance(line, TransferLine)
+            and line.may_await_approval == self.lines[0].may_await_approval
+            and len(self.lines) < BATCH_TRANSFERS
+            and self._bytes + len(line.body) <= BATCH_BYTES
+        )
 
     def add(self, line: TransferLine) -> None:
         self.lines.append(line)
         self._bytes += len(line.body)
+
+
+class Controls:
+    """The service takes one in a request."""
+
+    def __init__(self) -> None:
+        self.lines: list[ControlLine] = []
+
+    def takes(self, line: Line) -> bool:
+        return False
+
+    def add(self, line: ControlLine) -> None:
+        self.lines.append(line)
 
 
 class Events:
@@ -66,7 +103,7 @@ class Events:
         self._bytes = 0
         self._reads_a_wallet = False
 
-    def takes(self, event: TransferLine | EventLine) -> bool:
+    def takes(self, event: Line) -> bool:
         """The service carries on past a table that fails, so nothing after it may depend on it.
 
         Later events of the same table fail with it, as long as they are numbered on from it. Other
@@ -89,7 +126,11 @@ class Events:
         self._reads_a_wallet |= event.reads_a_wallet
 
 
-def batches(lines: Iterable[tuple[int, str]]) -> Iterator[Transfers | Events]:
+Batch = Transfers | Controls | Events
+_BATCH_OF = {TransferLine: Transfers, ControlLine: Controls, EventLine: Events}
+
+
+def batches(lines: Iterable[tuple[int, str]]) -> Iterator[Batch]:
     """A bad line is raised only after all that comes before it has been yielded."""
     batch: Any = None
     bad = None
@@ -99,7 +140,7 @@ def batches(lines: Iterable[tuple[int, str]]) -> Iterator[Transfers | Events]:
             if not (batch and batch.takes(line)):
                 if batch is not None:
                     yield batch
-                batch = Events() if isinstance(line, EventLine) else Transfers()
+                batch = _BATCH_OF[type(line)]()
             batch.add(line)
     except BadLine as error:
         bad = error
@@ -122,17 +163,32 @@ def parts_of(events: list[EventLine]) -> list[list[EventLine]]:
     return parts
 
 
-def _parse(number: int, text: str) -> TransferLine | EventLine:
+def _parse(number: int, text: str) -> Line:
     try:
         fields = _fields.decode(text)
-        if "table" not in fields and "seq" not in fields:
-            return TransferLine(number, text.encode())
+        if "seq" not in fields:
+            kind = _kind.decode(text)
+            if "table" not in fields or kind.type == "reversal":
+                return _transfer_or_control(number, text.encode(), kind)
         heading = _heading.decode(text)
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadLine(
             number,
-            f"{error}; write one JSON object a line: a transfer, or an event with its table",
+            f"{error}; write one JSON object a line: a transfer, a control, or an event with its "
+            "table and seq",
         ) from None
     del fields["table"]
     body = msgspec.json.encode(fields)
     return EventLine(number, body, heading.table, heading.seq, heading.type)
+
+
+def _transfer_or_control(number: int, body: bytes, kind: _Kind) -> TransferLine | ControlLine:
+    if kind.type in _CONTROLS:
+        return ControlLine(number, body)
+    if kind.type == "reversal" and kind.entry is not None:
+        raise BadLine(
+            number,
+            "an entry's number depends on all else that the ledger holds, so a file may not reverse "
+            'by "entry"; name the "transfer" by its id, or the "table" and "round"',
+        )
+    return TransferLine(number, body, kind.type in _MAY_AWAIT_APPROVAL)

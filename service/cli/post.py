@@ -7,7 +7,7 @@ import click
 from chan_ledger_client import LedgerError
 from service.cli.batches import batches
 from service.cli.lines import BadLine, read_lines
-from service.cli.posting import Posting
+from service.cli.posting import AwaitsApproval, Posting
 from service.cli.remote import explained, ledger_at, url_option
 from service.cli.terminal import count, printable, watched
 
@@ -35,6 +35,9 @@ def post(file: BinaryIO, url: str) -> None:
                     posting.send(batch)
         except BadLine as bad:
             raise _stopped(str(bad), _stored_around(bad.number, posting)) from None
+        except AwaitsApproval as stop:
+            cause = f"{stop}, since they may need money that awaits approval"
+            raise _stopped(cause, "Run the same command again once it is approved.") from None
         except LedgerError as error:
             raise _stopped(explained(error), _stored_so_far(posting)) from None
         except KeyboardInterrupt:
@@ -44,8 +47,17 @@ def post(file: BinaryIO, url: str) -> None:
 
 
 def _summary(posting: Posting) -> str:
-    stored = f"{count(posting.transfers, 'transfer')} and {count(posting.events, 'event')}"
-    return f"Stored {stored}; {posting.duplicates:,} already there."
+    stored = count(posting.transfers, "transfer")
+    if posting.controls:
+        stored += f", {count(posting.controls, 'control')}"
+    summary = f"Stored {stored} and {count(posting.events, 'event')}; "
+    summary += f"{posting.duplicates:,} already there."
+    if posting.awaiting:
+        summary += (
+            f"\nAwaiting approval by another name: {count(len(posting.awaiting), 'transfer')}, "
+            f"from line {posting.awaiting[0]}. That money has not moved."
+        )
+    return summary
 
 
 def _stored_around(number: int, posting: Posting) -> str:

@@ -6,33 +6,58 @@ from typing import TypeVar
 from msgspec import Raw
 
 from chan_ledger_client import BlockingLedger, Refused
-from service.cli.batches import EventLine, Events, TransferLine, Transfers, parts_of
+from service.cli.batches import (
+    Batch,
+    ControlLine,
+    Controls,
+    EventLine,
+    Line,
+    TransferLine,
+    Transfers,
+    parts_of,
+)
 from service.cli.lines import BadLine
 
-Line = TypeVar("Line", TransferLine, EventLine)
+L = TypeVar("L", bound=Line)
 
 # These refuse the key or the address, whatever the line.
 _NO_FAULT_OF_A_LINE = (401, 404, 405)
+
+
+class AwaitsApproval(Exception):
+    """The line could depend on money that has not moved, and a refusal would use up its id."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(f"line {number} and those after it were not sent")
 
 
 class Posting:
     def __init__(self, ledger: BlockingLedger) -> None:
         self._ledger = ledger
         self.transfers = 0
+        self.controls = 0
         self.events = 0
         self.duplicates = 0
+        # The lines whose transfers await approval.
+        self.awaiting: list[int] = []
         # The lines of the latest batch, by whether the service is known to hold them.
         self.stored: list[int] = []
         self.unconfirmed: set[int] = set()
 
-    def send(self, batch: Transfers | Events) -> None:
+    def send(self, batch: Batch) -> None:
+        if self.awaiting and not (
+            isinstance(batch, Transfers) and batch.lines[0].may_await_approval
+        ):
+            raise AwaitsApproval(batch.lines[0].number)
         self.stored, self.unconfirmed = [], {line.number for line in batch.lines}
         if isinstance(batch, Transfers):
             self._send_until_refused(batch.lines, self._send_transfers)
+        elif isinstance(batch, Controls):
+            self._send_until_refused(batch.lines, self._send_controls)
         else:
             self._send_until_refused(batch.lines, self._send_events)
 
-    def _send_until_refused(self, lines: list[Line], send: Callable[[list[Line]], None]) -> None:
+    def _send_until_refused(self, lines: list[L], send: Callable[[list[L]], None]) -> None:
         """One bad line can fail many. Halving stores all that come before the first."""
         try:
             send(lines)
@@ -50,8 +75,18 @@ class Posting:
         for line, answer in zip(lines, answers, strict=False):
             if isinstance(answer, Refused):
                 raise _blamed(line, answer)
+            if answer.status == "awaiting_approval":
+                self._confirm([line], 0)
+                self.awaiting.append(line.number)
+            else:
+                self._confirm([line], answer.duplicate)
+                self.transfers += not answer.duplicate
+
+    def _send_controls(self, lines: list[ControlLine]) -> None:
+        for line in lines:
+            answer = self._ledger.control(Raw(line.body))
             self._confirm([line], answer.duplicate)
-            self.transfers += not answer.duplicate
+            self.controls += not answer.duplicate
 
     def _send_events(self, lines: list[EventLine]) -> None:
         parts = parts_of(lines)
@@ -64,14 +99,14 @@ class Posting:
             if isinstance(answer, Refused):
                 raise answer
 
-    def _confirm(self, lines: Iterable[TransferLine | EventLine], duplicates: int) -> None:
+    def _confirm(self, lines: Iterable[Line], duplicates: int) -> None:
         numbers = [line.number for line in lines]
         self.stored += numbers
         self.unconfirmed.difference_update(numbers)
         self.duplicates += duplicates
 
 
-def _blamed(line: TransferLine | EventLine, refused: Refused) -> BadLine:
+def _blamed(line: Line, refused: Refused) -> BadLine:
     field = (refused.field or "").removeprefix("transfers[0]").lstrip(".")
     at_fault = f"{refused.code}, {field}" if field else refused.code
     return BadLine(line.number, f"{refused.detail} ({at_fault})")

@@ -157,3 +157,60 @@ def test_an_address_with_no_ledger_is_named_as_the_cause(shared, post):
             run = post([deposit("an")], url=url)
             assert run.exit_code != 0
             assert "--url" in run.stderr
+
+
+def test_a_reversal_names_a_transfer_or_a_round_whatever_else_the_ledger_holds(api, post):
+    log = one_round(table := unique("t"), an := unique("an"), binh := unique("binh"))
+    reversal = {"type": "reversal", "reason": "A mistake"}
+    log += [
+        {"table": table, "seq": 8, "type": "close"},
+        {"id": unique("r"), "table": table, "round": 1, **reversal},
+        {"id": unique("r"), "transfer": log[0]["id"], **reversal},
+    ]
+    assert post(log).stdout == "Stored 4 transfers and 8 events; 0 already there.\n"
+    assert [api.balance(player)["total"] for player in (an, binh)] == [0, 100_000]
+
+
+def test_a_reversal_by_number_takes_no_money_from_a_stranger(api, post):
+    entry = api.deposit(stranger := unique("stranger"), 5_000_000)["entry"]
+    reversal = {"id": unique("r"), "type": "reversal", "entry": entry, "reason": "A mistake"}
+    run = post([deposit(unique("an")), reversal])
+    assert (run.exit_code, "line 2: " in run.stderr, '"transfer"' in run.stderr) == (1, True, True)
+    assert api.balance(stranger)["wallet"] == 5_000_000
+
+
+def test_controls_take_effect_in_their_place(api, post):
+    an = unique("an")
+    log = [
+        {"id": unique("c"), "type": "open", "player": an},
+        deposit(an, 5),
+        {"id": unique("c"), "type": "freeze", "player": an, "reason": "Under review"},
+        deposit(an, 5) | {"type": "withdrawal"},
+    ]
+    run = post(log)
+    assert run.stdout == "Stored 1 transfer, 2 controls and 0 events; 0 already there.\n"
+    assert "line 4: " in run.stderr
+    assert "account_frozen" in run.stderr
+    assert "3 already there" in post(log[:3]).stdout
+    assert "line 2: " in post([log[0], {"id": unique("c"), "type": "freeze", "player": an}]).stderr
+
+
+def test_lines_that_may_need_money_which_awaits_approval_wait_for_it(fresh, post):
+    bonus = {"type": "bonus", "amount": 500, "reason": "Tết"}
+    log = [
+        {"id": "p", "type": "policy", "policy": {"approval_over": {"VND": 100}}},
+        {"id": "b1", "player": "an", **bonus},
+        {"id": "b2", "player": "binh", **bonus},
+        {"id": "w", "type": "withdrawal", "player": "an", "amount": 200},
+    ]
+    here = {"key": fresh.api.key, "url": fresh.url}
+    for _ in "12":
+        run = post(log, **here)
+        assert "2 transfers, from line 2" in run.stdout
+        assert (run.exit_code, "line 4 and those after it" in run.stderr) == (1, True)
+
+    approvals = [{"id": f"ok-{b}", "type": "approve", "transfer": b} for b in ("b1", "b2")]
+    assert post(approvals, key=fresh.client("finance").key, url=fresh.url).exit_code == 0
+
+    assert post(log, **here).stdout == "Stored 1 transfer and 0 events; 3 already there.\n"
+    assert fresh.api.balance("an")["wallet"] == 300
