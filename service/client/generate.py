@@ -164,7 +164,7 @@ def sources() -> dict[Path, str]:
             "schema"
         ]
 
-    writes = [*named("Event"), body_of("/v1/transfers")]
+    writes = [*named("Event"), body_of("/v1/transfers"), body_of("/v1/controls")]
     replies = named(
         "TableReply",
         "TransferReply",
@@ -172,7 +172,6 @@ def sources() -> dict[Path, str]:
         "EntryView",
         "TableSummary",
         "TableView",
-        "ChanLive",
     )
     modules = {"writes.py": Writes(schemas, writes), "replies.py": Replies(schemas, replies)}
     return {PACKAGE / name: _tidied(of.source(), PACKAGE / name) for name, of in modules.items()}

@@ -33,8 +33,23 @@ async def test_a_live_move_is_posted_as_it_comes(ledger):
     table, cards = await opened(ledger), [f"{rank}{suit}" for rank in "23456789" for suit in "mcs"]
     hands = {"an": cards[:20], "binh": cards[:19]}
     await table.post(join("an"), join("binh"), writes.ChanDeal(dealer="an", hands=hands))
-    await table.post((await table.live()).moves[0].event)
-    assert (await table.live()).turn == "binh"
+    move = (await table.live()).moves[0]
+
+    asked, plain = await asyncio.gather(
+        table.post(move.event, live=True), ledger.table(unique("t")).post(OPEN)
+    )
+
+    assert (asked.live.turn, plain.live) == ("binh", None)
+    assert asked.live == await table.live()
+
+
+async def test_a_typed_control_tells_null_from_left_out(ledger):
+    await ledger.control(writes.OpenAccount(id=unique("c"), player=(an := unique("an"))))
+    limit = {"player": an, "kind": "deposit", "period": "day"}
+    await ledger.control(writes.SetLimit(id=unique("c"), amount=5, **limit))
+    await ledger.control(writes.SetLimit(id=unique("c"), amount=None, **limit), dry_run=True)
+    with pytest.raises(Refused, match="limit_reached"):
+        await ledger.transfer(deposit(an, 6))
 
 
 async def test_posts_that_wait_together_share_a_request_and_get_their_own_answers(ledger, relay):

@@ -77,6 +77,7 @@ class BlockingLedger(_Blocking[Ledger]):
         self._thread.start()
 
     transfer = _call(Ledger.transfer)
+    control = _call(Ledger.control)
     transfer_many = _call(Ledger.transfer_many)
     post_many = _call(Ledger.post_many)
     balance = _call(Ledger.balance)

@@ -81,12 +81,14 @@ class Ledger:
 
     async def transfer(self, transfer: Body, *, dry_run: bool = False) -> TransferReply:
         """Its `id` makes it safe to send again, so take that from your own records."""
-        query = {"dry_run": dry_run or None}
-        response = await self.request("POST", "/v1/transfers", query=query, body=transfer)
-        return response.json(TransferReply)
+        return await self._post_command("/v1/transfers", transfer, dry_run)
+
+    async def control(self, control: Body, *, dry_run: bool = False) -> TransferReply:
+        """Such as a freeze, a limit, an allowance or an approval. It has an `id` too."""
+        return await self._post_command("/v1/controls", control, dry_run)
 
     async def transfer_many(self, transfers: Sequence[Body]) -> list[TransferReply | Refused]:
-        """Up to 1,000, in order. If one is refused, that is the last answer: the rest wait."""
+        """Up to 1,000, in order. If one is refused, that is the last one answered."""
 
         async def attempt(instance: Instance) -> list[TransferReply | Refused]:
             response = await self._transport.send(instance, "POST", "/v1/transfers/many", {}, body)
@@ -154,6 +156,12 @@ class Ledger:
             )
 
         return await self._transport.retry(attempt, once=not retry)
+
+    async def _post_command(self, path: str, command: Body, dry_run: bool) -> TransferReply:
+        response = await self.request(
+            "POST", path, query={"dry_run": dry_run or None}, body=command
+        )
+        return response.json(TransferReply)
 
     async def _items(self, path: str, query: Query, shape: type[_Page[T]]) -> AsyncGenerator[T]:
         while True:

@@ -400,3 +400,112 @@ class Reversal(Struct, kw_only=True, tag="reversal"):
     round: int | UnsetType | None = UNSET
     reason: str
     allow_debt: bool | UnsetType = UNSET
+
+
+class OpenAccount(Struct, kw_only=True, tag="open"):
+    """Make an account with no money, or open a closed one again."""
+
+    id: str
+    player: str
+    currency: str | UnsetType = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class Freeze(Struct, kw_only=True, tag="freeze"):
+    """Stop all money from leaving the player's wallets."""
+
+    id: str
+    player: str
+    reason: str
+
+
+class Unfreeze(Struct, kw_only=True, tag="unfreeze"):
+    """End a freeze."""
+
+    id: str
+    player: str
+    reason: str
+
+
+class Exclude(Struct, kw_only=True, tag="exclude"):
+    """Self-exclusion, for good if there is no `until`. It is never shortened."""
+
+    id: str
+    player: str
+    until: datetime | UnsetType | None = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class SetLimit(Struct, kw_only=True, tag="limit"):
+    """A tighter limit holds at once, and a looser one after 24 hours. Null is no limit."""
+
+    id: str
+    player: str
+    kind: Literal["deposit", "loss"]
+    period: Literal["day", "month", "week"]
+    amount: int | None
+    currency: str | UnsetType = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class CloseAccount(Struct, kw_only=True, tag="close"):
+    """Close an account that holds nothing."""
+
+    id: str
+    player: str
+    reason: str
+
+
+class Allow(Struct, kw_only=True, tag="allow"):
+    """Let the game keys named `host` bring this much of the player's money to tables."""
+
+    id: str
+    player: str
+    host: str
+    amount: int
+    currency: str | UnsetType = UNSET
+    expires_at: datetime | UnsetType | None = UNSET
+    reason: str | UnsetType | None = UNSET
+
+
+class Approve(Struct, kw_only=True, tag="approve"):
+    """Carry out a transfer that another name posted. It is judged again first."""
+
+    id: str
+    transfer: str
+    reason: str | UnsetType | None = UNSET
+
+
+class Reject(Struct, kw_only=True, tag="reject"):
+    """Turn down a transfer that awaits approval."""
+
+    id: str
+    transfer: str
+    reason: str | UnsetType | None = UNSET
+
+
+class Review(Struct, kw_only=True, tag="review"):
+    """Mark an exception that another name caused as dealt with."""
+
+    id: str
+    entry: int
+    reason: str
+
+
+class PolicyChange(Struct, kw_only=True):
+    """Each field that is given replaces the policy's own, whole."""
+
+    coins: dict[str, int] | UnsetType | None = UNSET
+    fees: dict[str, list[FeeTier]] | UnsetType | None = UNSET
+    max_fee_bps: int | UnsetType = UNSET
+    max_stake: dict[str, int | None] | UnsetType | None = UNSET
+    approval_over: dict[str, int | None] | UnsetType | None = UNSET
+    registered_only: bool | UnsetType = UNSET
+
+
+class SetPolicy(Struct, kw_only=True, tag="policy"):
+    """Change the fields of the policy that are given."""
+
+    id: str
+    policy: PolicyChange
+    reason: str | UnsetType | None = UNSET
