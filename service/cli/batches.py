@@ -188,7 +188,7 @@ def _transfer_or_control(number: int, body: bytes, kind: _Kind) -> TransferLine 
     if kind.type == "reversal" and kind.entry is not None:
         raise BadLine(
             number,
-            "an entry's number depends on all else that the ledger holds, so a file may not reverse "
+            "an entry's number depends on what else the ledger holds, so a file may not reverse "
             'by "entry"; name the "transfer" by its id, or the "table" and "round"',
         )
     return TransferLine(number, body, kind.type in _MAY_AWAIT_APPROVAL)
