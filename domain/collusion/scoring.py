@@ -25,6 +25,8 @@ PRIOR_ROUNDS = 40
 ROOM_PRIOR_ROUNDS = 100
 # Nearly every pair has a sign that is a little high by chance, and they should not add up.
 SIGN_ALLOWANCE = 1.0
+# Of two results that are equally rare by luck, a long run is the more like throwing rounds.
+LONG_RUN, LONG_RUN_BONUS = 10, 1.0
 
 _SCORE_OF_CHANCE = [0.0, *(log10(TWELFTHS / twelfths) for twelfths in range(1, TWELFTHS + 1))]
 _MOST_FOR_A_LOSS = log10(SEATS)
@@ -74,7 +76,7 @@ def suspicions(
         signs = _signs(pair, players[loser], room) if pair.incidents else []
         of_signs = sum([sign.score for sign in signs]) if signs else 0
         # Most pairs have too few losses to reach the list, however they fell.
-        if lost and of_signs + (lost + 1) * _MOST_FOR_A_LOSS >= least:
+        if lost and of_signs + lost * _MOST_FOR_A_LOSS + LONG_RUN_BONUS >= least:
             losses = _losses(pair, players[loser], players[winner], lost, won)
             if (score := round(losses.score + of_signs, 2)) and score >= least:
                 yield Suspicion(loser, winner, score, losses, signs, pair)
@@ -102,6 +104,8 @@ def _losses(pair: Pair, loser: Player, winner: Player, lost: int, won: int) -> L
     in_a_row, run_score = _least_likely_run(amounts, pair.chances)
     payments, net = lost + won, sum(amounts)
     score = chance.run_among(run_score, in_a_row, len(amounts)) if in_a_row > 1 else 0.0
+    if in_a_row >= LONG_RUN:
+        score += LONG_RUN_BONUS
     if lost > won or net > 0:
         share = _expected_share(loser, winner, lost, won)
         excess = net - (2 * share - 1) * sum(map(abs, amounts))

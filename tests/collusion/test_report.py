@@ -79,7 +79,7 @@ def test_ten_straight_wins_stand_out_and_link_to_their_rounds(api):
 
     assert (first["loser"], first["winner"], first["rounds"]) == ("mule", "boss", 10)
     assert (first["amount"], first["losses"]["in_a_row"]) == (20_000, 10)
-    assert first["score"] >= 3 > second["score"] + 1
+    assert first["score"] > 4 > 2 * second["score"]
     assert [(link["table"], link["round"], link["amount"]) for link in first["links"]] == [
         (table.id, number, 2_000) for number in range(10, 0, -1)
     ]

@@ -27,12 +27,14 @@ def evidence_of(rounds, first=1):
     return evidence
 
 
-def scores(rounds):
+def scores(rounds, least=0):
     evidence, room = evidence_of(rounds), Player("")
     for player in evidence.players.values():
         room.add(player)
     found = (
-        s for pair in evidence.pairs.values() for s in suspicions(pair, evidence.players, room)
+        s
+        for pair in evidence.pairs.values()
+        for s in suspicions(pair, evidence.players, room, least)
     )
     return {(s.loser, s.winner): s.score for s in found}
 
@@ -52,9 +54,10 @@ def test_a_score_goes_on_rising_where_the_chance_is_too_small_for_a_float():
     assert chance.score_of(100) > 2_000
 
 
-def test_ten_straight_wins_are_one_in_a_thousand_for_two_and_one_in_a_million_for_four():
-    assert scores([win("an", FOUR[:2])] * 10) == {("binh", "an"): 3.01}
-    assert scores([win("an", FOUR)] * 10) == {(loser, "an"): 6.02 for loser in FOUR[1:]}
+def test_a_run_scores_its_exact_chance_at_that_many_seats_and_ten_in_a_row_one_more():
+    assert scores([win("an", FOUR[:2])] * 9) == {("binh", "an"): 2.71}
+    assert scores([win("an", FOUR[:2])] * 10) == {("binh", "an"): 4.01}
+    assert scores([win("an", FOUR)] * 10) == {(loser, "an"): 7.02 for loser in FOUR[1:]}
 
 
 def test_a_run_stands_out_among_even_rounds_though_less_than_alone():
@@ -95,10 +98,12 @@ def test_honest_pairs_reach_a_score_about_as_often_as_it_says():
         players = [f"{name}{table}" for name in FOUR[: rng.randint(2, 4)]]
         for _ in range(rng.randint(5, 60)):
             rounds.append(win(rng.choice(players), players, rng.choice([2, 2, 3, 5, 12])))
-    compared, found = 2 * len(evidence_of(rounds).pairs), scores(rounds).values()
+    compared, found = 2 * len(evidence_of(rounds).pairs), scores(rounds)
 
-    for score in (1, 2, 3):
-        assert len([each for each in found if each >= score]) < 2.5 * compared / 10**score
+    for least in (1, 2, 3):
+        high = {pair: score for pair, score in found.items() if score >= least}
+        assert len(high) < 2.5 * compared / 10**least
+        assert scores(rounds, least) == high
 
 
 def test_the_evidence_of_two_days_adds_up_to_that_of_both():

@@ -19,7 +19,7 @@ SIGNS: dict[Sign, str] = {
     "win_let_go": N_("Let a win go"),
     "foul": N_("Fouled the hand"),
 }
-# One honest pair in a thousand reaches this score.
+# About one honest pair in a thousand reaches this score.
 HIGH_SCORE = 3
 
 

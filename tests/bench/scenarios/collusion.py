@@ -29,14 +29,15 @@ ROUNDS, ROUNDS_A_TABLE = 100_000, 12
 
 def cheats(lab):
     """How many planted pairs of bots reach the top of the collusion report."""
-    planted, found, others, compared = Counter(), Counter(), Counter(), 0
+    planted, found, others = Counter(), Counter(), Counter()
+    compared = high = 0
     for seed in SEEDS:
         season = Season(seed)
         with lab.ledger() as ledger:
             _play(ledger, season)
-            report = ledger.read(f"{PATH}?limit={TOP}")
+            report = ledger.read(f"{PATH}?limit=1000")
         compared += report["pairs"]
-        top = {(item["loser"], item["winner"]) for item in report["items"]}
+        top = {(item["loser"], item["winner"]) for item in report["items"][:TOP]}
         short = [plot.loser for plot in season.plots if plot.trick == "short_stack"]
         shortest = [item["player"] for item in report["short_stacks"][: len(short)]]
         for trick, loser, winner, _ in season.plots:
@@ -45,11 +46,13 @@ def cheats(lab):
         losers = {plot.loser for plot in season.plots} - set(short)
         rest = top - {(plot.loser, plot.winner) for plot in season.plots if plot.loser in losers}
         others.update("a cheat and a bystander" if p in losers else "honest" for p, _ in rest)
+        high += sum(i["score"] >= 3 and i["loser"] not in losers for i in report["items"])
         say(f"  seed {seed}: {TOP - len(rest)} of the top {TOP} were planted")
     for trick, count in planted.items():
-        yield Figure(f"`{trick}`: found, of {count} planted", found[trick], "")
+        yield Figure(f"`{trick}`, {count} planted", found[trick], "found")
     for who, count in sorted(others.items()):
         yield Figure(f"In a top {TOP}, of {compared:,} pairs: {who}", count, "pairs")
+    yield Figure("Honest pairs with a score of 3 or more", high, "pairs")
 
 
 def _play(ledger, season):

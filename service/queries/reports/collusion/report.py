@@ -64,7 +64,7 @@ class SuspectPair(Struct, gc=False):
     amount: Annotated[
         int, Meta(description="What the loser paid the winner, less what came back. No fee or pot.")
     ]
-    score: Annotated[float, Meta(description="3 is about one honest pair in 1,000; 6 in 10^6.")]
+    score: Annotated[float, Meta(description="About one honest pair in 1,000 reaches 3.")]
     losses: Losses
     signs: list[SignSeen]
     links: Annotated[list[RoundLink], Meta(description="Those with signs, then the largest.")]
