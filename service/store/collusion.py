@@ -22,7 +22,8 @@ class StoredRound(NamedTuple):
     records: list[bytes]
 
 
-# For each entry in a range that was undone, the last entry of its round.
+# For each entry in a range that was undone, the last correction or reversal of its round.
+# `+ 0` keeps the planner on the index by round.
 _LATEST = """
     select e.entry as first, latest.entry, latest.record
     from entries undoing
@@ -31,7 +32,8 @@ _LATEST = """
         where entry = undoing.undoes and undoes is null and table_id is not null limit 1
     ) e on true
     join lateral (
-        select entry, record from entries where table_id = e.table_id and round = e.round
+        select entry, record from entries
+        where table_id = e.table_id and round = e.round and undoes + 0 is not null
         order by entry + 0 desc limit 1
     ) latest on true
     where undoing.undoes > $1 and undoing.undoes <= $2

@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime, timedelta
 from random import Random
-from string import ascii_uppercase
-from uuid import uuid4
 
 import pytest
 
@@ -11,6 +9,7 @@ from service.simulate.season import Season
 from tests.browser.given import WAITING_ON_TAM
 from tests.client import numbered, ok, refused, unique
 from tests.domain.chan.given import filled
+from tests.finance.reading import own_currency
 from tests.rig import TRIGGERS_OFF
 
 PATH = "/v1/reports/collusion"
@@ -19,9 +18,7 @@ PATH = "/v1/reports/collusion"
 class Table:
     def __init__(self, api, players, game="chan", currency=None, buy_in=1_000_000, **rules):
         self.api, self.id, self.seq = api, unique("bàn"), 1
-        self.currency = currency or api.declare(
-            "".join(Random(uuid4().int).choices(ascii_uppercase, k=8))
-        )
+        self.currency = currency or own_currency(api)
         self.post(type="open", game=game, stake=1_000, currency=self.currency, rules=rules)
         for player in players:
             self.join(player, buy_in)
@@ -246,7 +243,7 @@ def test_a_finished_day_is_kept_until_one_of_its_rounds_changes(fresh):
 
 
 def test_planted_pairs_rise_to_the_top_of_a_room_of_honest_bots(api):
-    currency = "PLANTED"
+    currency = own_currency(api)
     season = Season(
         101,
         players=40,
