@@ -5,14 +5,13 @@ capped. `tests/api/test_library_internals.py` fails if they change.
 """
 
 import asyncio
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from domain.refusal import Refusal
-from service.api.one_packet import OnePacket
 from service.api.problems import MEDIA_TYPE, problem
 from service.batcher import overloaded
 
@@ -41,7 +40,6 @@ class BoundedProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         transport.set_write_buffer_limits(WRITE_BUFFER_BYTES)
-        self._replies: Any = OnePacket(transport)
         self._began: float | None = self.loop.time()
         # All that has come of the request but its body, and so its trailers too.
         self._head_bytes = 0
@@ -118,11 +116,8 @@ class BoundedProtocol(HttpToolsProtocol):
             if refusal := self._check_head(size, len(self.url)):
                 self._refuse(refusal)
                 raise refusal  # which stops the parser
-        if self.parser.should_upgrade():
-            return
-        super().on_headers_complete()
-        if self.scope["method"] != "HEAD":
-            self.cycle.transport = self._replies
+        if not self.parser.should_upgrade():
+            super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._head_bytes -= len(body)
@@ -134,11 +129,11 @@ class BoundedProtocol(HttpToolsProtocol):
             super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        """`_check_timeouts` ends idle connections, so uvicorn's timer for that is not needed."""
+        """Frees a body that was refused. `_check_timeouts` does the work of uvicorn's timer."""
         if self.pipeline:
             super().on_response_complete()
         elif self.cycle is not None:
-            self.cycle.body = bytearray()  # whatever a refusal has left unread
+            self.cycle.body = bytearray()
             self.flow.resume_reading()
             self._answered = self.loop.time()
 
