@@ -14,8 +14,9 @@ from service.access.roles import HELD_BY
 from service.api import uploads
 from service.api.calls import right_of
 from service.api.inputs import Inputs, function_of, inputs_of
+from service.api.portability import Schema, make_portable, reference
 from service.api.problems import MEDIA_TYPE
-from service.api.schemas import Schema, in_use, make_portable, reference, schemas
+from service.api.schemas import in_use, schemas
 from service.api.spreadsheets import download
 
 _ABOUT = """\

@@ -8,16 +8,11 @@ import msgspec
 
 from domain.games import GAMES
 from domain.table.game import Game
+from service.api.portability import Schema, merge_untagged_unions, merged, name_of, reference
 from service.api.routes.writes import TableProblem
 from service.contract.problems import Problem
 
-Schema = dict[str, Any]
-
 _REFERENCE = re.compile(r"#/components/schemas/(\w+)")
-
-
-def reference(name: str) -> Schema:
-    return {"$ref": f"#/components/schemas/{name}"}
 
 
 def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]:
@@ -36,8 +31,6 @@ def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]
         }
         schema_of[of_game["Event"]] = reference(f"{game.title()}Event")
     components["Event"] = {"anyOf": [schema_of[of_game["Event"]] for of_game in variants]}
-    rulings = [schema_of[game.ruling] for game in GAMES.values()]
-    components["EventView"]["properties"]["ruling"] = {"anyOf": rulings}
     components["Result"] = {"anyOf": [schema_of[game.result] for game in GAMES.values()]}
     for component in components.values():
         for field in component.get("properties", {}).values():
@@ -45,6 +38,7 @@ def schemas(kinds: Iterable[Any]) -> tuple[dict[Any, Schema], dict[str, Schema]]
     _lock_rules(components)
     _flatten_rounds(components)
     _flatten_events(components)
+    merge_untagged_unions(components, components)
     return schema_of, components
 
 
@@ -54,19 +48,6 @@ def in_use(components: dict[str, Schema], by: object) -> dict[str, Schema]:
     while names := set(_REFERENCE.findall(str((by, used)))) - used.keys():
         used |= {name: components[name] for name in names}
     return dict(sorted(used.items()))
-
-
-def make_portable(part: object) -> None:
-    """Change a whole document in place, so that it means the same in other languages."""
-    if isinstance(part, dict):
-        if part.get("type") == "integer":
-            part["format"] = "int64"  # or Java, Go and C# clients hold it in 32 bits
-        if isinstance(pattern := part.get("pattern"), str):
-            part["pattern"] = pattern.replace(r"\Z", "$")  # only Python needs `\Z` for the end
-        part = list(part.values())
-    if isinstance(part, list):
-        for each in part:
-            make_portable(each)
 
 
 def _variants(game: Game) -> dict[str, Any]:
@@ -90,7 +71,7 @@ def _suit_generators(field: Schema) -> None:
 
 
 def _lock_rules(components: dict[str, Schema]) -> None:
-    """A table shows every rule, which is also how a client tells one game's from another's."""
+    """A table shows every rule of its game."""
     locked = []
     for game in GAMES.values():
         rules, name = (
@@ -120,6 +101,27 @@ def _flatten_rounds(components: dict[str, Schema]) -> None:
 
 
 def _flatten_events(components: dict[str, Schema]) -> None:
+    """One schema for each `type`, whatever the game, so that a client can choose by it alone."""
     view = components["EventView"]
-    del view["properties"]["event"]
-    view["additionalProperties"] = {"description": "The event's own fields, as in `Event`."}
+    added = {k: v for k, v in view["properties"].items() if k not in ("event", "ruling", "type")}
+    by_type: dict[str, list[Schema]] = {}
+    for name, game in GAMES.items():
+        ruling = {"ruling": reference(game.ruling.__name__)}
+        for tag, target in components[f"{name.title()}Event"]["discriminator"]["mapping"].items():
+            event = components[name_of(target)]
+            by_type.setdefault(tag, []).append(event | {"properties": event["properties"] | ruling})
+    by_type["hidden"] = [{"properties": {"type": {"enum": ["hidden"]}}}]
+    mapping = {}
+    for tag, events in by_type.items():
+        name, event = f"{tag.title().replace('_', '')}EventView", merged(events)
+        components[name] = event | {
+            "title": name,
+            "properties": event["properties"] | added,
+            "required": list(dict.fromkeys(view["required"] + event["required"])),
+        }
+        mapping[tag] = reference(name)["$ref"]
+    components["EventView"] = {
+        "description": view["description"],
+        "oneOf": [{"$ref": target} for target in mapping.values()],
+        "discriminator": {"propertyName": "type", "mapping": mapping},
+    }

@@ -11,6 +11,7 @@ import pytest
 
 from domain.table.events import Event
 from service.simulate.evening import STYLES, Evening
+from tests.api.scenes import Table, win
 from tests.client import numbered, ok
 
 
@@ -73,6 +74,39 @@ def test_generated_clients_get_64_bit_integers_and_patterns_that_go_can_compile(
     patterns = {part["pattern"] for part in parts if "pattern" in part}
     assert "^[A-Z]{3,8}$" in patterns
     assert not [pattern for pattern in patterns if re.search(r"\(\?[!=<]|\\Z", pattern)]
+
+
+def test_each_event_that_is_read_back_has_a_type_of_its_own(shared, document):
+    schemas = document["components"]["schemas"]
+    mapping = schemas["EventView"]["discriminator"]["mapping"]
+    posted = {
+        tag
+        for game in ("Chan", "Capsa")
+        for tag in schemas[f"{game}Event"]["discriminator"]["mapping"]
+    }
+    assert mapping.keys() == posted | {"hidden"}
+    assert {"player", "cuoc", "posted_by"} <= set(schemas["XuongEventView"]["required"])
+
+    table = Table(shared.api)
+    table.post(*win(table.an)[:2])
+    to_another = shared.client("finance").read(f"{table.path}/events")
+    assert [event["type"] for event in to_another["items"][-2:]] == ["deal", "hidden"]
+    reply = document["paths"]["/v1/tables/{table}/events"]["get"]["responses"]["200"]
+    check(document, reply, to_another)
+
+
+def test_objects_that_no_value_tells_apart_are_one_schema(document):
+    """A generated Java client would take one for the other, or refuse both."""
+    schemas = document["components"]["schemas"]
+
+    def fields_of(reference):
+        return schemas[reference["$ref"].rpartition("/")[2]]["properties"].keys()
+
+    assert {"stacks", "error"} <= fields_of(schemas["ManyReplies"]["properties"]["tables"]["items"])
+    for holder in ("TableView", "OpenEventView"):
+        assert {"call_seconds", "overall_point"} <= fields_of(
+            schemas[holder]["properties"]["rules"]
+        )
 
 
 def test_every_example_is_accepted(fresh, document):
