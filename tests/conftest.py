@@ -1,6 +1,8 @@
+import asyncio
 import os
 from itertools import count
 
+import httpx
 import pytest
 from hypothesis import settings
 
@@ -40,6 +42,28 @@ def twin(shared, tmp_path_factory):
 def api(shared):
     """The shared service, with an admin key."""
     return shared.api
+
+
+@pytest.fixture
+def at_once(shared, twin):
+    """Post each (path, body), or (path, body, key), to the two instances by turns."""
+
+    def bearer(key):
+        return "Authorization", f"Bearer {key}"
+
+    async def post(requests):
+        urls, limits = (shared.url, twin.url), httpx.Limits(max_connections=None)
+        async with httpx.AsyncClient(
+            headers=shared.api.headers, limits=limits, timeout=60, trust_env=False
+        ) as client:
+            return await asyncio.gather(
+                *(
+                    client.post(urls[n % 2] + path, json=body, headers=dict(map(bearer, key)))
+                    for n, (path, body, *key) in enumerate(requests)
+                )
+            )
+
+    return post
 
 
 @pytest.fixture

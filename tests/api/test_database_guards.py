@@ -27,6 +27,8 @@ def test_the_log_is_append_only(database, log, change):
     [
         "update balances set wallet = -1",
         "update balances set in_play = -1",
+        "update balances set held = -1",
+        "update balances set wallet = -2, debt = 1",
         "update rounds set lowest_stack = -1",
         "update rounds set pot = -1",
     ],
@@ -34,6 +36,17 @@ def test_the_log_is_append_only(database, log, change):
 def test_no_wallet_stack_or_pot_is_negative(database, change):
     with pytest.raises(asyncpg.CheckViolationError):
         database.sql(change)
+
+
+@pytest.mark.parametrize("account", ["wallet", "fees", "held"])
+def test_nor_is_a_total_without_a_debt_or_a_payout_behind_it(database, account):
+    amounts = dict.fromkeys(("wallet", "stack", "pot", "fees", "adjustments", "held"), 0)
+    amounts |= {"cashier": 1, account: -1}
+    with pytest.raises(asyncpg.CheckViolationError, match="totals_are_covered"):
+        database.sql(
+            f"""insert into entries (entry, recorded_at, currency, hash, record, {", ".join(amounts)})
+                values (1e15, 'epoch', 'VND', '', '', {", ".join(map(str, amounts.values()))})"""
+        )
 
 
 def test_money_is_conserved(database):

@@ -1,32 +1,9 @@
 """Two instances on one database, with requests that arrive together."""
 
-import asyncio
 from collections import Counter
-
-import httpx
-import pytest
 
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique
-
-
-@pytest.fixture
-def at_once(shared, twin):
-    """Post each (path, body), to the two instances by turns."""
-
-    async def post(requests):
-        urls, limits = (shared.url, twin.url), httpx.Limits(max_connections=None)
-        async with httpx.AsyncClient(
-            headers=shared.api.headers, limits=limits, timeout=60, trust_env=False
-        ) as client:
-            return await asyncio.gather(
-                *(
-                    client.post(urls[n % 2] + path, json=body)
-                    for n, (path, body) in enumerate(requests)
-                )
-            )
-
-    return post
 
 
 def codes(replies):

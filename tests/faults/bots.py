@@ -4,10 +4,12 @@ import asyncio
 from collections import Counter
 from itertools import count, groupby
 from random import Random
+from typing import get_args
 
 import httpx
 import msgspec
 
+from domain.ledger.controls import Control
 from domain.table.events import Event
 from service.simulate.evening import Evening
 from service.simulate.host import Host
@@ -16,12 +18,15 @@ ROUNDS_A_TABLE = 6
 # Short, so that a retry often races the request that it gave up on.
 PATIENCE_S = 2
 PAUSE_S = 0.05
+CONTROLS = {kind.__struct_config__.tag for kind in get_args(Control)}
 
 
 class Callers:
     """What all the bots share: the way to the instances, and all that has been acknowledged."""
 
-    def __init__(self, instances, key):
+    def __init__(self, instances, key, approver=None):
+        # A key of another name.
+        self.approver = approver
         self.instances = instances
         self.key = key
         self.http = httpx.AsyncClient(
@@ -33,13 +38,19 @@ class Callers:
         self.tally = Counter()
         self.is_closing = False
 
-    async def ask(self, rng, path, body=None, patience_s=PATIENCE_S):
+    async def ask(self, rng, path, body=None, patience_s=PATIENCE_S, key=None):
         """Until some instance gives an answer that settles it."""
         method, content = ("GET", None) if body is None else ("POST", msgspec.json.encode(body))
         while True:
             url = rng.choice(self.instances).url + path
             try:
-                reply = await self.http.request(method, url, content=content, timeout=patience_s)
+                reply = await self.http.request(
+                    method,
+                    url,
+                    content=content,
+                    timeout=patience_s,
+                    headers={"Authorization": f"Bearer {key or self.key}"},
+                )
             except httpx.TransportError:
                 self.tally["unanswered"] += 1
             else:
@@ -50,9 +61,11 @@ class Callers:
                 self.tally[reply.json()["code"]] += 1
             await asyncio.sleep(PAUSE_S)
 
-    async def transfer(self, rng, transfer):
+    async def transfer(self, rng, transfer, key=None):
+        """Or a control."""
         transfer = msgspec.to_builtins(transfer)
-        reply = await self.ask(rng, "/v1/transfers", transfer)
+        path = "/v1/controls" if transfer["type"] in CONTROLS else "/v1/transfers"
+        reply = await self.ask(rng, path, transfer, key=key)
         self.note_transfer(transfer["id"], reply)
         return reply
 
@@ -179,6 +192,44 @@ async def race_for_a_wallet(callers, rng):
         await post("more", "deposit", 60)
         await asyncio.gather(post("a", "withdrawal", 80), post("b", "withdrawal", 80))
         assert "entry" in await post("out", "withdrawal", 80), "the shared wallet is short"
+
+
+async def run_the_desk(callers, rng):
+    """Each pair races, and must have one winner whatever fails meanwhile."""
+
+    def post(name, kind, /, key=None, **fields):
+        return callers.transfer(rng, {"id": f"desk-{number}-{name}", "type": kind, **fields}, key)
+
+    async def one_wins(loser_is, *posts):
+        replies = await asyncio.gather(*posts)
+        codes = sorted(reply.get("code", "") for reply in replies)
+        assert codes == ["", loser_is], f"a race at the desk had two answers or none: {replies}"
+        return "code" not in replies[0]
+
+    number = 0
+    await post("policy", "policy", policy={"approval_over": {"MYR": 0}})
+    while not callers.is_closing:
+        number += 1
+        who, why = {"player": f"khach-{number}", "currency": "MYR"}, {"reason": "The storm"}
+        only_who = {"player": who["player"]}
+        await post("opening", "open", **who)
+        await post("limit", "limit", **who, kind="deposit", period="month", amount=150)
+        await one_wins("limit_reached", *(post(n, "deposit", **who, amount=100) for n in "ab"))
+        await post("out", "withdrawal", **who, amount=30, pending=True)
+        endings = (
+            post(kind, kind, transfer=f"desk-{number}-out") for kind in ("confirm", "cancel")
+        )
+        is_paid = await one_wins("not_pending", *endings)
+        await post("gift", "bonus", **who, **why, amount=7)
+        gift = {"transfer": f"desk-{number}-gift", "key": callers.approver}
+        await one_wins("not_awaiting_approval", *(post(n, "approve", **gift) for n in "cd"))
+        await post("freeze", "freeze", **only_who, **why)
+        late = await post("late", "withdrawal", **who, amount=1)
+        assert late.get("code") == "account_frozen", f"a freeze was lost: {late}"
+        held = await callers.ask(rng, f"/v1/players/{who['player']}/balance?currency=MYR")
+        assert (held.get("wallet"), held.get("held")) == (107 - 30 * is_paid, 0), (
+            f"money was lost: {held}"
+        )
 
 
 def _plain(value):

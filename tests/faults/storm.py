@@ -8,7 +8,7 @@ from random import Random
 
 from service.simulate.evening import STYLES
 from tests.faults import reckoning
-from tests.faults.bots import Callers, host_tables, race_for_a_wallet
+from tests.faults.bots import Callers, host_tables, race_for_a_wallet, run_the_desk
 from tests.faults.wire import Wire
 from tests.nodes import url_of
 from tests.rig import Database, Service
@@ -47,7 +47,7 @@ class Storm:
         self.nodes = nodes
         self.instances = instances
         self.rng = Random(seed)
-        self.callers = Callers(instances, database.key())
+        self.callers = Callers(instances, database.key(), database.key("finance"))
         self.faults = Counter()
         self._feeds = {reckoning.poll_feed: [], reckoning.stream_feed: []}
         self._bots = []
@@ -56,7 +56,7 @@ class Storm:
     def begin(self):
         callers = self.callers
         bots = [host_tables(callers, f"{s}{n}", s, self.new_rng()) for s in STYLES for n in "ab"]
-        bots.append(race_for_a_wallet(callers, self.new_rng()))
+        bots += [bot(callers, self.new_rng()) for bot in (race_for_a_wallet, run_the_desk)]
         self._bots = [asyncio.create_task(bot) for bot in bots]
         self._readers = [
             asyncio.create_task(read(callers, seen, self.new_rng()))
