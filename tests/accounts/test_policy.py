@@ -113,7 +113,7 @@ def test_what_takes_a_names_sum_over_the_threshold_waits_for_another_name(room, 
     again = ok(lan.transfer("bonus", **gift))
     assert (again["status"], again["duplicate"], holds(api, an)[0]) == ("posted", True, 98_001)
     refused(api.control("approve", transfer=gift["id"]), 422, "not_awaiting_approval")
-    ok(api.transfer("reversal", transfer=gift["id"], reason="x"))
+    ok(room.client("finance").transfer("reversal", transfer=gift["id"], reason="x"))
     assert holds(api, an) == (98_000, 0, 0)
 
 

@@ -42,9 +42,10 @@ def test_no_wallet_stack_or_pot_is_negative(database, change):
 def test_nor_is_a_total_without_a_debt_or_a_payout_behind_it(database, account):
     amounts = dict.fromkeys(("wallet", "stack", "pot", "fees", "adjustments", "held"), 0)
     amounts |= {"cashier": 1, account: -1}
+    columns = ", ".join(amounts)
     with pytest.raises(asyncpg.CheckViolationError, match="totals_are_covered"):
         database.sql(
-            f"""insert into entries (entry, recorded_at, currency, hash, record, {", ".join(amounts)})
+            f"""insert into entries (entry, recorded_at, currency, hash, record, {columns})
                 values (1e15, 'epoch', 'VND', '', '', {", ".join(map(str, amounts.values()))})"""
         )
 
