@@ -44,6 +44,9 @@ def room(shared):
     [won] = api.every("/v1/entries", table=undone, movement="won")
     reversal = {"id": unique("undo"), "type": "reversal", "entry": won["entry"], "reason": "x"}
     ok(api.post("/v1/transfers", json=reversal))
+    for kind in ("adjustment", "bonus"):
+        ok(api.transfer(kind, player=an, amount=700, currency=currency, reason="x"))
+    ok(api.transfer("withdrawal", player=an, amount=300, currency=currency, pending=True))
     return currency, an, live
 
 

@@ -1,11 +1,18 @@
 import re
+from typing import get_args
 
 import pytest
 from babel.messages.extract import extract_from_dir
 
+from domain.ledger.accounts import Account
+from domain.ledger.entries import Command
+from domain.ledger.postings import Reason
+from service.console import words
 from service.console.games.capsa import WORDS
 from service.console.languages import choose, translations
 from service.console.templating import FOLDER
+from service.queries.reports.findings import KINDS
+from service.store.rows import MOVEMENTS
 
 SOURCES = [("**.py", "python"), ("**.html", "jinja2"), ("scorekeeper/**.js", "javascript")]
 IN_MALAY = re.compile(r"scorekeeper/|templates/(frame|sign_in|error)\.html")
@@ -20,6 +27,17 @@ def messages():
 
 def test_every_message_has_its_vietnamese(messages):
     assert {text for _, text in messages} == set(translations("vi"))
+
+
+def test_every_code_of_the_ledger_has_a_word():
+    codes = {
+        "account": get_args(Account),
+        "reason": get_args(Reason),
+        "flag": KINDS,
+        "movement": MOVEMENTS,
+        "command": [command.__struct_config__.tag for command in get_args(Command)],
+    }
+    assert {kind: set(words.WORDS[kind]) for kind in codes} == {k: set(v) for k, v in codes.items()}
 
 
 def test_the_scorekeeper_and_the_way_to_it_have_their_malay(messages):
