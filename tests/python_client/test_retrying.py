@@ -4,6 +4,7 @@ import asyncio
 import time
 
 import pytest
+from aiohttp import web
 
 from chan_ledger_client import Ledger, Refused, Unavailable, UnexpectedReply
 from tests.client import numbered, unique
@@ -50,6 +51,19 @@ async def test_only_the_part_that_failed_is_sent_again(ledger, relay):
     relay.mishaps.append(first_part_is_away)
     first, second = await asyncio.gather(opened(ledger), opened(ledger))
     assert relay.posted == [[first.id, second.id], [first.id]]
+
+
+async def test_a_post_that_breaks_the_ledger_fails_no_other(impatient, relay):
+    async def breaks_on_one_table(request, forward):
+        if b"poison" not in await request.read():
+            return await forward()
+        problem = {"status": 500, "code": "internal_error", "detail": "a fault"}
+        return web.json_response(problem, status=500, content_type="application/problem+json")
+
+    relay.mishaps += [breaks_on_one_table] * 9
+    posts = (impatient.table(unique(name)).post(OPEN) for name in ("a", "poison", "b", "c"))
+    a, poison, b, c = await asyncio.gather(*posts, return_exceptions=True)
+    assert (a.next_seq, poison.code, b.next_seq, c.next_seq) == (2, "internal_error", 2, 2)
 
 
 async def test_a_log_keeps_its_order_when_an_early_part_fails(ledger, relay):

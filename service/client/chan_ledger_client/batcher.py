@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from chan_ledger_client.errors import Refused, closed
+from chan_ledger_client.errors import Refused, Unavailable, closed
 from chan_ledger_client.parts import Part, post_parts
 from chan_ledger_client.replies import TableReply
 from chan_ledger_client.transport import Transport
@@ -24,6 +24,10 @@ MAX_EVENTS = 5_000
 MAX_BYTES = 2 * 2**20
 # Past this, posts wait and so share larger requests. One that is being retried does not count.
 MAX_REQUESTS = 8
+
+
+class _Spoiled(Exception):
+    """The ledger failed on a request of several posts, so it is not sent again whole."""
 
 
 class _Heading(Struct, gc=False):
@@ -182,25 +186,34 @@ class Batcher:
             self._first_tries.discard(token)
             self._flush_soon()
 
+        def on_failed_try(error: Unavailable) -> None:
+            make_room()
+            if error.code == "internal_error" and len(unanswered) > 1:
+                raise _Spoiled
+
         first, _ = batch[0]
         query = {"live": first.live or None, "dry_run": first.dry_run or None}
         try:
             parts = [post.part(seq) for post, seq in batch]
-            await post_parts(self._transport, parts, query, on_answer, make_room)
+            await post_parts(self._transport, parts, query, on_answer, on_failed_try)
+        except _Spoiled:
+            self._send_halves(list(unanswered.values()))
         except Refused as refused:
-            left = list(unanswered.values())
-            if len(left) > 1 and refused.status in (400, 413):
-                # One post can spoil a whole request, as with an empty table id. Halving finds it.
-                self._spawn(self._send(left[: len(left) // 2]))
-                self._spawn(self._send(left[len(left) // 2 :]))
+            if refused.status in (400, 413) and len(unanswered) > 1:
+                self._send_halves(list(unanswered.values()))
             else:
-                for post, _ in left:
+                for post, _ in unanswered.values():
                     self._answer(post, refused)
         except Exception as error:
             for post, seq in unanswered.values():
                 self._give_up(post, seq, error)
         finally:
             make_room()
+
+    def _send_halves(self, batch: list[tuple[Post, int]]) -> None:
+        """One post can fail a whole request, as with an empty table id. Halving finds it."""
+        self._spawn(self._send(batch[: len(batch) // 2]))
+        self._spawn(self._send(batch[len(batch) // 2 :]))
 
     def _answer(self, post: Post, answer: TableReply | Refused) -> None:
         if isinstance(answer, Refused):

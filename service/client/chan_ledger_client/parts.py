@@ -33,7 +33,7 @@ async def post_parts(
     parts: Sequence[Part],
     query: Query,
     on_answer: Callable[[int, TableReply | Refused], None],
-    on_failed_try: Callable[[], None] = lambda: None,
+    on_failed_try: Callable[[Unavailable], None] = lambda _: None,
 ) -> None:
     """Report each part's answer, by its index, as soon as it is final. The rest are sent again."""
     unanswered = list(range(len(parts)))
@@ -43,8 +43,8 @@ async def post_parts(
         try:
             response = await transport.send(instance, "POST", "/v1/events", query, body)
             take(response.json(_Answers).tables)
-        except Unavailable:
-            on_failed_try()
+        except Unavailable as error:
+            on_failed_try(error)
             raise
 
     def take(answers: list[Raw]) -> None:
