@@ -139,6 +139,48 @@ class TableSummary(Struct, kw_only=True, omit_defaults=True):
     last_event_at: str
 
 
+class FeeTier(Struct, kw_only=True, omit_defaults=True):
+    from_stake: int
+    bps: int
+
+
+class ChanOverride(Struct, kw_only=True, omit_defaults=True):
+    """What a cước is worth at this table. What is left out stays as usual."""
+
+    diem: int | None = None
+    dich: int | None = None
+    ga: bool | None = None
+
+
+class AnyTableRules(Struct, kw_only=True, omit_defaults=True):
+    fees: list[FeeTier]
+    fee_on_pot: bool
+    kick_multiple: int
+    cap_wins: bool
+    ga: bool | None = None
+    ga_points: int | None = None
+    nuoi_ga: bool | None = None
+    actor_pays: bool | None = None
+    min_points: int | None = None
+    penalty_points: int | None = None
+    ga_cuoc_in_full: bool | None = None
+    wide_chi_chi: bool | None = None
+    fee_on_penalties: bool | None = None
+    turn_seconds: int | None = None
+    call_seconds: int | None = None
+    cuoc: dict[str, ChanOverride] | None = None
+    faults: dict[str, str] | None = None
+    bonuses: dict[str, dict[str, int | None] | None] | None = None
+    specials: dict[str, int | None] | None = None
+    special_names: dict[str, str] | None = None
+    tembak: str | None = None
+    tembak_semua: bool | None = None
+    tembak_semua_multiplier: int | None = None
+    foul_is_tembak: bool | None = None
+    overall_point: bool | None = None
+    wheel: str | None = None
+
+
 class SeatView(Struct, kw_only=True, omit_defaults=True):
     seat: int
     player: str
@@ -158,7 +200,7 @@ class TableView(Struct, kw_only=True, omit_defaults=True):
     opened_by: str
     opened_at: str
     phase: str | None
-    rules: dict[str, Any]
+    rules: AnyTableRules
     fee_bps: int
     seats: list[SeatView]
     stacks: dict[str, int]
