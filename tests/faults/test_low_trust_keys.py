@@ -8,10 +8,11 @@ from contextlib import ExitStack, contextmanager
 import asyncpg
 import pytest
 
+from domain.table.events import MAX_POT_SHARES
 from service.api.quotas import MAX_REQUESTS
 from service.api.spreadsheets.download import MAX_DOWNLOADS
 from tests.api.scenes import Table
-from tests.client import ok, refused, unique
+from tests.client import numbered, ok, refused, unique
 from tests.faults.crowd import allow_files, crowd, head_of
 from tests.faults.memory import capped_service, needs_a_cap
 from tests.finance.reading import FEED, dawdling, following, take
@@ -131,3 +132,32 @@ async def test_a_dashboards_unfinished_bodies_leave_room_for_a_games(service):
         assert {(await next(answers)).status for _ in range(8)} == {503}
         large = b'{"called": []}'.ljust(4 * 2**20)
         ok(await asyncio.to_thread(service.client("game").post, "/v1/chan/score", content=large))
+
+
+async def test_players_rotated_through_a_pot_that_nobody_wins_fit_in_memory(service):
+    """Five requests at once, each with a part for every round, and the longest ids."""
+    club, draw = service.client("scorekeeper", "club"), [{"type": "deal"}, {"type": "round_result"}]
+
+    def rotate(table, players):
+        events = [
+            {"type": "open", "game": "chan", "stake": 1_000, "score_only": True},
+            {"type": "join", "player": "an"},
+        ]
+        for number in range(2_000):
+            player = {"player": f"{number % players:ừ>64}"}
+            events += [{"type": "join", **player}, *draw, {"type": "leave", **player}]
+        events = numbered(events)
+        parts = [{"table": table, "events": events[n : n + 4]} for n in range(0, len(events), 4)]
+        return club.post("/v1/events", json={"tables": parts})
+
+    def rotated(number):
+        """A scorekeeper's large bodies are let in a few at a time."""
+        players = 2_000 if number else MAX_POT_SHARES - 2
+        reply = wait_until(
+            lambda: (r := rotate(f"club.{number}", players)).status_code != 503 and r
+        )
+        return [part["error"]["code"] for part in ok(reply)["tables"] if "error" in part]
+
+    just_under, *over = await asyncio.gather(*(asyncio.to_thread(rotated, n) for n in range(5)))
+    assert just_under == []
+    assert [errors[0] for errors in over] == ["pot_full"] * 4
