@@ -51,4 +51,9 @@ grant select, insert, update on tables, table_players, player_days, player_count
 -- The collusion report keeps its evidence of finished days.
 grant select, insert, update on collusion_days to chan_ledger_service;
 
+-- Finance's working papers.
+grant select, insert on reconciliations, reconciliation_items, break_notes to chan_ledger_service;
+grant select, insert, update on matched_payments, opening_files to chan_ledger_service;
+grant select, insert, delete on opening_chunks, opening_refusals to chan_ledger_service;
+
 commit;

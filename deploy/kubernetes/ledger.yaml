@@ -56,7 +56,8 @@ spec:
           # No CPU limit: a worker throttled while it holds the journal's head stalls all money.
           resources:
             requests: {cpu: "1", memory: 512Mi}
-            limits: {memory: 1Gi}
+            # Reading the largest of finance's files may take 2Gi of this.
+            limits: {memory: 3Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

@@ -17,6 +17,7 @@ from service.api.problems import problem_response
 from service.api.raw import RawEndpoint
 from service.api.routes import (
     collusion,
+    files,
     health,
     journal,
     players,
@@ -26,6 +27,7 @@ from service.api.routes import (
     tables,
     writes,
 )
+from service.finance import opening_queue
 from service.wiring import Ledger
 
 # By their heading in the OpenAPI document.
@@ -35,6 +37,7 @@ HANDLERS = {
     "Tables": tables.HANDLERS,
     "Journal": journal.HANDLERS,
     "Reports": (*reports.HANDLERS, *collusion.HANDLERS),
+    "Files": files.HANDLERS,
     "Scoring": scoring.HANDLERS,
     "Policy": policy.HANDLERS,
     "Health": health.HANDLERS,
@@ -57,7 +60,7 @@ def create_app(
         [api_router([get_document, *chain(*HANDLERS.values())]), *pages],
         cors_config=_cors(ledger.settings.allowed_origins),
         exception_handlers={Exception: on_error},
-        lifespan=[ledger.running()],
+        lifespan=[ledger.running(), opening_queue.running(ledger)],
         logging_config=None,
         openapi_config=None,
         state=State({"ledger": ledger}),

@@ -18,6 +18,8 @@ COMMANDS = {
     "migrate": "service.cli.migrate:migrate",
     "keys": "service.cli.keys:keys",
     "post": "service.cli.post:post",
+    "open-balances": "service.cli.open_balances:open_balances",
+    "reconcile": "service.cli.reconcile:reconcile",
     "verify": "service.cli.audit:verify",
     "rebuild": "service.cli.audit:rebuild",
     "export": "service.cli.audit:export",

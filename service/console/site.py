@@ -8,7 +8,16 @@ from service.console import files, sign_in
 from service.console.actions import adjust, rescue, reverse
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
-from service.console.views import collusion, journal, players, reports, search, tables
+from service.console.views import (
+    collusion,
+    journal,
+    opening,
+    players,
+    reconciling,
+    reports,
+    search,
+    tables,
+)
 from service.console.visits import visit_of
 
 HANDLERS: list[ControllerRouterHandler] = [
@@ -22,7 +31,9 @@ HANDLERS: list[ControllerRouterHandler] = [
     reverse.reverse,
     collusion.pairs,
     *journal.HANDLERS,
+    *opening.HANDLERS,
     *players.HANDLERS,
+    *reconciling.HANDLERS,
     *reports.HANDLERS,
     *scorekeeper.HANDLERS,
     *tables.HANDLERS,

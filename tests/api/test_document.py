@@ -12,7 +12,7 @@ import pytest
 from domain.table.events import Event
 from service.simulate.evening import STYLES, Evening
 from tests.api.scenes import Table, win
-from tests.client import numbered, ok
+from tests.client import numbered, ok, unique
 
 
 @pytest.fixture(scope="module")
@@ -55,9 +55,31 @@ def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, st
     check(document, many["responses"]["200"], ok(api.post("/v1/events", json={"tables": parts})))
     for path, methods in document["paths"].items():
         done = methods.get("get", {}).get("responses", {}).get("200")
-        if done and "application/json" in done["content"]:
+        if done and "application/json" in done["content"] and not is_about_a_file(path):
             url = path.format(table=table, player=evening.players[0], number=1)
             check(document, done, api.read(url))
+
+
+def is_about_a_file(path):
+    return path.startswith(("/v1/opening-files", "/v1/reconciliations"))
+
+
+def test_files_and_every_read_of_them_fit_the_document(api, document):
+    paths, player = document["paths"], unique("an")
+    data = f"Total,,5\nDate,Player,Amount\n2/3/2026,{player},5\n"
+    opened = ok(api.post("/v1/opening-files", content=data))
+    run = ok(api.post("/v1/reconciliations", content=data, params={"provider": player}))
+    notes = paths["/v1/reconciliations/{run}/notes"]["post"]
+    [example] = notes["requestBody"]["content"]["application/json"]["examples"].values()
+    noted = ok(api.post(f"/v1/reconciliations/{run['id']}/notes", json=example["value"]))
+
+    check(document, paths["/v1/opening-files"]["post"]["responses"]["200"], opened)
+    check(document, paths["/v1/reconciliations"]["post"]["responses"]["200"], run)
+    check(document, notes["responses"]["200"], noted)
+    for path in filter(is_about_a_file, paths):
+        if read := paths[path].get("get"):
+            url = path.format(file=opened["id"], run=run["id"])
+            check(document, read["responses"]["200"], api.read(url))
 
 
 def parts_of(value):
@@ -113,6 +135,7 @@ def test_every_example_is_accepted(fresh, document):
     posts = {
         path: methods["post"] for path, methods in document["paths"].items() if "post" in methods
     }
+    posts = {path: post for path, post in posts.items() if not is_about_a_file(path)}
     for path in sorted(posts, key=lambda path: path != "/v1/transfers"):
         examples = posts[path]["requestBody"]["content"]["application/json"]["examples"]
         assert examples

@@ -39,6 +39,14 @@ MAY = {
     "GET /v1/reports/fees": "finance",
     "GET /v1/reports/exceptions": "finance",
     "GET /v1/reports/collusion": "finance",
+    "POST /v1/opening-files": "finance",
+    "GET /v1/opening-files": "finance",
+    "GET /v1/opening-files/{file}": "finance",
+    "POST /v1/reconciliations": "finance",
+    "GET /v1/reconciliations": "finance",
+    "GET /v1/reconciliations/{run}": "finance",
+    "GET /v1/reconciliations/{run}/items": "finance",
+    "POST /v1/reconciliations/{run}/notes": "finance",
     "GET /metrics": "finance dashboard",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
@@ -46,7 +54,8 @@ CAPSA = examples.TABLE_EVENTS["Keeping score at Capsa"]["events"]
 
 
 def status(client, route):
-    method, path = route.format(table="scorekeeper.x", player="x", number=1).split()
+    names = {"table": "scorekeeper.x", "player": "x", "file": "x", "number": 1, "run": 1}
+    method, path = route.format(**names).split()
     with client.stream(method, path) as reply:
         return reply.status_code
 
@@ -65,7 +74,7 @@ def test_a_role_reaches_its_routes_and_no_others(shared, role):
 
     reached = {route for route, code in statuses.items() if code != 403}
     assert reached == {route for route, roles in MAY.items() if role in f"{roles} admin".split()}
-    assert {statuses[route] for route in reached} <= {200, 400, 404}
+    assert {statuses[route] for route in reached} <= {200, 400, 404, 422}
 
 
 @pytest.mark.parametrize("key", [None, "clk_unknown"])

@@ -12,7 +12,18 @@ import click
 from service.localdb.cluster import private_cluster
 from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
-from tests.bench.scenarios import audit, citus, client, collusion, growth, reads, size, wide, writes
+from tests.bench.scenarios import (
+    audit,
+    citus,
+    client,
+    collusion,
+    files,
+    growth,
+    reads,
+    size,
+    wide,
+    writes,
+)
 from tests.bench.servers import Spoiled
 
 USUAL = {
@@ -44,6 +55,7 @@ LONG = WIDE | {
     "pools": writes.pools,
     "citus": citus.citus,
     "cheats": collusion.cheats,
+    "files": files.files,
     "collusion": collusion.collusion,
 }
 SCENARIOS = USUAL | LONG

@@ -11,6 +11,7 @@ from service.console import words
 from service.console.games.capsa import WORDS
 from service.console.languages import choose, translations
 from service.console.templating import FOLDER
+from service.finance.remarks import WORDING
 from service.queries.reports.findings import KINDS
 from service.store.rows import MOVEMENTS
 
@@ -26,7 +27,7 @@ def messages():
 
 
 def test_every_message_has_its_vietnamese(messages):
-    assert {text for _, text in messages} == set(translations("vi"))
+    assert {text for _, text in messages} | set(WORDING.values()) == set(translations("vi"))
 
 
 def test_every_code_of_the_ledger_has_a_word():

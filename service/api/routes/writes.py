@@ -6,7 +6,7 @@ from litestar import Response
 from litestar.openapi import ResponseSpec
 from msgspec import Meta, Raw, Struct
 
-from domain.ledger.controls import Control
+from domain.ledger.controls import Approve, Control
 from domain.ledger.transfers import Transfer
 from domain.refusal import Refusal
 from domain.text import Id
@@ -17,6 +17,7 @@ from service.api.raw import raw
 from service.contract.decoding import checked_id
 from service.contract.problems import Problem
 from service.contract.replies import TableReply, TransferReply
+from service.finance.opening import after_approval
 from service.queries.paging import Query
 from service.writing.request import MAX_EVENTS
 
@@ -174,7 +175,10 @@ async def post_control(call: Call, query: WriteQuery, body: Control) -> Transfer
     A control is a journal entry with no postings. The same `id` and content gets the first answer
     again. Transfers and controls share their ids.
     """
-    return await call.ledger.writer.post_command(call.caller, body, dry_run=query.dry_run)
+    reply = await call.ledger.writer.post_command(call.caller, body, dry_run=query.dry_run)
+    if isinstance(body, Approve) and not query.dry_run:
+        await after_approval(call.ledger, body.transfer)
+    return reply
 
 
 HANDLERS = (post_table_events, post_events, post_transfer, post_transfers, post_control)

@@ -40,6 +40,7 @@ class Database:
         # Goes up whenever the server may have changed. Sessions, and whatever was cached through
         # them, are good for one generation only.
         self.generation = 0
+        self.url = url
         self._servers = Servers(url)
         self._lease = Lease()
         self._pool = Pool(self._open_session, self._is_current)

@@ -1,0 +1,53 @@
+"""Carrying balances over from another system."""
+
+from pathlib import Path
+
+from litestar import get, post
+
+from domain.text import Id
+from service.console.pages import Page, redirect
+from service.console.templating import url
+from service.console.views.filters import paging
+from service.console.views.uploads import currency_fields, file_page, options_asked, take_file
+from service.console.visits import Visit
+from service.finance import opening
+from service.finance.jobs import BalancesQuery
+from service.queries.paging import PageQuery
+
+
+@get("/open-balances")
+async def files(visit: Visit) -> Page:
+    visit.caller.require("move the house's money")
+    return file_page(
+        visit,
+        "files/open_balances.html",
+        listed=await opening.files(visit.database, PageQuery(**paging(visit))),
+        roles=BalancesQuery.roles(),
+        **await currency_fields(visit),
+    )
+
+
+@post("/open-balances")
+async def upload(visit: Visit) -> Page:
+    """The file is sent twice: to be checked, and then to be confirmed."""
+    visit.caller.require("move the house's money")
+
+    async def work(path: Path) -> Page:
+        is_confirmed = visit.request.query_params.get("step") == "confirm"
+        query = options_asked(visit, BalancesQuery, dry_run=not is_confirmed, wait=False)
+        checked = await opening.open_balances(visit.ledger, visit.caller, path, query, brief=True)
+        if checked.file:
+            return redirect(url("/opening-file", id=checked.id))
+        return file_page(visit, "files/checked.html", checked=checked)
+
+    return await take_file(visit, work)
+
+
+@get("/opening-file")
+async def file(visit: Visit) -> Page:
+    visit.caller.require("move the house's money")
+    found = await opening.file(visit.database, visit.needs("id", Id))
+    return file_page(visit, "files/opening_file.html", file=found)
+
+
+HANDLERS = (files, upload, file)

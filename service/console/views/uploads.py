@@ -1,0 +1,111 @@
+"""What the pages that take a file share. `upload.js` sends the file, and shows the answer."""
+
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from domain.refusal import Refusal
+from service.api.auth import check_csrf
+from service.api.problems import problem_for
+from service.api.routes.files import FILE
+from service.console.languages import N_, translations
+from service.console.pages import Page, language_of
+from service.console.views.filters import currency_asked
+from service.console.visits import Visit
+from service.finance.jobs import FileRefused
+from service.finance.reading.options import FileOptions
+from service.finance.remarks import WORDING, Remark
+
+Options = TypeVar("Options", bound=FileOptions)
+
+# The form's fields and their choices, by the names that the commands have for them.
+LABELS = {
+    "currency": N_("Currency"),
+    "total": N_("Expected total"),
+    "from": N_("First day"),
+    "to": N_("Last day"),
+    "sheet": N_("Sheet"),
+    "encoding": N_("Encoding"),
+    "decimal-mark": N_("Decimal mark"),
+    "point": N_("Point: 1,250.50"),
+    "comma": N_("Comma: 1.250,50"),
+    "date-order": N_("Order of dates"),
+    "day-first": N_("Day first"),
+    "month-first": N_("Month first"),
+    "zone": N_("Time zone"),
+    "paid-status": N_("Status that means paid"),
+    "player-column": N_("Player column"),
+    "balance-column": N_("Balance column"),
+    "name-column": N_("Name column"),
+    "date-column": N_("Date column"),
+    "reference-column": N_("Reference column"),
+    "memo-column": N_("Memo column"),
+    "amount-column": N_("Amount column"),
+    "debit-column": N_("Debit column"),
+    "credit-column": N_("Credit column"),
+    "direction-column": N_("Debit-or-credit column"),
+    "refund-column": N_("Refund column"),
+    "status-column": N_("Status column"),
+    "kind-column": N_("Type column"),
+    "currency-column": N_("Currency column"),
+}
+_WORDINGS = {
+    "body_too_large": N_("The file is over 100 MB. Split it."),
+    "invalid_request": N_("“%(field)s” could not be read. Check it."),
+}
+_OPTION = re.compile(r"--([a-z-]+)(?: (point|comma|day-first|month-first)\b)?")
+
+
+def file_page(visit: Visit, template: str, /, **context: Any) -> Page:
+    messages = translations(language_of(visit.request))
+    labels = {name: messages.get(label, label) for name, label in LABELS.items()}
+    say = partial(_in_words, messages, labels)
+    return visit.page(template, labels=labels, say=say, max_bytes=FILE.max_bytes, **context)
+
+
+def _in_words(
+    messages: dict[str, str], labels: dict[str, str], cause: str, values: dict[str, str] | None
+) -> str:
+    """Where a command would name its option, a page names its field."""
+
+    def with_labels(text: str) -> str:
+        return _OPTION.sub(lambda found: f"“{labels[found[2] or found[1]]}”", text)
+
+    filled = {k: with_labels(v) if k.startswith("option") else v for k, v in (values or {}).items()}
+    return with_labels(messages.get(WORDING[cause], WORDING[cause])) % filled
+
+
+async def currency_fields(visit: Visit) -> dict[str, Any]:
+    currency, currencies = await currency_asked(visit)
+    return {"currency": currency, "currencies": currencies}
+
+
+def options_asked(visit: Visit, kind: type[Options], **given: Any) -> Options:
+    fields = (field for field in msgspec.structs.fields(kind) if field.name not in given)
+    asked = {field.name: visit.asked(field.name, field.type) for field in fields}
+    if visit.mistakes:
+        raise visit.mistakes.pop()
+    return kind(**{name: value for name, value in asked.items() if value is not None}, **given)
+
+
+async def take_file(visit: Visit, work: Callable[[Path], Awaitable[Page]]) -> Page:
+    check_csrf(visit.session, visit.request.headers.get("x-csrf-token", "").encode())
+    try:
+        async with FILE.receive(visit.request) as path:
+            return await work(path)
+    except Refusal as refusal:
+        rows = refusal.rows if isinstance(refusal, FileRefused) else b"[]"
+        if label := LABELS.get(refusal.field or ""):
+            refusal.values["field"] = translations(language_of(visit.request)).get(label, label)
+        return file_page(
+            visit,
+            "files/refused.html",
+            status=problem_for(visit.request, refusal).status,
+            refusal=refusal,
+            wordings=_WORDINGS,
+            problems=msgspec.json.decode(rows, type=list[Remark]),
+        )

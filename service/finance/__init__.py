@@ -1,0 +1,1 @@
+"""Finance's own files: opening balances, and the statements of banks and e-wallets."""

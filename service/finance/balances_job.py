@@ -1,0 +1,89 @@
+"""Checking a file of opening balances against the ledger, and queueing its rows.
+
+This runs in the worker. The server posts the rows: see `opening_queue.py`.
+"""
+
+import hashlib
+from itertools import count
+
+import msgspec
+
+from domain.ledger.transfers import Opening
+from service.finance.balance_file import BalanceFile
+from service.finance.jobs import BalancesJob
+from service.finance.opening_views import ID_PREFIX, CheckedFile, OpeningRow
+from service.finance.remarks import Remark, in_brief, remark
+from service.projections.records import decode_account, decode_entry
+from service.store import opening_files
+from service.store.connection import Connection
+
+# Few enough that a write which shares their commit hardly notices.
+ROWS_IN_A_CHUNK = 100
+_PLAYERS_AT_ONCE = 10_000
+_ROWS_SHOWN = 5
+
+
+async def check_balances(connection: Connection, job: BalancesJob, data: bytes) -> CheckedFile:
+    query = job.query
+    file = BalanceFile(data, query.currency, job.decimals, query, query.total)
+    to_open = await _not_yet_opened(connection, file, query.currency)
+    file.table.check()
+    checked = CheckedFile(
+        id=await _id_of(connection, file.rows, query.currency),
+        currency=query.currency,
+        decimals=job.decimals,
+        count=len(file.rows),
+        total=file.sum,
+        amount=sum(abs(row.amount) for row in file.rows),
+        already=len(file.rows) - len(to_open),
+        debts=sum(row.amount < 0 for row in file.rows),
+        columns=file.table.heading.by_role(),
+        first_rows=file.rows[:_ROWS_SHOWN],
+        passed_over=in_brief(file.passed_over),
+    )
+    if to_open and not query.dry_run:
+        about = (query.name, hashlib.sha256(data).hexdigest(), job.key_id, job.key_name)
+        sums = (checked.count, checked.total, checked.amount)
+        starts = range(0, len(to_open), ROWS_IN_A_CHUNK)
+        await opening_files.add(
+            connection,
+            (checked.id, query.currency, *sums, *about, checked.already),
+            (msgspec.json.encode(to_open[at : at + ROWS_IN_A_CHUNK]) for at in starts),
+        )
+    return checked
+
+
+async def _not_yet_opened(
+    connection: Connection, file: BalanceFile, currency: str
+) -> list[OpeningRow]:
+    """An account that was opened with this very balance is no problem: it is done."""
+    rows = {row.player: row for row in file.rows}
+    players = list(rows)
+    for at in range(0, len(players), _PLAYERS_AT_ONCE):
+        some = players[at : at + _PLAYERS_AT_ONCE]
+        for player, first, undone, state in await opening_files.pasts(connection, some, currency):
+            problem: Remark | None = None
+            if first is not None:
+                row, transfer = rows[player], decode_entry(first).transfer
+                if isinstance(transfer, Opening) and transfer.amount == row.amount and not undone:
+                    del rows[player]
+                    continue
+                problem = remark("has_history", player=player, currency=currency)
+            elif state and decode_account(state).closed:
+                problem = remark("account_closed", player=player)
+            if problem:
+                file.table.problems.append(
+                    file.table.heading.at(problem, rows[player].row, "player")
+                )
+    return list(rows.values())
+
+
+async def _id_of(connection: Connection, rows: list[OpeningRow], currency: str) -> str:
+    """The same balances have the same id in any file, until that id is rejected."""
+    balances = msgspec.json.encode((currency, sorted((row.player, row.amount) for row in rows)))
+    first = f"{ID_PREFIX}{hashlib.sha256(balances).hexdigest()[:24]}"
+    ids = (first if number == 1 else f"{first}.{number}" for number in count(1))
+    file_id = next(ids)
+    while (known := await opening_files.one(connection, file_id)) and known["is_rejected"]:
+        file_id = next(ids)
+    return file_id

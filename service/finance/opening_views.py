@@ -1,0 +1,54 @@
+"""A file of opening balances, as callers get it."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from service.finance.remarks import Remark
+
+ID_PREFIX = "balances-"
+
+FileStatus = Literal["awaiting_approval", "rejected", "posting", "posted"]
+
+
+class OpeningRow(Struct, gc=False):
+    row: int
+    player: str
+    amount: int
+    name: str | None
+
+
+class OpeningFileView(Struct):
+    id: Annotated[str, Meta(description="The transfer to approve, if the file awaits approval.")]
+    status: FileStatus
+    entry: int | None
+    currency: str
+    count: int
+    total: int
+    opened: Annotated[int, Meta(description="The rows that are in the ledger by now.")]
+    name: str | None
+    sha256: str
+    uploaded_by: str
+    uploaded_at: datetime
+    refused: Annotated[
+        list[Remark], Meta(description="Rows that the ledger refused after the check.")
+    ] = []
+
+
+class CheckedFile(Struct):
+    id: str
+    currency: str
+    decimals: int
+    count: int
+    total: int
+    amount: Annotated[int, Meta(description="The sum of the balances, ignoring their signs.")]
+    already: Annotated[int, Meta(description="The rows that were in the ledger before.")]
+    debts: Annotated[int, Meta(description="The rows below zero.")]
+    columns: Annotated[dict[str, str], Meta(description="The heading read for each role.")]
+    first_rows: list[OpeningRow]
+    passed_over: list[Remark]
+    needs_approval: bool = False
+    file: Annotated[
+        OpeningFileView | None, Meta(description="Null on a dry run, or if nothing is new.")
+    ] = None

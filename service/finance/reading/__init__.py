@@ -1,0 +1,1 @@
+"""The one reader of people's tables, whether they come as CSV, xlsx or xls."""

@@ -1,0 +1,157 @@
+"""From a file's bytes to rows of cells."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
+
+from service.finance.reading.cells import Cell, phrase_of
+from service.finance.reading.options import FileOptions
+from service.finance.remarks import BadFile, bad_file, remark
+
+MAX_ROWS = 1_000_000
+# A million rows of ten columns are about 450 MB of XML, which packs about 10 to 1.
+MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_SWELLING = 100
+SMALL_UNPACKED_BYTES = 20_000_000
+
+_SEPARATORS = ",;\t|"
+_ZIP, _OLE = b"PK", b"\xd0\xcf\x11\xe0"
+_DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
+_NOT_CSV = re.compile(r"\s*(%PDF|<(\?xml|!doctype|html|table))", re.IGNORECASE)
+_ZERO_PADDED = re.compile(rb'formatCode="00+"')
+
+
+class Grid(NamedTuple):
+    """A sheet, or a CSV file as one separator would split it."""
+
+    sheet: str | None
+    # From row 1 and column A, with the empty rows too.
+    rows: Callable[[], Iterator[list[Cell]]]
+    # No fewer than the rows that it has, and quick to know.
+    most_rows: int
+
+
+def grids_of(data: bytes, options: FileOptions) -> list[Grid]:
+    if data.startswith((_ZIP + b"\x03\x04", _OLE)):
+        return _sheets(data, options.sheet)
+    encoding = options.encoding or json.detect_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except (UnicodeError, LookupError):
+        raise bad_file("wrong_encoding", encoding=encoding) from None
+    if not text.strip():
+        raise bad_file("empty_file")
+    if _NOT_CSV.match(text):
+        raise bad_file("not_a_table")
+    # As UTF-8, since Python's text in memory would take four bytes for each character.
+    plain = text.replace("\0", "").encode(errors="replace")
+    lines = plain.count(b"\n") + plain.count(b"\r") - plain.count(b"\r\n") + 1
+    return [Grid(None, partial(_csv_rows, plain, each), lines) for each in _SEPARATORS]
+
+
+def _csv_rows(data: bytes, separator: str) -> Iterator[list[Cell]]:
+    lines = io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+    record: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            record.append(line)
+            yield line
+
+    reader = csv.reader(recorded(), delimiter=separator, skipinitialspace=True)
+    number = 1
+    try:
+        for row in reader:
+            if len(record) > 1:
+                # One stray quotation mark would take the rows after it into its cell, unseen.
+                list(csv.reader(record, reader.dialect, strict=True))
+            record.clear()
+            yield [cell.strip() for cell in row]
+            number += 1
+    except csv.Error:
+        raise BadFile([remark("bad_quotes").at(number)]) from None
+
+
+def _sheets(data: bytes, wanted: str | None) -> list[Grid]:
+    try:
+        if data.startswith(_ZIP):
+            _check_unpacked_size(data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        listed = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        if wanted is None:
+            names = [s.name for s in listed if s.visible == SheetVisibleEnum.Visible]
+        else:
+            names = [s.name for s in listed if s.name == wanted]
+            names = names or [s.name for s in listed if phrase_of(s.name) == phrase_of(wanted)]
+            if not names:
+                raise bad_file("no_sheet", value=wanted, sheets=", ".join(s.name for s in listed))
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+    except _DAMAGED as error:
+        is_too_large = str(error).startswith("Cell limit exceeded")
+        raise bad_file("too_large" if is_too_large else "not_a_table") from None
+    grids = [Grid(s.name, partial(_sheet_rows, s), s.end[0] + 1) for s in sheets if s.end]
+    if not grids:
+        raise bad_file("empty_file")
+    return grids
+
+
+def _check_unpacked_size(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        size = sum(part.file_size for part in archive.infolist())
+        if size > min(MAX_UNPACKED_BYTES, max(SMALL_UNPACKED_BYTES, MAX_SWELLING * len(data))):
+            raise bad_file("too_large")
+        # A part that understates its size fails its checksum.
+        if archive.testzip():
+            raise bad_file("not_a_table")
+
+
+def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[Cell]]:
+    # The library starts at row 1, but at the first column that is in use.
+    margin: list[Cell] = [""] * (sheet.start or (0, 0))[1]
+    for row in sheet.iter_rows(preserve_errors=True):
+        yield margin + [v.strip() if type(v) is str and "\0" not in v else _cell(v) for v in row]
+
+
+def _cell(value: object) -> Cell:
+    if isinstance(value, float | date):
+        return value
+    if type(value) is int:
+        return float(value)
+    return value.value if isinstance(value, CellError) else str(value).replace("\0", "").strip()
+
+
+def zero_padded(data: bytes, sheet: str, column: int) -> dict[int, str]:
+    """By row, the numbers that a format such as `00000` shows with leading zeros."""
+    if not data.startswith(_ZIP):
+        return {}
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        styles = [name for name in archive.namelist() if name.endswith("styles.xml")]
+        if not any(_ZERO_PADDED.search(archive.read(name)) for name in styles):
+            return {}
+    # Calamine does not give formats. This library does, but is slow to load and to read.
+    from openpyxl import load_workbook
+
+    rows = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet].iter_rows(
+        min_col=column + 1, max_col=column + 1
+    )
+    return {
+        number: f"{cell.value:0{len(cell.number_format)}}"
+        for number, (cell,) in enumerate(rows, 1)
+        if type(cell.value) is int and set(cell.number_format) == {"0"}
+    }

@@ -1,0 +1,63 @@
+"""The child process of `jobs.py`. It takes a job on standard input, and prints its outcome."""
+
+import asyncio
+import gc
+import os
+import resource
+import sys
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw
+
+from domain.refusal import Refusal
+from service.finance.balances_job import check_balances
+from service.finance.jobs import MAX_MEMORY_BYTES, OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
+from service.finance.remarks import BadFile, in_brief
+from service.finance.statement_job import reconcile
+from service.settings import SetupError
+from service.store.connection import Unavailable, connected
+
+# The server's writes come first, where the two share a core.
+NICENESS = 10
+
+
+async def _work(job: StatementJob | BalancesJob, data: bytes) -> object:
+    try:
+        async with connected(job.database_url) as connection:
+            if isinstance(job, StatementJob):
+                return await reconcile(connection, job, data)
+            return await check_balances(connection, job, data)
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        raise Unavailable from error
+
+
+def _outcome(job: StatementJob | BalancesJob) -> Outcome:
+    try:
+        result = asyncio.run(_work(job, Path(job.path).read_bytes()))
+    except BadFile as bad:
+        problems = in_brief(bad.problems) if job.brief else bad.problems
+        return Outcome(Raw(msgspec.json.encode(problems)), bad.code, bad.detail)
+    except Refusal as refusal:
+        return Outcome(Raw(b"null"), refusal.code, refusal.detail, refusal.field)
+    return Outcome(Raw(msgspec.json.encode(result)))
+
+
+def main() -> None:
+    # Not the address space, of which each thread reserves much that it never uses.
+    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    # A core dump would be a copy of the file.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    os.nice(NICENESS)
+    # Millions of rows would be searched for cycles again and again, and there are none.
+    gc.disable()
+    job = msgspec.json.decode(sys.stdin.buffer.read(), type=StatementJob | BalancesJob)
+    try:
+        sys.stdout.buffer.write(msgspec.json.encode(_outcome(job)))
+    except MemoryError:
+        sys.exit(OUT_OF_MEMORY)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,62 @@
+"""Finance opens balances and reconciles a statement from the console alone."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.client import unique
+from tests.files.given import Bank
+from tests.files.samples import FIRST, Paid, as_csv
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def choose(page, rows):
+    file = {"name": "<b>tệp.csv", "mimeType": "text/csv", "buffer": as_csv(rows)}
+    await page.locator("input[type=file]").set_input_files(file)
+
+
+async def test_balances_are_checked_corrected_and_opened(shared, visit, complaints):
+    finance, player = shared.client("finance"), unique("an")
+    page = await visit(shared, finance.key)
+    await page.get_by_role("link", name="Files").click()
+    await page.get_by_role("link", name="Opening balances").click()
+    await choose(page, [["Player", "Balance", "Name"], [player, "1.250", "<i>An"]])
+    await page.get_by_label("Currency").fill("MYR")
+
+    await page.get_by_role("button", name="Check the file").click()
+    await expect(page.get_by_role("row").last).to_contain_text("Give “Point: 1,250.50” or")
+    assert "422" in complaints.pop()
+    await page.get_by_text("If the file is misread").click()
+    await page.get_by_label("Decimal mark").select_option("comma")
+    await page.get_by_role("button", name="Check the file").click()
+    await expect(page.get_by_role("cell", name="<i>An")).to_be_visible()
+    assert finance.get(f"/v1/players/{player}/balance?currency=MYR").status_code == 404
+    await page.get_by_role("button", name="Open the balances").click()
+
+    await expect(page.get_by_role("heading", level=1)).to_contain_text("All opened")
+    assert finance.balance(player, currency="MYR")["wallet"] == 125_000
+
+
+async def test_a_statement_is_reconciled_and_settled_in_vietnamese(shared, visit):
+    bank = Bank(shared)
+    bank.post([Paid("A", 5_000, FIRST), Paid("B", 7_000, FIRST)])
+    rows = [["02/03/2026", *row] for row in (["A", 5_000], ["B2", 7_000], ["<script>", -11])]
+    page = await visit(shared, bank.finance.key, locale="vi")
+    await page.goto("/reconcile")
+    await choose(page, [["Ngày", "Mã giao dịch", "Số tiền"], *rows])
+    await page.locator("[name=provider]").fill(bank.provider)
+    await page.get_by_role("button", name="Đối soát").click()
+
+    await expect(page.get_by_role("row").nth(1)).to_contain_text("cùng số tiền")
+    await page.get_by_role("link", name="Khớp tay hoặc giải trình").first.click()
+    await page.get_by_role("button", name="Khớp hai mục").click()
+    await page.get_by_role("link", name="Khớp tay hoặc giải trình").click()
+    await page.locator("[name=note]").fill("Phí SMS")
+    await page.get_by_role("button", name="Giải trình bằng ghi chú này").click()
+
+    await expect(page.locator(".tile").filter(has_text="Cần xem xét")).to_contain_text("0")
+    await expect(page.get_by_role("row").filter(has_text="<script>")).to_contain_text("Phí SMS")
+    async with page.expect_download() as started:
+        await page.get_by_role("link", name="CSV").click()
+    text = (await (await started.value).path()).read_text("utf-8-sig")
+    assert (text.count(",matched,"), text.count(",explained,Phí SMS,")) == (2, 1)

@@ -1,0 +1,35 @@
+from tests.client import ok, unique
+
+
+class Bank:
+    """A provider that no other test uses."""
+
+    def __init__(self, service):
+        self.provider, self.player = unique("bank"), unique("an")
+        self.finance, self._cashier = service.client("finance"), service.client("cashier")
+
+    def post(self, payments):
+        """Returns their entries."""
+        return [self._post(paid)["entry"] for paid in payments]
+
+    def send(self, data, **query):
+        query["provider"] = self.provider
+        return self.finance.post("/v1/reconciliations", content=data, params=query)
+
+    def reconcile(self, data, **query):
+        return ok(self.send(data, **query))
+
+    def items(self, run, **query):
+        return self.finance.every(f"/v1/reconciliations/{run['id']}/items", **query)
+
+    def _post(self, paid):
+        return ok(
+            self._cashier.transfer(
+                "deposit" if paid.amount > 0 else "withdrawal",
+                player=self.player,
+                amount=abs(paid.amount),
+                provider=self.provider,
+                reference=paid.reference,
+                at=paid.at.isoformat(),
+            )
+        )
