@@ -4,6 +4,7 @@ import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from pathlib import Path
 
 import click
 import structlog
@@ -17,6 +18,7 @@ from service.cli.database import database_url, run_on
 from service.cli.server import address_of, listen, run_server
 from service.settings import from_environment
 from service.simulate.room import KEY_NAMES, room_at
+from service.simulate.statement import PROVIDER
 from service.store.connection import Connection
 from service.store.migrate import adopt_zone, migrate
 
@@ -29,6 +31,7 @@ The bots are playing.
   API reference    {url}/docs
   Admin key        {admin}
   Scorekeeper key  {scorekeeper}
+  Bank statement   {statement}
 
   curl -H 'Authorization: Bearer {admin}' {url}/v1/tables
 
@@ -50,11 +53,11 @@ def demo(host: str, port: int, seed: int) -> None:
         )
         logs.configure(settings.log_level)
         click.echo("Making a ledger, and playing its first rounds…", err=True)
-        stop = threading.Event()
+        stop, statement = threading.Event(), Path(folder, f"{PROVIDER}.csv")
         with database_url(settings) as url, ThreadPoolExecutor(1) as thread:
             keys = run_on(url, partial(_prepare, zone=settings.zone))
             try:
-                thread.submit(_play, address_of(listener), keys, seed, stop)
+                thread.submit(_play, address_of(listener), keys, seed, statement, stop)
                 run_server(url, settings, listener)
             finally:
                 stop.set()
@@ -71,11 +74,14 @@ async def _prepare(connection: Connection, zone: str) -> dict[Role, str]:
     }
 
 
-def _play(url: str, keys: dict[Role, str], seed: int, stop: threading.Event) -> None:
+def _play(
+    url: str, keys: dict[Role, str], seed: int, statement: Path, stop: threading.Event
+) -> None:
     try:
         with room_at(url, keys, seed) as room:
             room.head_start()
-            click.echo(_WELCOME.format(url=url, **keys))
+            room.reconcile(statement)
+            click.echo(_WELCOME.format(url=url, statement=statement, **keys))
             while not stop.wait(BEAT_S):
                 room.beat()
     except Exception as error:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count, groupby, islice, product
+from pathlib import Path
 from random import Random
 
 import structlog
@@ -13,6 +14,7 @@ from domain.table.events import Event
 from service.access.roles import Role
 from service.simulate.evening import STYLES, Evening
 from service.simulate.plots import Plot
+from service.simulate.statement import PROVIDER, bank_payments
 
 KEY_NAMES: dict[Role, str] = {
     "game": "game-server",
@@ -75,6 +77,17 @@ class Room:
         while self._rounds < HEAD_START_ROUNDS * len(self._tables):
             self.beat()
         self._is_watched = True
+
+    def reconcile(self, statement: Path) -> None:
+        """Leave a bank's statement in this file, and its breaks for a visitor to settle."""
+        bank_payments(self._ledgers["cashier"], statement, self._rng)
+        self._ledgers["finance"].request(
+            "POST",
+            "/v1/reconciliations",
+            query={"provider": PROVIDER, "name": statement.name},
+            body=statement.read_bytes(),
+            content_type="text/csv",
+        )
 
     def beat(self) -> None:
         """Let each table take its next step."""

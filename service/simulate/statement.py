@@ -4,19 +4,28 @@ import csv
 from datetime import datetime, timedelta
 from pathlib import Path
 from random import Random
+from zoneinfo import ZoneInfo
 
 from chan_ledger_client import BlockingLedger
 
 PROVIDER = "vietcombank"
+ZONE = "Asia/Ho_Chi_Minh"
 PAYMENTS = 24
 PLAYERS = ("Khoa", "Ly", "Trí", "Uyên")
 
-_HEADING = ("Ngày giao dịch", "Số tham chiếu", "Số tiền ghi nợ", "Số tiền ghi có", "Nội dung")
+_HEADING = (
+    "Ngày giao dịch (GMT+7)",
+    "Số tham chiếu",
+    "Số tiền ghi nợ",
+    "Số tiền ghi có",
+    "Nội dung",
+)
 
 
-def bank_payments(cashier: BlockingLedger, file: Path, now: datetime, seed: int) -> None:
+def bank_payments(cashier: BlockingLedger, file: Path, rng: Random) -> None:
     """Posts yesterday's payments, and writes the statement that the bank would send for them."""
-    rng, morning = Random(seed), (now - timedelta(days=1)).replace(hour=8, minute=0, second=0)
+    yesterday = datetime.now(ZoneInfo(ZONE)) - timedelta(days=1)
+    morning = yesterday.replace(hour=8, minute=0, second=0, microsecond=0)
     rows: list[tuple[datetime, str, int, str]] = []
     for number in range(PAYMENTS):
         player, at = PLAYERS[number % len(PLAYERS)], morning + timedelta(minutes=35 * number)

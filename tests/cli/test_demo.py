@@ -45,6 +45,9 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
                 assert family.get(f"/scorekeeper/game?id={sheet['table']}").status_code == 200
                 suspect = api.read("/v1/reports/collusion")["items"][0]
                 assert (suspect["loser"], suspect["winner"]) == (room.MULE, room.BOSS)
+                [run] = api.every("/v1/reconciliations")
+                assert (run["matched"], list(run["counts"].values())) == (22, [1, 2, 1, 1, 0])
+                assert Path(re.search(r"statement +(\S+)", welcome)[1]).name == run["name"]
                 wait_until(lambda: api.read("/v1/checkpoint")["entry"] > len(entries))
         finally:
             os.killpg(demo.pid, signal.SIGINT)
