@@ -48,6 +48,10 @@ grant select, insert, delete on waiting to chan_ledger_service;
 grant select, insert, update on tables, table_players, player_days, player_counts, fee_days
     to chan_ledger_service;
 
+-- Only the owner corrects the clock, and ends a recovery.
+grant select on clock_corrections to chan_ledger_service;
+grant select, insert on provisional_refusals to chan_ledger_service;
+
 -- The collusion report keeps its evidence of finished days.
 grant select, insert, update on collusion_days to chan_ledger_service;
 

@@ -34,6 +34,11 @@ CLOCK_OK = Gauge(
     "Whether the latest check found the clocks fit to date entries by.",
     multiprocess_mode="mostrecent",
 )
+IN_RECOVERY = Gauge(
+    "chan_ledger_in_recovery",
+    "Whether refusals are provisional, after a restore.",
+    multiprocess_mode="mostrecent",
+)
 DATABASE_UP = Gauge(
     "chan_ledger_database_up",
     "Whether the latest check found a writable database.",

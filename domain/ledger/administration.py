@@ -5,6 +5,7 @@ from domain.ledger.context import Context, unknown_entry
 from domain.ledger.controls import (
     Allow,
     CloseAccount,
+    CorrectClock,
     Exclude,
     Freeze,
     OpenAccount,
@@ -99,6 +100,12 @@ def decide_policy(control: SetPolicy, context: Context) -> Entry:
     entry = context.control_entry(control)
     if not books.policy.approval_over.items() <= policy.approval_over.items():
         entry.flags.append("approval_changed")
+    return entry
+
+
+def decide_clock(control: CorrectClock, context: Context) -> Entry:
+    entry = context.control_entry(control)
+    entry.flags.append("clock_corrected")
     return entry
 
 

@@ -19,7 +19,8 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
         deposit.amount,
         deposit.currency,
     )
-    account_or_new(books, player).check_not(player, context.now, "closed", "excluded")
+    if not context.already_paid:
+        account_or_new(books, player).check_not(player, context.now, "closed", "excluded")
     if deposit.receipt and (earlier := books.receipts[deposit.receipt]):
         raise Refusal(
             "duplicate_reference",
@@ -28,8 +29,9 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
             field="reference",
             values={"entry": earlier},
         )
-    wallet = books.wallets[player, currency]
-    check_limits(books, player, currency, "deposit", wallet, amount, context.now)
+    if not context.already_paid:
+        wallet = books.wallets[player, currency]
+        check_limits(books, player, currency, "deposit", wallet, amount, context.now)
     entry = context.entry(
         deposit,
         currency,
@@ -41,7 +43,8 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
 
 def decide_withdrawal(withdrawal: Withdrawal, context: Context) -> Entry:
     player, amount = withdrawal.player, withdrawal.amount
-    account_or_new(context.books, player).check_not(player, context.now, "closed", "frozen")
+    if not context.already_paid:
+        account_or_new(context.books, player).check_not(player, context.now, "closed", "frozen")
     if not withdrawal.pending:
         return context.entry(
             withdrawal,

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
-from domain.ledger.controls import Control
+from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.entries import NO_CURRENCY, Entry, RefusedCommand, Waiting
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import OpeningFile, Transfer
@@ -20,6 +20,8 @@ class Context(Struct, gc=False):
     now: datetime
     # For opening balances: the id of the file that they come from.
     file: str | None = None
+    # For a payment that a restore lost: the money has changed hands, so it must be recorded.
+    already_paid: bool = False
 
     def entry(self, transfer: Transfer | OpeningFile, currency: str, *postings: Posting) -> Entry:
         """For the journal to number."""
@@ -27,7 +29,7 @@ class Context(Struct, gc=False):
         entry.transfer, entry.key = transfer, self.poster.key
         return entry
 
-    def control_entry(self, control: Control, currency: str = NO_CURRENCY) -> Entry:
+    def control_entry(self, control: Control | CorrectClock, currency: str = NO_CURRENCY) -> Entry:
         entry = Entry(0, self.now, currency, control.type, self.poster.name, [])
         entry.control, entry.key = control, self.poster.key
         return entry

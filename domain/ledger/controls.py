@@ -109,6 +109,14 @@ class SetPolicy(BaseCommand, tag="policy"):
     reason: Note | None = None
 
 
+class CorrectClock(BaseCommand, tag="correct_clock"):
+    """The entries after `after` were dated in the future, and count at this one's time."""
+
+    after: Holding
+    reason: Note
+
+
+# What callers may post. Only the command line corrects the clock.
 Control = (
     OpenAccount
     | Freeze

@@ -37,6 +37,7 @@ _DECIDERS: dict[type[Command], Callable[[Any, Context], Entry]] = {
     controls.Allow: administration.decide_change,
     controls.Review: administration.decide_review,
     controls.SetPolicy: administration.decide_policy,
+    controls.CorrectClock: administration.decide_clock,
 }
 
 
@@ -55,6 +56,8 @@ def _checked(command: Command, context: Context) -> Entry:
     if currency := getattr(command, "currency", None):
         check_currency(context.books, currency)
     entry = _DECIDERS[type(command)](command, context)
+    if context.already_paid:
+        entry.flags.append("recovered")
     if entry.postings:
         check_wallets(context.books, entry)
         check_totals(context.books, entry)

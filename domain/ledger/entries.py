@@ -5,11 +5,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from domain.ledger.controls import Control
+from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.postings import Posting, size_of
 from domain.ledger.transfers import OpeningFile, Transfer, Withdrawal
 
-Command = Transfer | OpeningFile | Control
+Command = Transfer | OpeningFile | Control | CorrectClock
 
 # ISO 4217's code for no currency, which the entries of controls have.
 NO_CURRENCY = "XXX"
@@ -29,6 +29,8 @@ Flag = Literal[
     "lookalike",
     "paid_while_frozen",
     "approval_changed",
+    "clock_corrected",
+    "recovered",
 ]
 
 Waiting = Literal["pending", "awaiting_approval"]
@@ -73,7 +75,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     flags: list[Flag] = []
     # The id of the key named in `posted_by`.
     key: int | None = None
-    control: Control | None = None
+    control: Control | CorrectClock | None = None
     # A transfer that waits, and the waiting entry that a later one ends.
     waits: Waiting | None = None
     ends: int | None = None

@@ -73,7 +73,9 @@ def _post(books: Books, entry: Entry, changes: Changes) -> None:
 
 
 def may_make_debt(entry: Entry) -> bool:
-    return isinstance(entry.transfer, Opening) or getattr(entry.transfer, "allow_debt", False)
+    if isinstance(entry.transfer, Opening) or "recovered" in entry.flags:
+        return True
+    return getattr(entry.transfer, "allow_debt", False)
 
 
 def _open_wallet(books: Books, player: str, currency: str, changes: Changes) -> None:

@@ -94,6 +94,16 @@ class PlayerAccount(Struct, omit_defaults=True, gc=False):
             case Allow():
                 self._allow(control, now)
 
+    def redate(self, wrong: datetime, right: datetime) -> bool:
+        """Restart what a misdated control had set to run from its own time. True if any had."""
+        limits = [each for each in self.limits if each.looser_from == wrong + COOLING_OFF]
+        for limit in limits:
+            limit.looser_from = right + COOLING_OFF
+        allowances = [a for a in self.allowances if a.expires_at == wrong + ALLOWANCE_LASTS]
+        for allowance in allowances:
+            allowance.expires_at = right + ALLOWANCE_LASTS
+        return bool(limits or allowances)
+
     def _set_limit(self, control: SetLimit, now: datetime) -> None:
         which, asked = (control.kind, control.period, control.currency), control.amount
         same = [

@@ -65,6 +65,9 @@ class Comparison:
         self._waiting |= rows.waiting
         for entry in rows.ended_waits:
             del self._waiting[entry]
+        for entry in rows.redated_waits.keys() & self._waiting.keys():
+            self._waiting[entry].recorded_at = rows.redated_waits[entry]
+        self._redate_payments(rows)
         await compare_journal(self._connection, rows)
         for projection in p.BY_ENTRY if rows.entries else ():
             first, last = rows.entries[0].entry, rows.entries[-1].entry
@@ -74,6 +77,9 @@ class Comparison:
     async def finish(self, head: Head) -> None:
         end = (head.entry, head.refusals, head.hash, head.recorded_at)
         compare(p.HEAD, [end], self._still_moving[p.HEAD])
+        for number, *_ in self._still_moving[p.CLOCK_CORRECTIONS]:
+            if not 0 < number <= head.entry:
+                raise mismatch(p.CLOCK_CORRECTIONS, (number,), "there is no such entry")
         compare(
             p.WAITING, p.WAITING.values_of(self._waiting.values()), self._still_moving[p.WAITING]
         )
@@ -83,6 +89,19 @@ class Comparison:
             moving: list[Values] = []
             await self._page_through(rollup, self._settled_days(rollup, moving), self._last_day)
             compare(rollup, moving, self._still_moving[rollup])
+
+    def _redate_payments(self, rows: MoneyRows) -> None:
+        """As the corrections of later pages will. Those are checked when they come."""
+        corrections = sorted(map(tuple, self._still_moving[p.CLOCK_CORRECTIONS]))
+        if not (corrections and rows.payments):
+            return
+        times = {row.entry: {row.recorded_at} for row in rows.entries}
+        for number, after, time in corrections:
+            for payment in rows.payments:
+                if after < payment.entry < number:
+                    if payment.at in times[payment.entry]:
+                        payment.at = time
+                    times[payment.entry].add(time)
 
     def _settled_days(self, rollup: Projection, moving: list[Values]) -> Iterator[Values]:
         """Adds up what each page gave a key. The rows of the last day go to `moving` instead."""

@@ -7,10 +7,11 @@ from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
 from domain.ledger.context import Context
+from domain.ledger.controls import CorrectClock
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry
 from domain.ledger.reversals import as_booked, returns_pot
-from domain.ledger.transfers import Deposit
+from domain.ledger.transfers import Deposit, Payment
 from service.audit.books import recall
 from service.audit.differences import difference
 from service.audit.links import (
@@ -25,6 +26,7 @@ from service.audit.links import (
 from service.projections import chain
 from service.projections.journal import Journal
 from service.projections.records import decode_entry, decode_refusal
+from service.projections.redating import Redating
 from service.store.rows import Head, MoneyRows
 from service.store.scratch import Scratch
 
@@ -47,7 +49,7 @@ class MoneyReplay:
         check_place(link, "entry", link.entry, head.entry + 1)
         check_hash(link, chain.link(head.hash, record))
         entry = decode_entry(record)
-        if entry.recorded_at <= head.recorded_at:
+        if entry.recorded_at <= head.recorded_at and not isinstance(entry.control, CorrectClock):
             raise Broken(link, "its time is not after that of the entry before it")
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
@@ -66,6 +68,8 @@ class MoneyReplay:
             books.forget_history()
         self._journal.follow(entry, record, self.rows)
         self._check_nothing_overdrawn(link, entry)
+        if isinstance(command, CorrectClock):
+            self._redate(link, entry, command.after)
         self._remember(entry, record)
 
     def follow_refusal(self, link: RefusalLink) -> None:
@@ -107,7 +111,18 @@ class MoneyReplay:
         self._claim(link, command, entry.entry)
         recall(self._books, self._scratch, entry)
         poster = Poster(entry.posted_by, entry.key, is_finance=True)
-        return decide(command, Context(self._books, poster, entry.recorded_at, entry.file))
+        is_paid = isinstance(command, Payment) and "recovered" in entry.flags
+        return decide(command, Context(self._books, poster, entry.recorded_at, entry.file, is_paid))
+
+    def _redate(self, link: Link, correction: Entry, after: int) -> None:
+        """It must cover all the entries that are dated later than itself, and no other."""
+        redating, now = Redating(self._journal, correction, self.rows), correction.recorded_at
+        misdated = map(decode_entry, self._scratch.newest_first(after))
+        earliest = min(map(redating.move, misdated), default=_EPOCH)
+        last_sound = self._scratch.entry(after)
+        if earliest < now or (last_sound and decode_entry(last_sound).recorded_at >= now):
+            raise Broken(link, f"the entries that are dated after it do not start at {after + 1}")
+        redating.finish()
 
     def _claim(self, link: Link, command: Command, entry: int | None) -> None:
         if not self._scratch.claim(command.id, entry):

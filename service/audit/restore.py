@@ -9,7 +9,7 @@ from service.audit.links import AuditError, Checkpoint
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
 from service.currencies import published_decimals
-from service.store import currencies, keys, log
+from service.store import currencies, keys, log, recovery
 from service.store.connection import Connection
 from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
@@ -37,7 +37,11 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
 
 
 async def import_(
-    connection: Connection, lines: Lines, checkpoints: Collection[Checkpoint] = ()
+    connection: Connection,
+    lines: Lines,
+    checkpoints: Collection[Checkpoint] = (),
+    *,
+    recovering: bool = False,
 ) -> Report:
     """The days are cut in the export's own zone, so that reports read as they did."""
     file = ExportFile(lines)
@@ -60,6 +64,8 @@ async def import_(
                 connection, lambda code: file.decimals.get(code, published_decimals(code))
             )
             await keys.number_past_the_log(connection, replay.highest_key)
+            if recovering:
+                await recovery.start(connection)
             return replay.finish()
 
 

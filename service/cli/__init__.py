@@ -24,6 +24,8 @@ COMMANDS = {
     "rebuild": "service.cli.audit:rebuild",
     "export": "service.cli.audit:export",
     "import": "service.cli.audit:import_",
+    "recovery": "service.cli.recovery:recovery",
+    "correct-clock": "service.cli.clock:correct_clock",
 }
 
 

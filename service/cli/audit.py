@@ -15,6 +15,7 @@ from service.audit.files import check_replaceable, replacing
 from service.audit.links import AuditError, Checkpoint
 from service.audit.replay import Advance, Report
 from service.audit.verify import verify_database, verify_file
+from service.cli import recovery
 from service.cli.database import run
 from service.cli.lines import BadLine, read_lines
 from service.cli.terminal import count, printable, progress_bar, watched
@@ -117,7 +118,12 @@ def export(file: str, force: bool) -> None:
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
 @_checkpoints
-def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...]) -> None:
+@click.option(
+    "--complete",
+    is_flag=True,
+    help="Nothing was written after the export, so the ledger needs no recovery.",
+)
+def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...], complete: bool) -> None:
     """Restore an export into an empty ledger.
 
     FILE (- for standard input) is verified as it is read. If anything is wrong, or the import is
@@ -125,12 +131,17 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...]) -> None:
     names that they had.
     """
     with _failing("Nothing was imported."), _lines("Importing", file) as lines:
-        report = run(lambda c: restore.import_(c, lines, checkpoints), may_create=True)
+        report = run(
+            lambda c: restore.import_(c, lines, checkpoints, recovering=not complete),
+            may_create=True,
+        )
     _tell("Imported", report)
     click.echo(
         "An export has no API keys. Make each again with the name that it had: `chan-ledger keys "
         "create --name NAME --role ROLE`, with --any-wallet for a game key that used no allowances."
     )
+    if not complete:
+        click.echo(recovery.STARTED)
     if given_zone() not in (None, report.zone):
         click.echo(
             f"Its days are cut in {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "

@@ -1,6 +1,6 @@
 """Keeping cached books valid after other instances have added entries."""
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.json import Decoder
 
 from domain.ledger.entries import NO_CURRENCY
@@ -12,13 +12,13 @@ from service.store.rows import Head
 
 class _Named(Struct, gc=False):
     player: str | None = None
-    policy: Raw = Raw()
 
 
 class _Touches(Struct, gc=False):
     """As much of an entry as says whose wallets and accounts it changed."""
 
     currency: str
+    type: str
     postings: list[_Named]
     round: int | None = None
     control: _Named | None = None
@@ -41,7 +41,7 @@ async def catch_up(connection: Connection, journal: Journal, head: Head) -> bool
         is_new_currency = (
             entry.currency not in (journal.in_use or ()) and entry.currency != NO_CURRENCY
         )
-        if is_new_currency or (entry.control and entry.control.policy):
+        if is_new_currency or entry.type in ("policy", "correct_clock"):
             return False
         books.totals[entry.currency] = totals
         books.has_settled |= entry.round is not None

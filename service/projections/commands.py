@@ -3,13 +3,14 @@
 from datetime import UTC
 
 from domain.ledger.books import Books
-from domain.ledger.controls import Allow, Review, SetLimit, SetPolicy
+from domain.ledger.controls import Allow, CorrectClock, PlayerControl, Review, SetLimit, SetPolicy
 from domain.ledger.entries import Entry
 from domain.ledger.evolve import Changes
 from domain.ledger.transfers import Deposit, Payment
 from service.projections.records import encode
 from service.store.rows import (
     AccountRow,
+    ClockCorrectionRow,
     MoneyRows,
     MovedAloneRow,
     PaymentRow,
@@ -21,7 +22,7 @@ from service.store.rows import (
 
 
 def project_accounts(entry: Entry, changes: Changes, rows: MoneyRows) -> None:
-    by_control = entry.control is not None
+    by_control = isinstance(entry.control, PlayerControl)
     sets_status = by_control and not isinstance(entry.control, Allow | SetLimit)
     for player, account in changes.accounts.items():
         rows.accounts.append(
@@ -43,6 +44,9 @@ def project_command(entry: Entry, changes: Changes, books: Books, rows: MoneyRow
         rows.policies.append(PolicyRow(number, encode(books.policy)))
     elif isinstance(entry.control, Review):
         rows.reviews.append(ReviewRow(number, entry.control.entry))
+    elif isinstance(entry.control, CorrectClock):
+        after = entry.control.after
+        rows.clock_corrections.append(ClockCorrectionRow(number, after, entry.recorded_at))
     if entry.ends is not None and rows.waiting.pop(entry.ends, None) is None:
         rows.ended_waits.append(entry.ends)
 

@@ -1,6 +1,7 @@
 """What an entry adds to its day: for each player, for everyone, and to the fees."""
 
 from datetime import date
+from operator import sub
 
 from domain.ledger.entries import Entry
 from domain.ledger.postings import Reason
@@ -50,3 +51,15 @@ def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
             counts[tally.player, currency, day, game, "cuoc", name] += tally.rounds
         for name in tally.faults:
             counts[tally.player, currency, day, game, "faults", name] += tally.rounds
+
+
+def move_day(entry: Entry, old: date, new: date, rows: MoneyRows) -> None:
+    """Take what the entry added to one day, and add it to another."""
+    roll_up(entry, new, rows)
+    roll_up(entry, old, added := MoneyRows())
+    for key, sums in added.player_days.items():
+        rows.player_days[key][:] = map(sub, rows.player_days[key], sums)
+    for counted, count in added.player_counts.items():
+        rows.player_counts[counted] -= count
+    for rate, fees in added.fee_days.items():
+        rows.fee_days[rate] -= fees

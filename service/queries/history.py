@@ -2,7 +2,6 @@
 
 from datetime import datetime
 
-from service.projections.records import decode_entry
 from service.queries.statements import StatementQuery
 from service.store import balances, journal
 from service.store.connection import Connection, Database
@@ -18,7 +17,7 @@ async def balance_history(
     async def read(connection: Connection) -> list[tuple[datetime, int]]:
         stretch = (player, query.currency, *await query.entry_range(connection))
         ends = [
-            decode_entry(row.record).recorded_at
+            await journal.counted_at(connection, row.entry)
             for newest_first in (False, True)
             for row in await balances.history(connection, *stretch, 1, newest_first)
         ]

@@ -1,7 +1,7 @@
 """Reading rounds for the collusion report, and keeping its evidence of finished days."""
 
 from collections.abc import Collection, Sequence
-from datetime import date, datetime
+from datetime import date
 from typing import Literal, NamedTuple
 
 from service.store.connection import Connection, Record
@@ -92,13 +92,6 @@ async def last_change(connection: Connection, after: int, through: int) -> int:
     """The latest entry to correct or reverse a round that was first settled in this range."""
     sql = f"select max(entry) from ({_LATEST}) changed"
     return await connection.fetchval(sql, after, through) or 0
-
-
-async def recorded_at(connection: Connection, entry: int) -> datetime:
-    moment: datetime = await connection.fetchval(
-        "select recorded_at from entries where entry = $1", entry
-    )
-    return moment
 
 
 async def appends(

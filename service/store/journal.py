@@ -13,7 +13,8 @@ from service.store.packing import unpack
 from service.store.rows import Head
 
 _TOTALS = ", ".join(TOTALS)
-_HEAD = "select entry, refusals, hash, recorded_at, zone, rebuild_count from journal_head"
+_HEAD = f"select {', '.join(Head.__struct_fields__)} from journal_head"
+_CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
 
 
 class EntryFilter(Struct, kw_only=True):
@@ -51,11 +52,11 @@ async def lock_head(connection: Connection) -> tuple[Head, datetime]:
     return Head(*row), now
 
 
-async def status(connection: Connection) -> tuple[datetime, datetime, bool]:
-    """The database's time, the last entry's, and whether the database is Citus."""
-    sql = f"select clock_timestamp(), recorded_at, {IS_CITUS} from journal_head"
-    [(now, last_entry, is_citus)] = await connection.fetch(sql)
-    return now, last_entry, is_citus
+async def status(connection: Connection) -> tuple[Head, datetime, bool]:
+    """Also returns the database's time, and whether the database is Citus."""
+    sql = f"select *, clock_timestamp(), {IS_CITUS} from ({_HEAD}) h"
+    [(*row, now, is_citus)] = await connection.fetch(sql)
+    return Head(*row), now, is_citus
 
 
 async def from_entry(connection: Connection, first: int) -> list[tuple[datetime, bytes, Totals]]:
@@ -68,12 +69,24 @@ async def from_entry(connection: Connection, first: int) -> list[tuple[datetime,
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:
-    """The number of the last entry before a time, or 0."""
+    """The number of the last entry before a time, or 0. Misdated ones go with their correction."""
     sql = f"""
-        select entry from entries where recorded_at {"<=" if inclusive else "<"} $1
+        select entry from entries e where recorded_at {"<=" if inclusive else "<"} $1
+        and not exists (select {_CORRECTIONS} offset 0)
         order by recorded_at desc limit 1
     """
     return await connection.fetchval(sql, moment) or 0
+
+
+async def counted_at(connection: Connection, entry: int) -> datetime:
+    """The entry's own time or, if it was misdated, that of its latest correction."""
+    sql = f"""
+        select coalesce(
+            (select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1), e.recorded_at
+        ) from entries e where entry = $1
+    """
+    moment: datetime = await connection.fetchval(sql, entry)
+    return moment
 
 
 async def totals(connection: Connection, currency: str, through: int) -> Totals:

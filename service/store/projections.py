@@ -46,15 +46,21 @@ POT_MOVES = Projection.of(r.PotMoveRow)
 
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))
 WAITING = Projection.of(r.WaitingRow)
+CLOCK_CORRECTIONS = Projection.of(r.ClockCorrectionRow)
 PLAYER_DAYS = Projection("player_days", ("player", "currency", "day", "game"), DAY_SUMS)
 PLAYER_COUNTS = Projection(
     "player_counts", ("player", "currency", "day", "game", "kind", "name"), ("count",)
 )
 FEE_DAYS = Projection("fee_days", ("currency", "day", "game", "bps"), ("fees",))
 
-# Each of these is named as its field of `MoneyRows` is, and its rows never change once written.
+# Each of these is named as its field of `MoneyRows` is, and only a clock correction changes a row.
 # Those of the first group are kept in the journal's order, and those of the second are not.
-BY_ENTRY = (Projection.of(r.PolicyRow), Projection.of(r.PaymentRow), Projection.of(r.ReviewRow))
+BY_ENTRY = (
+    Projection.of(r.PolicyRow),
+    Projection.of(r.PaymentRow),
+    Projection.of(r.ReviewRow),
+    CLOCK_CORRECTIONS,
+)
 BY_PLAYER = (
     Projection.of(r.BalanceRow),
     Projection.of(r.PlayerTransferRow),
@@ -111,13 +117,15 @@ async def numbered(
 
 
 async def last_entry_time(connection: Connection) -> datetime | None:
-    time: datetime | None = await connection.fetchval("select max(recorded_at) from entries")
+    sql = "select recorded_at from entries order by entry desc limit 1"
+    time: datetime | None = await connection.fetchval(sql)
     return time
 
 
 async def still_moving(connection: Connection, day: date) -> Stored:
     """What the next entry may change: the head, the waits, and the rollups from `day` on."""
-    stored = {each: await connection.fetch(each.select) for each in (HEAD, WAITING)}
+    whole = (HEAD, WAITING, CLOCK_CORRECTIONS)
+    stored = {each: await connection.fetch(each.select) for each in whole}
     for rollup in ROLLUPS:
         stored[rollup] = await connection.fetch(f"{rollup.select} where day >= $1", day)
     return stored

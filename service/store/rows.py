@@ -43,6 +43,8 @@ class Head(Struct, gc=False):
     recorded_at: datetime
     zone: str
     rebuild_count: int
+    # While the ledger is in recovery: the last entry that was restored.
+    restored_through: int | None = None
 
 
 class Row(Struct, gc=False):
@@ -227,6 +229,20 @@ class CurrencyRow(Row):
     decimals: int
 
 
+class ClockCorrectionRow(Row):
+    table = "clock_corrections"
+    entry: int
+    after_entry: int
+    recorded_at: datetime
+
+
+class ProvisionalRefusalRow(Row):
+    table, key_width = "provisional_refusals", 2
+    transfer_id: str
+    posted_by: str
+    record: bytes
+
+
 class PlayRows(Struct, gc=False):
     appends: list[AppendRow] = []
     snapshots: list[SnapshotRow] = []
@@ -282,6 +298,11 @@ class MoneyRows(Struct, gc=False):
     payments: list[PaymentRow] = []
     reviews: list[ReviewRow] = []
     currencies: list[CurrencyRow] = []
+    clock_corrections: list[ClockCorrectionRow] = []
+    provisional_refusals: list[ProvisionalRefusalRow] = []
+    # By entry: the new times of stored rows, after a clock correction.
+    redated_payments: dict[int, datetime] = {}
+    redated_waits: dict[int, datetime] = {}
     # The waits that begin here, by entry, and the stored ones that end.
     waiting: dict[int, WaitingRow] = {}
     ended_waits: list[int] = []

@@ -75,6 +75,10 @@ class Scratch:
     def entry(self, number: int) -> bytes | None:
         return self._record("entry = ?", number)
 
+    def newest_first(self, after: int) -> Iterator[bytes]:
+        sql = "select record from entries where entry > ? order by entry desc"
+        return (record for (record,) in self._run(sql, (after,)))
+
     def ending(self, number: int) -> bytes | None:
         return self._record("ends = ?", number)
 

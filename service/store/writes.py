@@ -47,9 +47,19 @@ _MONEY = {
     "payments": insert_rows(r.PaymentRow),
     "reviews": insert_rows(r.ReviewRow),
     "currencies": insert_rows(r.CurrencyRow, _FIRST_STANDS),
+    "clock_corrections": insert_rows(r.ClockCorrectionRow),
+    "provisional_refusals": insert_rows(r.ProvisionalRefusalRow, _FIRST_STANDS),
 }
 _WAITING = insert_rows(r.WaitingRow)
 _ENDED_WAITS = Write("entry bigint", "delete from waiting w using {rows} where w.entry = r.entry")
+_REDATED_PAYMENTS = Write(
+    "entry bigint, at timestamptz",
+    "update payments p set at = r.at from {rows} where p.entry = r.entry",
+)
+_REDATED_WAITS = Write(
+    "entry bigint, at timestamptz",
+    "update waiting w set recorded_at = r.at from {rows} where w.entry = r.entry",
+)
 _PLAYER_DAYS = add_to("player_days", "player text, currency text, day date, game text", DAY_SUMS)
 _PLAYER_COUNTS = add_to(
     "player_counts",
@@ -89,6 +99,11 @@ async def write_play(connection: Connection, rows: PlayRows, *, is_citus: bool =
 async def write_money(connection: Connection, rows: MoneyRows, head: Head | None = None) -> None:
     """The caller holds the lock on the journal's head."""
     await execute(connection, {_HEAD: [_end_of(head)] if head else [], **_money(rows)})
+    redated: Writes = {
+        _REDATED_PAYMENTS: rows.redated_payments.items(),
+        _REDATED_WAITS: rows.redated_waits.items(),
+    }
+    await execute(connection, redated)
 
 
 async def write_both(

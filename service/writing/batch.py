@@ -9,7 +9,7 @@ from domain.ledger.entries import Entry, RefusedCommand
 from domain.ledger.needs import Needs
 from service.projections.journal import Journal
 from service.projections.records import encode
-from service.store.rows import MoneyRows, PlayRows
+from service.store.rows import MoneyRows, PlayRows, ProvisionalRefusalRow
 
 
 class Batch:
@@ -30,6 +30,12 @@ class Batch:
 
     def refuse(self, refused: RefusedCommand) -> None:
         self.journal.follow_refusal(refused, encode(refused), self.money)
+
+    def refuse_for_now(self, refused: RefusedCommand) -> None:
+        """Outside the chain, so that the id stays free."""
+        self.money.provisional_refusals.append(
+            ProvisionalRefusalRow(refused.command.id, refused.posted_by, encode(refused))
+        )
 
 
 class Job(Protocol):

@@ -21,13 +21,18 @@ class Clock:
     def __init__(self) -> None:
         self._ahead_of_steady_s = time.time() - time.clock_gettime(_STEADY_CLOCK)
         self._fault: str | None = None
+        self._last_entry = datetime.fromtimestamp(0, UTC)
 
     def check(self, asked: datetime, database_time: datetime, last_entry: datetime) -> None:
         """`asked` is this instance's time just before it asked for the database's."""
         now, steady = datetime.now(UTC), time.clock_gettime(_STEADY_CLOCK)
         apart_s = (database_time - min(max(database_time, asked), now)).total_seconds()
         jump_s = now.timestamp() - steady - self._ahead_of_steady_s
-        fault = None
+        went_back_s = (self._last_entry - last_entry).total_seconds()
+        if went_back_s > TOLERANCE_S > abs((now - last_entry).total_seconds()):
+            # The operator has corrected the journal to this very time, so the jump was right.
+            self._ahead_of_steady_s, jump_s = self._ahead_of_steady_s + jump_s, 0
+        fault, self._last_entry = None, last_entry
         if abs(jump_s) > TOLERANCE_S:
             fault = (
                 f"this instance's clock has jumped by {jump_s:+,.0f} s; set it right or, if the "

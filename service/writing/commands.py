@@ -16,6 +16,10 @@ from service.writing.batch import Batch
 
 # These say that the request itself is wrong, so the same id may be sent again once it is right.
 _NOT_STORED = ("invalid_request", "forbidden")
+_SEND_AGAIN = (
+    "the ledger is in recovery after a restore, so this may only be early: send it again later, "
+    "with the same id"
+)
 
 
 class CommandsJob:
@@ -56,11 +60,14 @@ class CommandsJob:
         except Refusal as no:
             if no.code in _NOT_STORED:
                 raise
-            batch.refuse(
-                RefusedCommand(
-                    batch.now, name, command, no.code, no.detail, no.field, key, no.values
-                )
+            refused = RefusedCommand(
+                batch.now, name, command, no.code, no.detail, no.field, key, no.values
             )
+            if batch.journal.head.restored_through is not None:
+                batch.refuse_for_now(refused)
+                no.detail = f"{no.detail.rsplit('; ', 1)[0]}; {_SEND_AGAIN}"
+                raise
+            batch.refuse(refused)
         else:
             for entry in entries:
                 batch.enter(entry)

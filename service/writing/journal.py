@@ -21,6 +21,7 @@ from service.store.connection import Connection, Database, one_snapshot
 from service.store.rows import Head
 from service.store.writes import write_both, write_both_if_unmoved
 from service.writing.batch import Batch, Job
+from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
 
 MAX_CACHED_WALLETS = 200_000
@@ -112,6 +113,8 @@ class JournalWriter:
             self._room.expire()
         if money.policies or money.currencies:
             currencies.learn(batch.books.policy.coins | batch.books.decimals)
+        if money.accounts:
+            log_restrictions(money)
         metrics.EVENTS.inc(batch.play.event_count)
         metrics.ENTRIES.inc(len(money.entries))
         for flags in [row.flags for row in money.entries if row.flags]:

@@ -6,7 +6,7 @@ from time import monotonic
 
 from domain.ledger.players import PlayerAccount, Restriction
 from domain.refusal import Refusal
-from service import currencies
+from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
 from service.store import currencies as stored_currencies
@@ -55,12 +55,13 @@ class RoomState:
 
     async def _read(self, connection: Connection) -> None:
         asked = datetime.now(UTC)
-        now, last_entry, self.is_citus = await journal.status(connection)
+        head, now, self.is_citus = await journal.status(connection)
+        metrics.IN_RECOVERY.set(head.restored_through is not None)
         try:
-            self.clock.check(asked, now, last_entry)
+            self.clock.check(asked, now, head.recorded_at)
         except Refusal:
             # Play that moves no money goes on. No exclusion may end by a wrong clock.
-            now = min(now, asked, last_entry)
+            now = min(now, asked, head.recorded_at)
         await self._read_statuses(connection, now)
         terms = await stored_currencies.terms(connection)
         coins = decode_policy(terms["policy"]).coins if terms["policy"] else {}

@@ -54,4 +54,4 @@ def test_the_guide_lists_every_setting():
 
 
 def test_the_manual_lists_every_command():
-    assert set(re.findall(r"^\| \[?`([a-z]+)", page("commands.md"), re.MULTILINE)) >= set(COMMANDS)
+    assert set(re.findall(r"^\| \[?`([a-z-]+)", page("commands.md"), re.MULTILINE)) >= set(COMMANDS)

@@ -100,7 +100,7 @@ async def _next_day(connection: Connection, after: int, through: int) -> _Day:
     """The day of the entry that follows `after`."""
     head = await journal.head(connection)
     zone = ZoneInfo(head.zone)
-    day = (await store.recorded_at(connection, after + 1)).astimezone(zone).date()
+    day = (await journal.counted_at(connection, after + 1)).astimezone(zone).date()
     before = await journal.entry_before(connection, start_of(day, zone))
     last = await journal.entry_before(connection, start_of(day + ONE_DAY, zone))
     # Entries are in the order of their times, so a day is finished once a later one has begun.

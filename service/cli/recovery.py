@@ -1,0 +1,104 @@
+"""`chan-ledger recovery`."""
+
+from typing import BinaryIO
+
+import click
+import msgspec
+
+from domain.ledger.entries import Command, RefusedCommand
+from domain.text import read_id
+from service.cli.database import run
+from service.cli.terminal import count, printable
+from service.store import recovery as stored
+from service.writing.recovery import Outcome, Unsettled, end_recovery
+from service.writing.restrictions import Logged, read_restrictions
+
+STARTED = (
+    "The ledger is in recovery: no refusal is final. Have the callers send again what they sent "
+    "after the backup, and then run `chan-ledger recovery end`."
+)
+
+
+def _read_id(text: str) -> str:
+    return read_id(text, "id")
+
+
+@click.group()
+def recovery() -> None:
+    """Let callers send their writes again after a restore, in any order."""
+
+
+@recovery.command()
+def start() -> None:
+    """Make refusals provisional. Run this on a restored database, before any caller can write."""
+    click.echo(f"The last restored entry is {run(stored.start)}.\n{STARTED}")
+
+
+@recovery.command()
+@click.option(
+    "--log",
+    "logs",
+    type=click.File("rb"),
+    multiple=True,
+    help="An instance's log since the backup. Its freezes, exclusions, limits and closings are "
+    "made again.",
+)
+@click.option(
+    "--post",
+    type=_read_id,
+    multiple=True,
+    metavar="ID",
+    help="It took effect before the restore. A payment is posted even if that makes a debt.",
+)
+@click.option(
+    "--refuse", type=_read_id, multiple=True, metavar="ID", help="It never did. Refuse it for good."
+)
+def end(logs: tuple[BinaryIO, ...], post: tuple[str, ...], refuse: tuple[str, ...]) -> None:
+    """Settle what is still refused, and make refusals final again.
+
+    Until each has its --post or --refuse, this lists them, changes nothing, and exits with 1.
+    Every option may be repeated.
+    """
+    logged = [line for file in logs for line in _read_log(file)]
+    try:
+        outcome = run(lambda c: end_recovery(c, post=set(post), refuse=set(refuse), logged=logged))
+    except Unsettled as unsettled:
+        for refused in unsettled.refusals:
+            _say(f"{_refused(refused)}: {refused.detail}")
+        raise click.ClickException(
+            f"{count(len(unsettled.refusals), 'id')} still refused, so nothing was changed. Ask "
+            "each poster whether it took effect before the restore, and give --post ID if it did, "
+            "or --refuse ID"
+        ) from None
+    _tell(outcome)
+
+
+def _read_log(file: BinaryIO) -> list[Logged]:
+    try:
+        return read_restrictions(file)
+    except ValueError as error:
+        raise click.ClickException(
+            printable(f"{file.name} has a damaged line for a restriction ({error}); mend it")
+        ) from None
+
+
+def _tell(outcome: Outcome) -> None:
+    for entry in outcome.posted:
+        _say(f"Posted entry {entry.entry}: {_shown(entry.command)}")
+    for refused in outcome.refused:
+        _say(f"Refused for good: {_refused(refused)}")
+    for line, why in outcome.not_restored:
+        _say(f"Could not make again {_shown(line.control)}: {why}")
+    click.echo("The recovery has ended.")
+
+
+def _refused(refused: RefusedCommand) -> str:
+    return f"{_shown(refused.command)} from {refused.posted_by}, {refused.code}"
+
+
+def _shown(command: Command | None) -> str:
+    return msgspec.json.encode(command).decode()
+
+
+def _say(text: str) -> None:
+    click.echo(printable(text))
