@@ -232,6 +232,7 @@ async def test_a_deleted_round_comes_back_and_who_sat_out_is_corrected(club):
     phone = await club.phone(table)
     await phone.change(1, "Edit")
     await phone.change(1, "Delete")
+    await expect(phone.button("Save round 2")).to_be_visible()
     await phone.mark("Chi", "Sits out")
     await phone.save(2, SWEEP)
     await phone.lists("2+6−6–", "1Deleted")

@@ -123,6 +123,19 @@ async def test_an_edit_never_wipes_another_phones_correction_unseen(club, compla
     excuse(complaints, "409")
 
 
+async def test_a_change_that_the_ledger_refuses_is_held_until_it_is_discarded(club, complaints):
+    table = club.game()
+    club.post(table, {"type": "deal"})
+    phone = await club.phone(table)
+    await phone.stands(("An", "0"), ("Bình", "0"))
+    await phone.button("End the game").click()
+    await phone.choose("End the game")
+    await expect(phone.alert).to_contain_text("The ledger refused this: the round dealt")
+    await phone.button("Discard mine").click()
+    await expect(phone.button("Save round 1")).to_be_visible()
+    excuse(complaints, "422")
+
+
 async def test_what_was_entered_stays_in_view_when_another_phone_ends_the_game(club):
     phone = await club.phone(club.game())
     await phone.tap({"An": "12"})
