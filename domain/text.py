@@ -48,6 +48,10 @@ _BLANK = re.compile(
 )
 # The second is Icelandic, and is often typed for the first.
 _PLAIN_D = str.maketrans("đð", "dd")
+# Vietnamese has ă â ê ô ơ ư and đ as letters of their own, each just after the plain letter.
+_LETTER_MARKS = "\u0306\u0302\u031b\u0335"
+# Huyền, hỏi, ngã, sắc, nặng.
+_TONES = "\u0300\u0309\u0303\u0301\u0323"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
@@ -119,6 +123,24 @@ def words_of(text: str) -> list[str]:
     ['nguyen', 'huong', '07']
     """
     return _WORD.findall(fold(text))
+
+
+def alphabetical(text: str) -> tuple[str, str]:
+    """A key that sorts as a Vietnamese dictionary does: by letters first, and then by tones.
+
+    >>> " ".join(sorted("Đào Ân bà Ánh Dung Anh Ăn ba Ưng Uyên".split(), key=alphabetical))
+    'Anh Ánh Ăn Ân ba bà Dung Đào Uyên Ưng'
+    """
+    ranks = list(map(_rank, unicodedata.normalize("NFC", text.lower())))
+    return "".join([letter for letter, _ in ranks]), "".join([tone for _, tone in ranks])
+
+
+@lru_cache(maxsize=1 << 12)
+def _rank(char: str) -> tuple[str, str]:
+    base, *marks = "d\u0335" if char in "đð" else unicodedata.normalize("NFD", char)
+    letter = max((_LETTER_MARKS.find(mark) + 1 for mark in marks), default=0)
+    tone = max((_TONES.find(mark) + 1 for mark in marks), default=0)
+    return f"{base}{letter}", str(tone)
 
 
 def _is_invisible(char: str) -> bool:

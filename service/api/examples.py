@@ -56,6 +56,8 @@ CONTROLS: dict[str, Any] = {
     },
 }
 
+PROFILES: dict[str, Any] = {"Set a name": {"name": "Nguyễn Văn An"}, "Erase it": {"name": None}}
+
 TABLE_EVENTS: dict[str, Any] = {
     "A reported round of Chắn": {
         "events": [

@@ -15,8 +15,8 @@ from service.api.calls import Call
 from service.api.parameters import Parameter
 from service.api.quotas import per_role
 from service.api.streaming import Streamed
+from service.queries.entry_views import sees_in_full, view_of
 from service.queries.feed import RUN_LENGTH
-from service.queries.journal import sees_reasons, view_of
 from service.queries.paging import Query
 
 MEDIA_TYPE = "text/event-stream"
@@ -53,7 +53,7 @@ def feed(call: Call, query: FeedQuery) -> Streamed:
 
 
 async def _events(call: Call, after: int, currency: str | None) -> AsyncGenerator[bytes]:
-    ledger, encode = call.ledger, _EVENT_FOR[sees_reasons(call.caller)]
+    ledger, encode = call.ledger, _EVENT_FOR[sees_in_full(call.caller)]
     unread = _UNREAD[call.caller.role]
 
     def limit() -> int:
@@ -84,9 +84,10 @@ async def _may_go_on(call: Call) -> bool:
     return not ledger.stopping.is_set()
 
 
-def _event(with_reason: bool, entry: Entry, chain: bytes) -> bytes:
-    view = view_of(entry, chain, with_reason)
-    return b"id: %d\ndata: %b\n\n" % (view.entry, _encode(view))
+def _event(in_full: bool, entry: Entry, chain: bytes) -> tuple[str | None, bytes]:
+    view = view_of(entry, chain, in_full)
+    text = b"id: %d\ndata: %b\n\n" % (view.entry, _encode(view))
+    return None if view.hidden else view.currency, text
 
 
-_EVENT_FOR = {with_reason: partial(_event, with_reason) for with_reason in (True, False)}
+_EVENT_FOR = {in_full: partial(_event, in_full) for in_full in (True, False)}

@@ -1,10 +1,11 @@
-"""What an entry adds to its day: for each player, for everyone, and to the fees."""
+"""What an entry adds to its day: for each player, for everyone, to the fees and to each account."""
 
 from datetime import date
 from operator import sub
 
+from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.entries import Entry
-from domain.ledger.postings import Reason
+from domain.ledger.postings import Posting, Reason
 from service.store.rows import ALL_TIME, DAY_SUMS, EVERYONE, NO_GAME, MoneyRows
 
 # A mirrored posting keeps its reason, so each column is net of reversals and corrections.
@@ -25,6 +26,7 @@ MOVEMENT_OF: dict[Reason, str] = {
 }
 
 _COLUMN_OF = {reason: DAY_SUMS.index(name) for reason, name in MOVEMENT_OF.items()}
+_PLACE_OF = {account: place for place, account in enumerate(ACCOUNTS)}
 _ROUNDS, _WINS, _POINTS, _NET = map(DAY_SUMS.index, ("rounds", "wins", "points", "net"))
 
 
@@ -32,6 +34,7 @@ def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
     currency, game = entry.currency, entry.game or NO_GAME
     days, counts = rows.player_days, rows.player_counts
     everyone = days[EVERYONE, currency, day, game]
+    add_credits(entry.postings, currency, day, rows)
     for posting in entry.postings:
         if posting.account == "fees" and posting.reason == "fee":
             rows.fee_days[currency, day, game, entry.fee_bps or 0] += posting.amount
@@ -63,3 +66,12 @@ def move_day(entry: Entry, old: date, new: date, rows: MoneyRows) -> None:
         rows.player_counts[counted] -= count
     for rate, fees in added.fee_days.items():
         rows.fee_days[rate] -= fees
+    for dated, sums in added.account_days.items():
+        rows.account_days[dated][:] = map(sub, rows.account_days[dated], sums)
+
+
+def add_credits(postings: list[Posting], currency: str, day: date, rows: MoneyRows) -> None:
+    sums = rows.account_days[currency, day]
+    for posting in postings:
+        if posting.amount > 0:
+            sums[_PLACE_OF[posting.account]] += posting.amount

@@ -1,12 +1,13 @@
 """The words by which a player's id is found."""
 
 from domain.text import fold, words_of
-from service.store.rows import PlayerWordRow
+from service.store.rows import PlayerWordRow, spaced
 
 
 def word_rows(player: str, entry: int) -> list[PlayerWordRow]:
     whole = fold(player)
-    parts = [
-        PlayerWordRow(word, player, False, entry) for word in sorted({*words_of(whole)} - {whole})
+    words = words_of(whole)
+    return [
+        PlayerWordRow(word, player, word == whole, entry, spaced(words))
+        for word in dict.fromkeys([whole, *words])
     ]
-    return [PlayerWordRow(whole, player, True, entry), *parts]

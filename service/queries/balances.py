@@ -7,7 +7,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import ACCOUNTS, Account
-from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
+from domain.refusal import Refusal
 from domain.text import Id
 from service.batcher import Batcher
 from service.queries.paging import Key, Moment, Page, PageQuery, Query, not_found, page
@@ -33,6 +34,8 @@ class BalancesQuery(PageQuery, kw_only=True):
         list[Id], Meta(max_length=1_000, description="Only these. Unknown ones are left out.")
     ] = []
     prefix: Annotated[Id, Meta(description="Only ids that start with this.")] | None = None
+    through: Annotated[Holding, Meta(description="Count no entry after this one.")] | None = None
+    format: Format = "json"
 
 
 class Balance(Struct, gc=False):
@@ -48,7 +51,7 @@ class Balance(Struct, gc=False):
     def of(cls, row: Record) -> "Balance":
         player, currency, entry, wallet, in_play, held, _, known = row
         if not known:
-            raise not_found(f"player {player}", "a player exists from their first transfer")
+            raise no_such_player(player)
         wallet, in_play, held = wallet or 0, in_play or 0, held or 0
         return cls(player, currency, wallet, in_play, held, wallet + in_play + held, entry)
 
@@ -78,6 +81,10 @@ class BalanceReader:
         return await self._connection.run(partial(balances.balances, wanted=wanted))
 
 
+def no_such_player(player: str) -> Refusal:
+    return not_found(f"player {player}", "a player exists from their first transfer or `open`")
+
+
 async def check_known(database: Database, player: str) -> None:
     [row] = await database.read(lambda c: balances.balances(c, [(player, DEFAULT_CURRENCY, END)]))
     Balance.of(row)
@@ -87,7 +94,7 @@ async def many_balances(database: Database, query: BalancesQuery) -> Page[Balanc
     after, prefix = query.position(Key) or "", query.prefix or ""
 
     async def read(connection: Connection) -> list[Record]:
-        through = await entry_at(connection, query.as_of)
+        through = await last_counted(connection, query)
         players = sorted(p for p in set(query.player) if p > after and p.startswith(prefix))
         if not query.player:
             players = await balances.players(
@@ -97,6 +104,11 @@ async def many_balances(database: Database, query: BalancesQuery) -> Page[Balanc
 
     found = [Balance.of(row) for row in await database.read(read) if row["known"]]
     return page(found, query.limit, lambda row: row.player)
+
+
+async def last_counted(connection: Connection, query: BalancesQuery) -> int:
+    through = await entry_at(connection, query.as_of)
+    return through if query.through is None else min(through, query.through)
 
 
 async def trial_balance(database: Database, query: BalanceQuery) -> TrialBalance:

@@ -29,6 +29,7 @@ class EventView(Struct, omit_defaults=True, gc=False):
     type: str
     posted_by: str
     recorded_at: datetime
+    key: Annotated[int | None, Meta(description="The id of the key that posted it.")] = None
     event: Event | None = None
     ruling: Ruling | None = None
     hidden: Annotated[
@@ -57,7 +58,9 @@ async def table_events(
     for append in map(codec(GAMES[game]).append.decode, records):
         for event in append.events:
             if first <= event.seq <= last:
-                view = EventView(event.seq, event.type, append.posted_by, append.recorded_at)
+                view = EventView(
+                    event.seq, event.type, append.posted_by, append.recorded_at, append.key
+                )
                 if event.seq >= hidden_from:
                     view.hidden = True
                     # Even the type would tell: a `penalty` that makes nobody báo is a hidden fault.

@@ -27,8 +27,8 @@ KEPT_RUNS = 16
 
 log = structlog.get_logger()
 
-# Takes an entry and its hash.
-Encode = Callable[[Entry, bytes], bytes]
+# Takes an entry and its hash. Gives the currency by which readers may ask for it, and its text.
+Encode = Callable[[Entry, bytes], tuple[str | None, bytes]]
 
 
 class Run:
@@ -38,7 +38,7 @@ class Run:
         self.after = rows[0].entry - 1
         self.through = rows[-1].entry
         self._rows = rows
-        self._encoded: dict[Encode, list[tuple[str, bytes]]] = {}
+        self._encoded: dict[Encode, list[tuple[str | None, bytes]]] = {}
         self._whole: dict[tuple[Encode, str | None], bytes] = {}
 
     def since(
@@ -56,12 +56,15 @@ class Run:
         if encode not in self._encoded:
             self._encoded[encode] = [_encoded(row, encode) for row in self._rows]
         wanted = self._encoded[encode][after - self.after : through - self.after]
-        return b"".join([text for of, text in wanted if currency in (None, of)])
+        return _in_currency(wanted, currency)
 
 
-def _encoded(row: StoredEntry, encode: Encode) -> tuple[str, bytes]:
-    entry = decode_entry(row.record)
-    return entry.currency, encode(entry, row.hash)
+def _in_currency(encoded: list[tuple[str | None, bytes]], currency: str | None) -> bytes:
+    return b"".join([text for of, text in encoded if currency in (None, of)])
+
+
+def _encoded(row: StoredEntry, encode: Encode) -> tuple[str | None, bytes]:
+    return encode(decode_entry(row.record), row.hash)
 
 
 class Feed:
@@ -133,7 +136,7 @@ class Feed:
             EntryFilter(after=after, through=through, currency=currency), limit
         )
         position = rows[-1].entry if len(rows) == limit else max(after, through)
-        return b"".join([_encoded(row, encode)[1] for row in rows]), position
+        return _in_currency([_encoded(row, encode) for row in rows], currency), position
 
     async def _poll(self) -> None:
         while self._readers and not self._stopping.is_set():

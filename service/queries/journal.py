@@ -7,16 +7,18 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import Account
-from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import Currency, Ordinal
 from domain.ledger.postings import Posting
 from domain.text import Id
 from service.access.roles import Caller
-from service.contract.replies import PostingView, posting_views
+from service.contract.replies import PostingView
 from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
-from service.queries.paging import Page, cursor_of, not_found, page
+from service.queries.balances import entry_at
+from service.queries.entry_views import EntryView as EntryView
+from service.queries.entry_views import sees_in_full, view_of
+from service.queries.paging import Moment, Page, Query, cursor_of, not_found, page
 from service.queries.ranges import RangeQuery, sift
 from service.queries.tables import GameName
 from service.store import journal, reports
@@ -31,27 +33,50 @@ else:
     Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
 # Movements and accounts whose entries the database can pick out, which saves sifting for them.
-_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "cashier"}
+_MOVED_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "bonuses", "carried_over"}
+_POSTED_ONLY_BY_TRANSFER = {"cashier", "held", "promotions", "opening"}
 _ONLY_BY_ROUND = {"won", "lost"}
+_FILTERS = (
+    "currency",
+    "table",
+    "transfer",
+    "player",
+    "movement",
+    "account",
+    "game",
+    "fee_bps",
+    "key",
+)
 
 
 class EntriesQuery(RangeQuery, kw_only=True):
     currency: Currency | None = None
     table: Id | None = None
-    transfer: Id | None = None
+    transfer: Annotated[Id, Meta(description="A transfer's or a control's id.")] | None = None
     player: Id | None = None
     movement: Movement | None = None
     account: Account | None = None
     game: GameName | None = None
     fee_bps: Annotated[Bps, Meta(description="Rounds settled at this rate.")] | None = None
+    key: Annotated[Ordinal, Meta(description="The id of the key that posted.")] | None = None
     total: Annotated[bool, Meta(description="End a file with the total of `counted`.")] = False
 
-    def takes(self, entry: Entry) -> bool:
-        if self.game not in (None, entry.game) or self.fee_bps not in (None, entry.fee_bps):
+    def takes(self, view: EntryView) -> bool:
+        """A hidden control matches no filter, or the filter would tell what it hides."""
+        if view.hidden:
+            return not self.filters()
+        if self.game not in (None, view.game) or self.fee_bps not in (None, view.fee_bps):
             return False
-        if self.player is None and self.movement is None and self.account is None:
+        if self.key not in (None, view.key):
+            return False
+        controlled = getattr(view.control, "player", None)
+        if self.movement is None and self.account is None and self.player in (None, controlled):
             return True
-        return any(map(self._matches, entry.postings))
+        return any(map(self._matches, view.postings))
+
+    def filters(self) -> set[str]:
+        """The names of those that are given, besides the range."""
+        return {name for name in _FILTERS if getattr(self, name) is not None}
 
     def counts(self, posting: Posting | PostingView) -> bool:
         """Whether a posting is in the total. With no `account`, that is the players' side."""
@@ -65,23 +90,8 @@ class EntriesQuery(RangeQuery, kw_only=True):
         )
 
 
-class EntryView(Struct, omit_defaults=True, gc=False):
-    entry: int
-    recorded_at: datetime
-    currency: str
-    type: Annotated[str, Meta(description="The type of the event or transfer that made it.")]
-    posted_by: str
-    postings: list[PostingView]
-    hash: str
-    table: str | None = None
-    seq: int | None = None
-    game: str | None = None
-    round: int | None = None
-    fee_bps: int | None = None
-    transfer: str | None = None
-    reason: str | None = None
-    undoes: int | None = None
-    flags: list[Flag] = []
+class CheckpointQuery(Query, kw_only=True):
+    as_of: Moment | None = None
 
 
 class Checkpoint(Struct):
@@ -89,38 +99,8 @@ class Checkpoint(Struct):
     hash: str
 
 
-def entry_view(row: StoredEntry, caller: Caller) -> EntryView:
-    return view_of(decode_entry(row.record), row.hash, sees_reasons(caller))
-
-
-def view_of(entry: Entry, chain: bytes, with_reason: bool) -> EntryView:
-    transfer = entry.transfer
-    return EntryView(
-        entry.entry,
-        entry.recorded_at,
-        entry.currency,
-        entry.type,
-        entry.posted_by,
-        posting_views(entry),
-        chain.hex(),
-        entry.table,
-        entry.seq,
-        entry.game,
-        entry.round,
-        entry.fee_bps,
-        transfer.id if transfer else None,
-        transfer.reason if transfer and with_reason else None,
-        entry.undoes,
-        entry.flags,
-    )
-
-
-def sees_reasons(caller: Caller) -> bool:
-    return caller.may("read transfers' reasons")
-
-
 async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Page[EntryView]:
-    last_seen, with_reason = query.position(Ordinal), sees_reasons(caller)
+    last_seen, in_full = query.position(Ordinal), sees_in_full(caller)
     after, through = await database.read(query.entry_range)
     if last_seen is not None and query.newest_first:
         through = min(through, last_seen - 1)
@@ -132,7 +112,14 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
     ) -> list[StoredEntry]:
         if query.player and not (query.table or query.transfer):
             return await reports.entries_of_player(
-                connection, query.player, query.currency, after, through, limit, newest_first
+                connection,
+                query.player,
+                query.currency,
+                after,
+                through,
+                limit,
+                newest_first,
+                with_controls=in_full and query.currency is None,
             )
         wanted = EntryFilter(
             after=after,
@@ -141,14 +128,16 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
             game=query.game,
             table=query.table,
             transfer=query.transfer,
-            only_transfers=not _ONLY_BY_TRANSFER.isdisjoint((query.movement, query.account)),
+            key=query.key,
+            only_transfers=query.movement in _MOVED_ONLY_BY_TRANSFER
+            or query.account in _POSTED_ONLY_BY_TRANSFER,
             first_round=1 if query.movement in _ONLY_BY_ROUND else None,
         )
         return await journal.entries(connection, wanted, limit, newest_first)
 
     def keep(row: StoredEntry) -> list[EntryView]:
-        entry = decode_entry(row.record)
-        return [view_of(entry, row.hash, with_reason)] if query.takes(entry) else []
+        view = view_of(decode_entry(row.record), row.hash, in_full)
+        return [view] if query.takes(view) else []
 
     views, gave_up_at = await sift(database, query, after, through, read, keep)
     if gave_up_at is not None:
@@ -160,7 +149,7 @@ async def entry(database: Database, caller: Caller, number: int) -> EntryView:
     row = await database.read(lambda connection: journal.entry(connection, number))
     if row is None:
         raise not_found(f"entry {number}", "check the number")
-    return entry_view(row, caller)
+    return view_of(decode_entry(row.record), row.hash, sees_in_full(caller))
 
 
 async def undone_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
@@ -169,8 +158,9 @@ async def undone_by(database: Database, numbers: Iterable[int | None]) -> dict[i
     return await database.read(lambda connection: reports.undoings(connection, wanted))
 
 
-async def checkpoint(database: Database) -> Checkpoint:
-    last = await database.read(lambda c: journal.entries(c, EntryFilter(), 1, True))
-    if not last:
-        return Checkpoint(0, GENESIS.hex())
-    return Checkpoint(last[0].entry, last[0].hash.hex())
+async def checkpoint(database: Database, as_of: datetime | None = None) -> Checkpoint:
+    async def read(connection: Connection) -> StoredEntry | None:
+        return await journal.entry(connection, await entry_at(connection, as_of))
+
+    last = await database.read(read)
+    return Checkpoint(last.entry, last.hash.hex()) if last else Checkpoint(0, GENESIS.hex())

@@ -43,8 +43,7 @@ async def totals(
 async def _already_summed(
     database: Database, query: EntriesQuery, currency: str, zone: tzinfo
 ) -> int | None:
-    filters = ("table", "transfer", "player", "movement", "account", "game", "fee_bps")
-    given = {name for name in filters if getattr(query, name) is not None}
+    given = query.filters() - {"currency"}
     if given <= {"player", "account"}:
         return await database.read(partial(_balance_change, query=query, currency=currency))
     if (days := _whole_days(query, zone)) is None or query.movement is None:
@@ -54,7 +53,12 @@ async def _already_summed(
         report = await day_reports.daily(database, wanted)
         rows = report.items if query.player else [report.total]
         return sum(getattr(row, query.movement) for row in rows)
-    if query.account == query.movement == "fees" and not given & {"table", "transfer", "player"}:
+    if query.account == query.movement == "fees" and given <= {
+        "account",
+        "movement",
+        "game",
+        "fee_bps",
+    }:
         fees = FeesQuery(currency=currency, game=query.game, **days)
         lines = [
             line

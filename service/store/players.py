@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from service.store.connection import Connection, Record
+from service.store.journal import StoredEntry, unpacked
 
 _ACCOUNTS = """
     select w.player, exists (select from players where player = w.player),
@@ -28,6 +29,20 @@ async def ids(connection: Connection, after: str, limit: int) -> list[str]:
 async def accounts(connection: Connection, players: Collection[str]) -> list[Record]:
     """Each player, whether they have an account, and its state if any control has set one."""
     return await connection.fetch(_ACCOUNTS, list(players))
+
+
+async def controls(
+    connection: Connection, player: str, before: int, limit: int
+) -> list[StoredEntry]:
+    """Newest first."""
+    sql = """
+        select entry, hash, record from entries where entry = any(array(
+            select entry from accounts where by_control and player = $1 and entry < $2
+            order by entry desc limit $3
+        ))
+        order by entry desc
+    """
+    return unpacked(await connection.fetch(sql, player, before, limit))
 
 
 async def statuses_from(connection: Connection, entry: int) -> list[Record]:

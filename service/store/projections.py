@@ -5,6 +5,7 @@ from datetime import date, datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from domain.ledger.accounts import ACCOUNTS
 from service.store import rows as r
 from service.store.connection import Connection, Record
 from service.store.rows import DAY_SUMS, Values
@@ -52,6 +53,7 @@ PLAYER_COUNTS = Projection(
     "player_counts", ("player", "currency", "day", "game", "kind", "name"), ("count",)
 )
 FEE_DAYS = Projection("fee_days", ("currency", "day", "game", "bps"), ("fees",))
+ACCOUNT_DAYS = Projection("account_days", ("currency", "day"), tuple(ACCOUNTS))
 
 # Each of these is named as its field of `MoneyRows` is, and only a clock correction changes a row.
 # Those of the first group are kept in the journal's order, and those of the second are not.
@@ -70,7 +72,7 @@ BY_PLAYER = (
     Projection.of(r.PlayerRow, without=("entry",)),
     Projection.of(r.PlayerWordRow, without=("entry",)),
 )
-ROLLUPS = (PLAYER_DAYS, PLAYER_COUNTS, FEE_DAYS)
+ROLLUPS = (PLAYER_DAYS, PLAYER_COUNTS, FEE_DAYS, ACCOUNT_DAYS)
 REBUILT = (
     *(TABLES, TABLE_PLAYERS, SNAPSHOTS, ROUNDS, POT_MOVES),
     *(WAITING, *BY_ENTRY, *BY_PLAYER, *ROLLUPS),

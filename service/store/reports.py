@@ -5,6 +5,8 @@ from datetime import date
 
 from msgspec import Struct
 
+from domain.ledger.accounts import ACCOUNTS, Account
+from domain.ledger.entries import NO_CURRENCY
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
 from service.store.journal import StoredEntry, unpacked
@@ -12,6 +14,9 @@ from service.store.packing import unpack
 from service.store.rows import EVERYONE, MOVEMENTS
 
 _MOVED = ", ".join(f"coalesce(sum({name}), 0) as {name}" for name in MOVEMENTS)
+_CREDITS = ", ".join(f"coalesce(sum({account}), 0)" for account in ACCOUNTS)
+# A filter on whether the entry `e` has been reviewed.
+IS_REVIEWED = "exists (select from reviews where reviewed = e.entry) = {}"
 
 
 class Days(Struct):
@@ -45,6 +50,13 @@ async def everyones_movements(connection: Connection, days: Days) -> Record:
     return row
 
 
+async def credited(connection: Connection, days: Days) -> dict[Account, int]:
+    where = days.filters()
+    sql = f"select {_CREDITS} from account_days where {where}"
+    [row] = await connection.fetch(sql, *where.values)
+    return dict(zip(ACCOUNTS, map(int, row), strict=True))
+
+
 async def players_days(
     connection: Connection, days: Days, wanted: PlayerFilter, limit: int
 ) -> list[Record]:
@@ -56,6 +68,8 @@ async def players_days(
     where.add("p.player >= {0} and p.player ^@ {0}", wanted.prefix)
     if wanted.only_active:
         where.conditions.append(f"closing.entry > {where.value(days.after)}")
+    # An account that a control opened has no balance until its first money.
+    where.add("(closing.entry is not null or p.entry between 1 and {})", days.through)
     theirs = "player = p.player and currency = p.currency"
 
     def balance_at(entry: int) -> str:
@@ -68,8 +82,9 @@ async def players_days(
         select p.player, coalesce(opening.total, 0) as opening, moved.*, p.total as closing,
                coalesce(opening.in_play, 0) as opening_in_play, p.in_play as closing_in_play
         from (
-            select p.player, p.currency, closing.total, closing.in_play
-            from players p, lateral ({balance_at(days.through)}) closing
+            select p.player, p.currency, coalesce(closing.total, 0) as total,
+                   coalesce(closing.in_play, 0) as in_play
+            from players p left join lateral ({balance_at(days.through)}) closing on true
             where {where} order by p.player limit {where.value(limit)}
         ) p
         left join lateral ({balance_at(days.after)}) opening on true
@@ -108,21 +123,34 @@ async def flagged(
     connection: Connection,
     currency: str,
     flags: Collection[str],
+    is_reviewed: bool | None,
     after: int,
     through: int,
     limit: int,
     newest_first: bool,
 ) -> list[bytes]:
-    """The records of the entries that have any of these flags."""
+    """The records of the entries that have any of these flags, and this currency or none."""
+    where = Filters()
+    where.add("flags is not null and flags && {}", list(flags))
     # `|| ''` hides the index by currency, which would lead through every entry that has no flag.
+    where.add("currency || '' = any({})", [currency, NO_CURRENCY])
+    where.add("entry > {}", after)
+    where.add("entry <= {}", through)
+    where.add(IS_REVIEWED, is_reviewed)
     sql = f"""
-        select record from entries
-        where flags is not null and flags && $2 and currency || '' = $1
-        and entry > $3 and entry <= $4
-        order by entry {"desc" if newest_first else ""} limit $5
+        select record from entries e where {where}
+        order by entry {"desc" if newest_first else ""} limit {where.value(limit)}
     """
-    rows = await connection.fetch(sql, currency, list(flags), after, through, limit)
-    return [unpack(frame) for (frame,) in rows]
+    return [unpack(frame) for (frame,) in await connection.fetch(sql, *where.values)]
+
+
+async def reviews(connection: Connection, entries: Collection[int]) -> dict[int, bytes]:
+    """For each of these entries that was reviewed, the record of its latest review."""
+    sql = """
+        select reviewed, (select record from entries where entry = max(r.entry))
+        from reviews r where reviewed = any($1) group by reviewed
+    """
+    return {entry: unpack(frame) for entry, frame in await connection.fetch(sql, list(entries))}
 
 
 async def undoings(connection: Connection, entries: Collection[int]) -> dict[int, int]:
@@ -139,6 +167,7 @@ async def entries_of_player(
     through: int,
     limit: int,
     newest_first: bool,
+    with_controls: bool,
 ) -> list[StoredEntry]:
     order = "entry desc" if newest_first else "entry"
     sql = f"""
@@ -149,8 +178,14 @@ async def entries_of_player(
                 order by {order} limit $5
             ) b
             where p.player = $1 and p.currency = coalesce($2, p.currency)
+            union all (
+                select entry from accounts
+                where $6 and by_control and player = $1 and entry > $3 and entry <= $4
+                order by {order} limit $5
+            )
             order by {order} limit $5
         ))
         order by {order}
     """
-    return unpacked(await connection.fetch(sql, player, currency, after, through, limit))
+    values = (player, currency, after, through, limit, with_controls)
+    return unpacked(await connection.fetch(sql, *values))

@@ -7,6 +7,8 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Struct, field
 
+from domain.ledger.accounts import ACCOUNTS
+
 # The columns of `player_days` that are sums: first the money, then the stats.
 MOVEMENTS = (
     "deposits",
@@ -163,6 +165,12 @@ class PlayerWordRow(Row):
     player: str
     is_whole: bool
     entry: int
+    words: str
+
+
+def spaced(words: list[str]) -> str:
+    """Each has a space before it, by which a search knows the start of a word."""
+    return " " + " ".join(words)
 
 
 class PlayerTransferRow(Row):
@@ -310,3 +318,4 @@ class MoneyRows(Struct, gc=False):
     player_days: dict[tuple[str, str, date, str], list[int]] = _sums(([0] * len(DAY_SUMS)).copy)
     player_counts: dict[tuple[str, str, date, str, str, str], int] = _sums(int)
     fee_days: dict[tuple[str, date, str, int], int] = _sums(int)
+    account_days: dict[tuple[str, date], list[int]] = _sums(([0] * len(ACCOUNTS)).copy)

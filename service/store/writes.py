@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import astuple
 
+from domain.ledger.accounts import ACCOUNTS
 from service.store import rows as r
 from service.store import streams
 from service.store.connection import Conflict, Connection
@@ -67,6 +68,7 @@ _PLAYER_COUNTS = add_to(
     ["count"],
 )
 _FEE_DAYS = add_to("fee_days", "currency text, day date, game text, bps integer", ["fees"])
+_ACCOUNT_DAYS = add_to("account_days", "currency text, day date", ACCOUNTS)
 
 _HEAD_COLUMNS = "entry bigint, refusals bigint, hash bytea, recorded_at timestamptz"
 _MOVE_HEAD = """
@@ -164,4 +166,5 @@ def _money(rows: MoneyRows) -> Writes:
         _PLAYER_DAYS: [(*key, *sums) for key, sums in rows.player_days.items()],
         _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
         _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
+        _ACCOUNT_DAYS: [(*key, *sums) for key, sums in rows.account_days.items()],
     }

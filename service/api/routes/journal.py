@@ -12,7 +12,7 @@ from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
 from service.api.streaming import Streamed
 from service.queries import journal
-from service.queries.journal import Checkpoint, EntriesQuery, EntryView
+from service.queries.journal import Checkpoint, CheckpointQuery, EntriesQuery, EntryView
 from service.queries.paging import Page
 
 
@@ -52,9 +52,11 @@ async def get_entry(call: NamedDependency[Call], number: FromPath[Ordinal]) -> E
 
 
 @get("/v1/checkpoint", guards=[Requires("read reports")])
-async def get_checkpoint(call: NamedDependency[Call]) -> Checkpoint:
-    """The latest entry and its hash. Kept somewhere else, it seals all the history before it."""
-    return await journal.checkpoint(call.database)
+async def get_checkpoint(
+    call: NamedDependency[Call], params: NamedDependency[CheckpointQuery]
+) -> Checkpoint:
+    """The last entry, now or at a time past, and its hash. Kept elsewhere, it seals the past."""
+    return await journal.checkpoint(call.database, params.as_of)
 
 
 HANDLERS = (list_entries, stream_entries, get_entry, get_checkpoint)

@@ -1,19 +1,51 @@
-"""Players' balances, statements and stats."""
+"""Players' accounts, balances, statements and stats."""
 
-from litestar import get
+from litestar import get, post
 from litestar.di import NamedDependency
-from litestar.params import FromPath
+from litestar.params import FromPath, JSONBody
 
 from domain.text import Id
+from service.api import examples
 from service.api.calls import Call, Requires
 from service.api.raw import raw
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
-from service.queries import balances, statements, stats
+from service.queries import accounts, balances, names, statements, stats
+from service.queries.accounts import AccountQuery, AccountView
 from service.queries.balances import Balance, BalanceQuery, BalancesQuery
+from service.queries.names import NamedPlayer, Players, PlayersQuery, Profile
 from service.queries.paging import Page
 from service.queries.statements import Statement, StatementQuery
 from service.queries.stats import LeaderboardQuery, Standing, Stats, StatsQuery
+
+
+@get("/v1/players", guards=[Requires("read accounts")])
+async def list_players(
+    call: NamedDependency[Call], params: NamedDependency[PlayersQuery]
+) -> Players:
+    """The players who match `q`, in Vietnamese order of name. With no `q`, everyone by id."""
+    return await names.players(call.database, call.caller, params)
+
+
+@get("/v1/players/{player:str}", guards=[Requires("read accounts")])
+async def get_player(
+    call: NamedDependency[Call], player: FromPath[Id], params: NamedDependency[AccountQuery]
+) -> AccountView:
+    """A player's status, name, limits and allowances, and the history of their controls."""
+    return await accounts.account(call.database, player, params)
+
+
+@post(
+    "/v1/players/{player:str}/profile",
+    guards=[Requires("set up accounts")],
+    status_code=200,
+    examples=examples.PROFILES,
+)
+async def post_profile(
+    call: NamedDependency[Call], player: FromPath[Id], data: JSONBody[Profile]
+) -> NamedPlayer:
+    """Set a player's display name, or erase it. It is not in the journal."""
+    return await names.set_profile(call.database, player, data)
 
 
 @raw("GET", "/v1/players/{player:str}/balance", "read balances")
@@ -25,9 +57,12 @@ async def get_balance(call: Call, player: Id, query: BalanceQuery) -> Balance:
 @get("/v1/balances", guards=[Requires("read balances")])
 async def list_balances(
     call: NamedDependency[Call], params: NamedDependency[BalancesQuery]
-) -> Page[Balance]:
+) -> Page[Balance] | Download:
     """Many players' balances, in order of id."""
-    return await balances.many_balances(call.database, params)
+    if params.format == "json":
+        return await balances.many_balances(call.database, params)
+    sheet = layouts.balances_sheet(call, params)
+    return download(call, sheet, params.format, params.currency, params.as_of)
 
 
 @get("/v1/players/{player:str}/statement", guards=[Requires("read statements")])
@@ -58,4 +93,13 @@ async def get_leaderboard(
     return await stats.leaderboard(call.database, params)
 
 
-HANDLERS = (get_balance, list_balances, get_statement, get_stats, get_leaderboard)
+HANDLERS = (
+    list_players,
+    get_player,
+    post_profile,
+    get_balance,
+    list_balances,
+    get_statement,
+    get_stats,
+    get_leaderboard,
+)

@@ -11,8 +11,9 @@ from service.queries.balances import TrialBalance, TrialBalanceQuery
 from service.queries.paging import Page
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
-from service.queries.reports.days import DailyQuery, DailyReport, FeesQuery, FeesReport
+from service.queries.reports.days import DailyQuery, DailyReport, DayRange, FeesQuery, FeesReport
 from service.queries.reports.findings import ExceptionsQuery, Finding
+from service.queries.reports.general_ledger import GeneralLedger, general_ledger
 
 
 @get("/v1/reports/trial-balance", guards=[Requires("read reports")])
@@ -24,6 +25,22 @@ async def get_trial_balance(
         return await balances.trial_balance(call.database, params)
     sheet = layouts.trial_balance_sheet(call, params)
     return download(call, sheet, params.format, params.currency, params.as_of)
+
+
+@get("/v1/reports/general-ledger", guards=[Requires("read reports")])
+async def get_general_ledger(
+    call: NamedDependency[Call], params: NamedDependency[DayRange]
+) -> GeneralLedger | Download:
+    """Each account's opening balance, debits, credits and closing balance.
+
+    For one `day`, or for the days `from` one up to another. With neither, for all time.
+    """
+    if params.format == "json":
+        return await general_ledger(call.database, params)
+    sheet = layouts.general_ledger_sheet(call, params)
+    return download(
+        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
+    )
 
 
 @get("/v1/reports/daily", guards=[Requires("read reports")])
@@ -61,7 +78,7 @@ async def list_exceptions(
 ) -> Page[Finding] | Download:
     """What finance should look at.
 
-    Flagged entries in the journal's order, then the tables that are stale now.
+    Flagged entries and stale withdrawals in the journal's order, then the tables stale now.
     """
     if params.format == "json":
         return await findings.findings(call.database, params)
@@ -71,4 +88,10 @@ async def list_exceptions(
     )
 
 
-HANDLERS = (get_trial_balance, get_daily_report, get_fees_report, list_exceptions)
+HANDLERS = (
+    get_trial_balance,
+    get_general_ledger,
+    get_daily_report,
+    get_fees_report,
+    list_exceptions,
+)

@@ -6,25 +6,42 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from operator import attrgetter
 
+from msgspec.json import encode
+from msgspec.structs import astuple, replace
+
 from service.api.calls import Call
 from service.api.spreadsheets.sheet import Kind, Row, Sheet
 from service.queries import balances, journal, statements
-from service.queries.balances import BalanceQuery
+from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.journal import EntriesQuery
+from service.queries.names import names_of
 from service.queries.ranges import ONE_DAY, as_it_stands, every_page
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
-from service.queries.reports.days import DailyQuery, FeesQuery, Figures
+from service.queries.reports.days import DailyQuery, DayRange, FeesQuery, Figures
 from service.queries.reports.findings import ExceptionsQuery, Finding
+from service.queries.reports.general_ledger import general_ledger
 from service.queries.statements import Statement, StatementQuery
 
 _KINDS: dict[Kind, tuple[str, ...]] = {
-    "count": ("entry", "round", "seq", "undoes", "undone_by", "bps", "fee_bps", "through"),
+    "count": (
+        "entry",
+        "round",
+        "seq",
+        "undoes",
+        "undone_by",
+        "bps",
+        "fee_bps",
+        "through",
+        "key",
+        "ends",
+    ),
     "money": (
         *("amount", "balance", "wallet", "in_play", "net", "expected", "counted", "total"),
+        *("held", "debit", "credit", "proposed"),
         *Figures.__struct_fields__,
     ),
-    "time": ("recorded_at",),
+    "time": ("recorded_at", "reviewed_at"),
     "day": ("day", "first_day", "last_day"),
 }
 _KIND_OF = {name: kind for kind, names in _KINDS.items() for name in names}
@@ -46,7 +63,7 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
         "entry recorded_at account reason amount balance wallet in_play"
         " cause undoing table game round seq transfer note"
     )
-    names = f"scope player currency {of_line} undone_by"
+    names = f"scope player currency {of_line} undone_by held"
 
     def ends(listed: Statement) -> list[Row]:
         start, end = query.moments(call.ledger.zone)
@@ -63,7 +80,9 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
         read, is_first = partial(statements.statement, call.database, player), True
         async for listed in every_page(read, await as_it_stands(call.database, query)):
             undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
-            rows = [(*start, *values(line), undone.get(line.entry)) for line in listed.items]
+            rows = [
+                (*start, *values(line), undone.get(line.entry), line.held) for line in listed.items
+            ]
             top, bottom = ends(listed)
             yield [top] * is_first + rows + [bottom] * (listed.next is None)
             is_first = False
@@ -74,15 +93,21 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
 def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
     """A row for each posting. An entry that has none, such as a draw's, still has a row.
 
-    `counted` repeats the amount of each posting that the filters count.
+    `counted` repeats the amount of each posting that the filters count. What awaits approval has
+    its amounts in `proposed`, so that no sum of `amount` counts them.
     """
     leading = "entry recorded_at currency type"
     of_posting = "account player amount reason cause undoing"
     trailing = "table game round seq fee_bps transfer undoes posted_by hash"
-    names = f"{leading} {of_posting} {trailing} flags note undone_by counted"
+    details = "key approved_by waits ends provider reference"
+    names = (
+        f"{leading} {of_posting} {trailing} flags note undone_by counted {details} proposed control"
+    )
 
     async def batches() -> AsyncIterator[list[Row]]:
-        start, middle, end = (attrgetter(*s.split()) for s in (leading, of_posting, trailing))
+        start, middle, end, detail = (
+            attrgetter(*s.split()) for s in (leading, of_posting, trailing, details)
+        )
         sums = Counter({query.currency: 0} if query.currency else {})
         read = partial(journal.entries, call.database, call.caller)
         async for listed in every_page(read, await as_it_stands(call.database, query)):
@@ -91,12 +116,18 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
             for entry in listed.items:
                 before, flags = start(entry), " ".join(entry.flags) or None
                 after = (*end(entry), flags, entry.reason, undone.get(entry.entry))
+                more = detail(entry)
                 for posting in entry.postings:
                     counted = posting.amount if query.counts(posting) else None
                     sums[entry.currency] += counted or 0
-                    rows.append((*before, *middle(posting), *after, counted))
-                if not entry.postings:
-                    rows.append((*before, *_row(of_posting), *after, None))
+                    rows.append((*before, *middle(posting), *after, counted, *more, None, None))
+                for p in entry.proposed:
+                    cells = _row(of_posting, account=p.account, player=p.player, reason=p.reason)
+                    rows.append((*before, *cells, *after, None, *more, p.amount, None))
+                if not (entry.postings or entry.proposed):
+                    cells = _row(of_posting, player=getattr(entry.control, "player", None))
+                    control = entry.control and encode(entry.control).decode()
+                    rows.append((*before, *cells, *after, None, *more, None, control))
             yield rows
         if query.total:
             yield [_row(names, type="total", currency=c, counted=n) for c, n in sums.items()]
@@ -111,6 +142,46 @@ def trial_balance_sheet(call: Call, query: BalanceQuery) -> Sheet:
         yield [(account, trial.currency, balance, trial.entry) for account, balance in lines]
 
     return Sheet("Trial balance", _columns("account currency balance entry"), batches())
+
+
+def balances_sheet(call: Call, query: BalancesQuery) -> Sheet:
+    """All as of one entry, so that the total ties to the trial balance at that entry."""
+    sums = "wallet in_play held total"
+    names = f"scope player name currency {sums} entry"
+
+    async def batches() -> AsyncIterator[list[Row]]:
+        through = await call.database.read(partial(balances.last_counted, query=query))
+        values, totals = attrgetter(*sums.split()), [0, 0, 0, 0]
+        read = partial(balances.many_balances, call.database)
+        async for listed in every_page(read, replace(query, through=through)):
+            named = await names_of(call.database, call.caller, (x.player for x in listed.items))
+            totals = list(map(sum, zip(totals, *map(values, listed.items), strict=True)))
+            yield [
+                ("player", x.player, named.get(x.player), x.currency, *values(x), through)
+                for x in listed.items
+            ]
+        yield [("total", None, None, query.currency, *totals, through)]
+
+    return Sheet("Balances", _columns(names), batches())
+
+
+def general_ledger_sheet(call: Call, query: DayRange) -> Sheet:
+    """The accounts and their total, and then what the room owes and what it is owed."""
+
+    async def batches() -> AsyncIterator[list[Row]]:
+        books = await general_ledger(call.database, query)
+        lines = list(map(astuple, books.items))
+        rows = [
+            *(("account", *line) for line in lines),
+            ("total", None, *map(sum, zip(*(line[1:] for line in lines), strict=True))),
+            ("owed", None, books.owed.opening, None, None, books.owed.closing),
+            ("debts", None, books.debts.opening, None, None, books.debts.closing),
+        ]
+        days = (books.currency, books.from_, books.to - ONE_DAY, books.through)
+        yield [(*row, *days) for row in rows]
+
+    names = "scope account opening debit credit closing currency first_day last_day through"
+    return Sheet("General ledger", _columns(names), batches())
 
 
 def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
@@ -150,7 +221,8 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
     """A row for each player whom a finding concerns, or one row if it concerns none."""
     leading = "kind recorded_at entry table game round seq"
     trailing = "fee_bps transfer undoes posted_by reason"
-    start, end = attrgetter(*leading.split()), attrgetter(*trailing.split())
+    of_review = "approved_by status reviewed_by reviewed_at review_reason"
+    start, end, review = (attrgetter(*s.split()) for s in (leading, trailing, of_review))
 
     def rows(finding: Finding, undone_by: int | None) -> Iterator[Row]:
         moved = [player for player, net in finding.net.items() if net]
@@ -161,8 +233,18 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
             amount = net
             if finding.kind == "shortfall":
                 amount = finding.amount if player == finding.player else None
+            elif finding.kind == "stale_withdrawal":
+                amount = finding.amount
             whose = (player or None, finding.currency, amount)
-            yield (*start(finding), *whose, *end(finding), net, expected, undone_by)
+            yield (
+                *start(finding),
+                *whose,
+                *end(finding),
+                net,
+                expected,
+                undone_by,
+                *review(finding),
+            )
 
     async def batches() -> AsyncIterator[list[Row]]:
         read = partial(findings.findings, call.database)
@@ -170,5 +252,5 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
             undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
             yield [row for x in listed.items for row in rows(x, undone.get(x.entry or 0))]
 
-    names = f"{leading} player currency amount {trailing} net expected undone_by"
+    names = f"{leading} player currency amount {trailing} net expected undone_by {of_review}"
     return Sheet("Exceptions", _columns(names), batches())

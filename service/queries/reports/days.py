@@ -16,7 +16,7 @@ from domain.text import Id
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
 from service.queries.journal import Bps
-from service.queries.paging import Key, PageQuery, page
+from service.queries.paging import Key, PageQuery, Query, page
 from service.queries.ranges import (
     FIRST_DAY,
     ONE_DAY,
@@ -35,12 +35,23 @@ from service.store.journal import EntryFilter
 from service.store.reports import Days, PlayerFilter
 from service.store.rows import MOVEMENTS
 
+FirstDay = Annotated[date, Meta(description="The first day.")]
+DayAfter = Annotated[date, Meta(description="The day after the last.")]
+
+
+class DayRange(Query, kw_only=True):
+    currency: Currency = DEFAULT_CURRENCY
+    day: Day | None = None
+    from_: FirstDay | None = None
+    to: DayAfter | None = None
+    format: Format = "json"
+
 
 class DaysQuery(PageQuery, kw_only=True):
     currency: Currency = DEFAULT_CURRENCY
     day: Day | None = None
-    from_: Annotated[date, Meta(description="The first day.")] | None = None
-    to: Annotated[date, Meta(description="The day after the last.")] | None = None
+    from_: FirstDay | None = None
+    to: DayAfter | None = None
     format: Format = "json"
 
 
@@ -83,22 +94,22 @@ class FeeLine(Struct, gc=False):
     fees: int
 
 
-class _Report(Struct, kw_only=True):
+class Report(Struct, kw_only=True):
     currency: str
     zone: str
     from_: date = field(name="from")
-    to: Annotated[date, Meta(description="The day after the last.")]
+    to: DayAfter
     after: Annotated[int, Meta(description="The last entry before these days.")]
     through: Annotated[int, Meta(description="The last entry that the figures count.")]
 
 
-class DailyReport(_Report, kw_only=True):
+class DailyReport(Report, kw_only=True):
     total: Annotated[Figures, Meta(description="Of all players, whichever are listed.")]
     items: list[PlayerFigures]
     next: str | None
 
 
-class FeesReport(_Report, kw_only=True):
+class FeesReport(Report, kw_only=True):
     total: Annotated[int, Meta(description="Of the whole range, whichever page this is.")]
     items: list[FeeLine]
     next: str | None
@@ -116,15 +127,13 @@ async def daily(
 
     async def read(connection: Connection) -> DailyReport:
         async with one_snapshot(connection):
-            zone, days = await _days(connection, query, only_today=True)
+            zone, days = await days_of(connection, query, only_today=True)
             total = await _total(connection, days)
             listed_days = days if balances_at is None else replace(days, through=balances_at)
             rows = await reports.players_days(connection, listed_days, wanted, query.limit + 1)
         players = [PlayerFigures(player=row[0], **_figures(row)) for row in rows]
         listed = page(players, query.limit, lambda figures: figures.player)
-        return DailyReport(
-            **_heading(zone, days), total=total, items=listed.items, next=listed.next
-        )
+        return DailyReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
     return await database.read(read)
 
@@ -134,11 +143,11 @@ async def fees(database: Database, query: FeesQuery) -> FeesReport:
 
     async def read(connection: Connection) -> FeesReport:
         async with one_snapshot(connection):
-            zone, days = await _days(connection, query, only_today=False)
+            zone, days = await days_of(connection, query, only_today=False)
             total, rows = await reports.fees(connection, days, query.game, after, query.limit + 1)
         lines = [FeeLine(day, game, bps, int(taken)) for day, game, bps, taken in rows]
         listed = page(lines, query.limit, lambda line: (line.day, line.game, line.bps))
-        return FeesReport(**_heading(zone, days), total=total, items=listed.items, next=listed.next)
+        return FeesReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
     return await database.read(read)
 
@@ -172,7 +181,9 @@ def _note_late(entry: Entry, late: defaultdict[str, Counter[str]]) -> None:
             late[posting.player][MOVEMENT_OF[posting.reason]] += posting.amount
 
 
-async def _days(connection: Connection, query: DaysQuery, *, only_today: bool) -> tuple[str, Days]:
+async def days_of(
+    connection: Connection, query: DayRange | DaysQuery, *, only_today: bool
+) -> tuple[str, Days]:
     """With no `from` they start at the beginning, and with no `to` they end with today."""
     check_range(query.day, query.from_, query.to)
     head = await journal.head(connection)
@@ -206,7 +217,7 @@ def _figures(row: Record) -> dict[str, int]:
     return {name: int(row[name]) for name in Figures.__struct_fields__}
 
 
-def _heading(zone: str, days: Days) -> dict[str, Any]:
+def heading(zone: str, days: Days) -> dict[str, Any]:
     return {
         "currency": days.currency,
         "zone": zone,

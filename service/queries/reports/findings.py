@@ -1,7 +1,7 @@
-"""The exceptions report: flagged entries in the journal's order, then the tables stale now."""
+"""The exceptions report: entries in the journal's order, then the tables stale now."""
 
 from collections.abc import Collection
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -16,16 +16,25 @@ from service.projections.records import codec, decode_entry
 from service.queries.paging import Key, Page, page
 from service.queries.ranges import RangeQuery
 from service.queries.tables import STALE_AFTER
-from service.store import journal, reports, streams, tables
+from service.store import journal, reports, streams, tables, waiting
 from service.store.connection import Connection, Database
+from service.store.waiting import WaitingFilter
 
-Kind = Literal[Flag, "stale_table"]
+Kind = Literal[Flag, "stale_withdrawal", "stale_table"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+Status = Literal["open", "reviewed"]
+
+PENDING_TOO_LONG = timedelta(days=1)
 
 
 class ExceptionsQuery(RangeQuery, kw_only=True):
     currency: Currency = DEFAULT_CURRENCY
     kind: Annotated[list[Kind], Meta(description="Only these. It may be repeated.")] = []
+    status: Status | None = None
+
+    @property
+    def is_reviewed(self) -> bool | None:
+        return None if self.status is None else self.status == "reviewed"
 
 
 class Finding(Struct, kw_only=True, gc=False):
@@ -41,9 +50,13 @@ class Finding(Struct, kw_only=True, gc=False):
     seq: int | None
     posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
     player: Annotated[
-        str | None, Meta(description="Whose wallet a transfer moved, or who fell furthest short.")
+        str | None,
+        Meta(description="Whom a transfer or control names, or who fell furthest short."),
     ] = None
-    amount: Annotated[int | None, Meta(description="A shortfall, or what `player` got.")] = None
+    amount: Annotated[
+        int | None,
+        Meta(description="A shortfall, or what `player` got or asked to withdraw (negative)."),
+    ] = None
     net: Annotated[
         dict[str, int], Meta(description="What the entry moved; for a mismatch, the whole round.")
     ] = {}
@@ -54,6 +67,11 @@ class Finding(Struct, kw_only=True, gc=False):
     transfer: str | None = None
     reason: str | None = None
     undoes: int | None = None
+    approved_by: str | None = None
+    status: Status = "open"
+    reviewed_by: str | None = None
+    reviewed_at: datetime | None = None
+    review_reason: str | None = None
 
     @property
     def position(self) -> tuple[int, str | None]:
@@ -68,11 +86,13 @@ async def findings(database: Database, query: ExceptionsQuery) -> Page[Finding]:
     async def read(connection: Connection) -> Page[Finding]:
         flagged, stale = [], []
         if past_table is None or query.newest_first:
-            flagged = await _flagged(connection, query, kinds, past_entry)
-        if "stale_table" in kinds and (past_entry is None or not query.newest_first):
+            flagged = await _of_entries(connection, query, kinds, past_entry)
+        wants_tables = "stale_table" in kinds and not query.is_reviewed
+        if wants_tables and (past_entry is None or not query.newest_first):
             stale = await _stale(connection, query, past_table)
         found = stale + flagged if query.newest_first else flagged + stale
         listed = page(found, query.limit, lambda finding: finding.position)
+        await _add_reviews(connection, listed.items)
         for finding in listed.items:
             if finding.kind in ("shortfall", "mismatch", "void", "custom_fees"):
                 await _add_from_the_table(connection, finding)
@@ -81,33 +101,58 @@ async def findings(database: Database, query: ExceptionsQuery) -> Page[Finding]:
     return await database.read(read)
 
 
-async def _flagged(
+async def _of_entries(
     connection: Connection,
     query: ExceptionsQuery,
     kinds: Collection[Kind],
     past: tuple[int, str] | None,
 ) -> list[Finding]:
-    flags = set(kinds) - {"stale_table"}
+    flags, size = set(kinds).intersection(get_args(Flag)), query.limit + 2
     after, through = await query.entry_range(connection)
     # A page may end within an entry, so the next starts by reading that entry again.
+    start = 0
     if past and query.newest_first:
         through = min(through, past[0])
     elif past:
-        after = max(after, past[0] - 1)
+        start = past[0] - 1
     records = await reports.flagged(
-        connection, query.currency, flags, after, through, query.limit + 2, query.newest_first
+        connection,
+        query.currency,
+        flags,
+        query.is_reviewed,
+        max(after, start),
+        through,
+        size,
+        query.newest_first,
     )
-    return [
+    found = [
         _finding(entry, flag)
         for entry in map(decode_entry, records)
         for flag in sorted(flags.intersection(entry.flags))
-        if not (past and entry.entry == past[0] and flag <= past[1])
     ]
+    # Like a stale table, it is listed in every range in which it was stale, not only in its own.
+    if "stale_withdrawal" in kinds and (moment := await _last_moment(connection, query)):
+        wanted = WaitingFilter(
+            status="pending",
+            currency=query.currency,
+            after=max(query.after, start),
+            through=through,
+            before=moment - PENDING_TOO_LONG,
+            is_reviewed=query.is_reviewed,
+        )
+        records = await waiting.records(connection, wanted, size, query.newest_first)
+        found += [_finding(decode_entry(record), "stale_withdrawal") for record in records]
+        found.sort(key=lambda finding: finding.entry or 0, reverse=query.newest_first)
+    return [x for x in found if not (past and x.entry == past[0] and x.kind <= past[1])]
 
 
 def _finding(entry: Entry, kind: Kind) -> Finding:
-    transfer, net = entry.transfer, net_of(entry.postings)
-    [(player, amount)] = net.items() if transfer and not entry.table else [(None, None)]
+    command, net = entry.command, net_of(entry.postings)
+    player, amount = getattr(command, "player", None), None
+    if command and not entry.table and net:
+        [(player, amount)] = net.items()
+    if kind == "stale_withdrawal":
+        amount = entry.postings[0].amount
     return Finding(
         kind=kind,
         recorded_at=entry.recorded_at,
@@ -121,10 +166,21 @@ def _finding(entry: Entry, kind: Kind) -> Finding:
         player=player,
         amount=amount,
         net=net,
-        transfer=transfer.id if transfer else None,
-        reason=transfer.reason if transfer else None,
+        transfer=entry.transfer.id if entry.transfer else None,
+        reason=command.reason if command else None,
         undoes=entry.undoes,
+        approved_by=entry.approved_by,
     )
+
+
+async def _add_reviews(connection: Connection, found: list[Finding]) -> None:
+    records = await reports.reviews(connection, {x.entry for x in found if x.entry})
+    for finding in found:
+        if record := records.get(finding.entry or 0):
+            review = decode_entry(record)
+            finding.status, finding.reviewed_by = "reviewed", review.posted_by
+            finding.reviewed_at = review.recorded_at
+            finding.review_reason = review.control.reason if review.control else None
 
 
 async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
@@ -146,14 +202,19 @@ async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
         finding.net, finding.expected = result.net, getattr(event, "expect", None)
 
 
-async def _stale(connection: Connection, query: ExceptionsQuery, past: str | None) -> list[Finding]:
-    """Those stale now that were so at some time in the range, however long ago they fell silent."""
+async def _last_moment(connection: Connection, query: ExceptionsQuery) -> datetime | None:
+    """Of the range so far, or None if the range has not begun."""
     zone = ZoneInfo((await journal.head(connection)).zone)
     now, (start, end) = datetime.now(UTC), query.moments(zone)
-    if start is not None and start > now:
+    return None if start is not None and start > now else min(now, end or now)
+
+
+async def _stale(connection: Connection, query: ExceptionsQuery, past: str | None) -> list[Finding]:
+    """Those stale now that were so at some time in the range, however long ago they fell silent."""
+    if (moment := await _last_moment(connection, query)) is None:
         return []
     wanted = tables.TableFilter(
-        after=past, currency=query.currency, silent_since=min(now, end or now) - STALE_AFTER
+        after=past, currency=query.currency, silent_since=moment - STALE_AFTER
     )
     return [
         Finding(

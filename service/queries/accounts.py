@@ -1,0 +1,108 @@
+"""A player's account: their status, what they may still do, and the controls that made it so."""
+
+from datetime import UTC, datetime
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.ledger.books import Books
+from domain.ledger.controls import LimitKind, Period
+from domain.ledger.limits import left_of
+from domain.ledger.money import DEFAULT_CURRENCY, Ordinal
+from domain.ledger.needs import Needs
+from domain.ledger.players import Allowance, Limit, Restriction, Status
+from service.facts.books import open_journal, prefetch
+from service.projections.records import decode_entry
+from service.queries.balances import no_such_player
+from service.queries.entry_views import EntryView, view_of
+from service.queries.paging import PageQuery, page
+from service.store import journal, names, players
+from service.store.connection import Connection, Database, one_snapshot
+from service.store.streams import END
+
+
+class AccountQuery(PageQuery, kw_only=True):
+    """The pages are those of `history`."""
+
+
+class LimitView(Struct, gc=False):
+    kind: LimitKind
+    period: Period
+    currency: str
+    amount: int
+    left: Annotated[int, Meta(description="What may still be deposited, or brought to tables.")]
+    changes_at: Annotated[datetime | None, Meta(description="When a looser limit takes over.")]
+    changes_to: Annotated[int | None, Meta(description="That limit. Null is no limit.")]
+
+
+class AccountView(Struct, kw_only=True):
+    player: str
+    name: str | None
+    status: Status
+    restrictions: Annotated[
+        list[Restriction], Meta(description="All that hold now. `status` is the gravest.")
+    ]
+    excluded_until: Annotated[datetime | None, Meta(description="The year 9999 means for good.")]
+    currencies: list[str]
+    limits: list[LimitView]
+    allowances: Annotated[list[Allowance], Meta(description="`amount` is what is left.")]
+    history: Annotated[list[EntryView], Meta(description="The player's controls, newest first.")]
+    next: str | None
+
+
+async def account(database: Database, player: str, query: AccountQuery) -> AccountView:
+    """Only for a key that may read accounts."""
+    before = query.position(Ordinal) or END
+
+    async def read(connection: Connection) -> AccountView:
+        async with one_snapshot(connection):
+            books, now = await _books_of(connection, player)
+            if (state := books.accounts[player]) is None:
+                raise no_such_player(player)
+            name = (await names.names_of(connection, [player])).get(player)
+            wallets = await players.wallets_of(connection, [player])
+            rows = await players.controls(connection, player, before, query.limit + 1)
+        views = [view_of(decode_entry(row.record), row.hash, in_full=True) for row in rows]
+        history = page(views, query.limit, lambda view: view.entry)
+        restrictions = state.restrictions(now)
+        limits = [_limit_view(limit, books, player, now) for limit in state.limits]
+        return AccountView(
+            player=player,
+            name=name,
+            status=state.status(now),
+            restrictions=restrictions,
+            excluded_until=state.excluded_until if "excluded" in restrictions else None,
+            currencies=sorted(row["currency"] for row in wallets),
+            limits=[limit for limit in limits if limit],
+            allowances=[allowed for allowed in state.allowances if now < allowed.expires_at],
+            history=history.items,
+            next=history.next,
+        )
+
+    return await database.read(read)
+
+
+async def _books_of(connection: Connection, player: str) -> tuple[Books, datetime]:
+    """As a write would see them, so that what is shown as left is what would be allowed."""
+    as_it_is = await open_journal(connection, await journal.head(connection))
+    books, now = as_it_is.books, as_it_is.next_time(datetime.now(UTC))
+
+    def ask(needs: Needs) -> None:
+        needs.add_player(player, DEFAULT_CURRENCY)
+        if state := books.accounts.get(player):
+            for limit in state.limits:
+                needs.add_player(player, limit.currency)
+
+    await prefetch(connection, as_it_is, now, ask)
+    return books, now
+
+
+def _limit_view(limit: Limit, books: Books, player: str, now: datetime) -> LimitView | None:
+    whose = (player, limit.currency)
+    amount = limit.at(now)
+    left = left_of(limit, books.usage[whose][limit.period], books.wallets[whose], now)
+    if amount is None or left is None:
+        return None
+    is_changing = limit.looser_from is not None and now < limit.looser_from
+    change = (limit.looser_from, limit.looser) if is_changing else (None, None)
+    return LimitView(limit.kind, limit.period, limit.currency, amount, left, *change)

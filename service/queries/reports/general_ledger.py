@@ -1,0 +1,63 @@
+"""The general ledger: each account's balances at both ends of some days, and its turnover."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.ledger.accounts import ACCOUNTS, Account, Totals
+from service.queries.reports.days import DayRange, Report, days_of, heading
+from service.store import journal, reports
+from service.store.connection import Connection, Database, one_snapshot
+
+
+class AccountLine(Struct, gc=False):
+    """`opening + credit - debit` is `closing`."""
+
+    account: Account
+    opening: int
+    debit: int
+    credit: int
+    closing: int
+
+
+class Ends(Struct, gc=False):
+    opening: int
+    closing: int
+
+
+class GeneralLedger(Report, kw_only=True):
+    items: list[AccountLine]
+    debit: Annotated[int, Meta(description="Of all accounts. It equals `credit`.")]
+    credit: int
+    owed: Annotated[
+        Ends, Meta(description="To players: wallets above zero, stacks, pots and held money.")
+    ]
+    debts: Annotated[Ends, Meta(description="Wallets below zero. `wallet` is net of them.")]
+
+
+async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
+    async def read(connection: Connection) -> GeneralLedger:
+        async with one_snapshot(connection):
+            zone, days = await days_of(connection, query, only_today=False)
+            before = await journal.totals(connection, days.currency, days.after)
+            since = await journal.totals(connection, days.currency, days.through)
+            credited = await reports.credited(connection, days)
+        items = [
+            AccountLine(a, before[a], before[a] + credited[a] - since[a], credited[a], since[a])
+            for a in ACCOUNTS
+        ]
+        return GeneralLedger(
+            **heading(zone, days),
+            items=items,
+            debit=sum(line.debit for line in items),
+            credit=sum(line.credit for line in items),
+            owed=Ends(_owed(before), _owed(since)),
+            debts=Ends(before["debt"], since["debt"]),
+        )
+
+    return await database.read(read)
+
+
+def _owed(totals: Totals) -> int:
+    net = sum(totals[account] for account, terms in ACCOUNTS.items() if terms.owner != "house")
+    return net + totals["debt"]

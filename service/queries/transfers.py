@@ -1,0 +1,154 @@
+"""What became of a transfer, and the transfers that wait."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Annotated, Literal, get_args
+
+from msgspec import Meta, Struct
+
+from domain.ledger.books import Books
+from domain.ledger.controls import Control
+from domain.ledger.entries import Entry, RefusedCommand, Waiting
+from domain.ledger.money import Currency, Ordinal
+from domain.ledger.needs import Needs
+from domain.ledger.transfers import Cancel, OpeningFile, Transfer
+from service.contract.replies import PostingView, posting_views
+from service.facts.books import open_journal, prefetch
+from service.projections.records import decode_entry
+from service.queries.paging import Order, Page, PageQuery, not_found, page
+from service.store import journal, waiting
+from service.store.connection import Connection, Database, one_snapshot
+from service.store.waiting import WaitingFilter
+
+Status = Literal["posted", Waiting, "confirmed", "cancelled", "reversed", "refused", "rejected"]
+
+
+class TransfersQuery(PageQuery, kw_only=True):
+    status: Annotated[Waiting, Meta(description="By default, both.")] | None = None
+    currency: Currency | None = None
+    order: Order = "oldest_first"
+
+
+class Refused(Struct, gc=False):
+    code: str
+    detail: str
+
+
+class TransferView(Struct, kw_only=True, gc=False):
+    id: str
+    type: str
+    status: Status
+    recorded_at: datetime
+    posted_by: str
+    key: int | None
+    player: str | None
+    amount: int | None
+    currency: str | None
+    reason: str | None
+    provider: str | None
+    reference: Annotated[str | None, Meta(description="Its confirm's, if that gave one.")]
+    request: Annotated[Transfer | OpeningFile, Meta(description="As it was posted.")]
+    entry: Annotated[int | None, Meta(description="Its first entry, unless refused.")] = None
+    postings: Annotated[list[PostingView], Meta(description="As a retry would get them.")] = []
+    proposed: Annotated[list[PostingView], Meta(description="What approval was asked for.")] = []
+    ended_by: Annotated[int | None, Meta(description="The entry that ended its wait.")] = None
+    approved_by: str | None = None
+    undone_by: Annotated[int | None, Meta(description="The entry that reversed it.")] = None
+    refusal: Refused | None = None
+
+
+class Queue(Struct, gc=False):
+    count: int = 0
+    oldest: timedelta = timedelta(0)
+
+
+async def transfer(database: Database, transfer_id: str) -> TransferView:
+    books = await database.read(lambda connection: _books_of(connection, transfer_id))
+    record = books.commands[transfer_id]
+    if record is None or record.transfer is None or isinstance(record.transfer, Control):
+        raise not_found(f"transfer {transfer_id}")
+    if isinstance(record, RefusedCommand):
+        view = _as_posted(record.transfer, record, "refused")
+        view.refusal = Refused(record.code, record.detail)
+        return view
+    view, ending = _of_entry(record), books.ended_by[record.entry]
+    if ending is not None:
+        _end_wait(view, ending)
+    if undone_by := books.undone_by[(ending or record).entry]:
+        view.status, view.undone_by = "reversed", undone_by
+    return view
+
+
+async def transfers(database: Database, query: TransfersQuery) -> Page[TransferView]:
+    """Those that wait."""
+    last_seen, newest_first = query.position(Ordinal), query.order == "newest_first"
+    wanted = WaitingFilter(status=query.status, currency=query.currency)
+    if last_seen is not None and newest_first:
+        wanted.through = last_seen - 1
+    else:
+        wanted.after = last_seen
+    found = await database.read(lambda c: waiting.records(c, wanted, query.limit + 1, newest_first))
+    return page([_of_entry(decode_entry(r)) for r in found], query.limit, lambda view: view.entry)
+
+
+async def queues(database: Database) -> dict[Waiting, Queue]:
+    found = {status: Queue(n, age) for status, n, age in await database.read(waiting.queues)}
+    return {status: found.get(status, Queue()) for status in get_args(Waiting)}
+
+
+async def ended_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
+    """For each of these entries whose wait has ended, the entry that ended it."""
+    wanted = {number for number in numbers if number}
+    return await database.read(lambda connection: waiting.endings(connection, wanted))
+
+
+async def _books_of(connection: Connection, transfer_id: str) -> Books:
+    def ask(needs: Needs) -> None:
+        if first := needs.add_record(transfer_id):
+            last = needs.books.ended_by.get(first.entry) or first
+            needs.entries |= {first.entry, last.entry} - needs.books.entries.keys()
+
+    async with one_snapshot(connection):
+        as_it_is = await open_journal(connection, await journal.head(connection))
+        await prefetch(connection, as_it_is, datetime.now(UTC), ask)
+    return as_it_is.books
+
+
+def _as_posted(
+    request: Transfer | OpeningFile, record: Entry | RefusedCommand, status: Status
+) -> TransferView:
+    names = ("player", "amount", "currency", "reason", "provider", "reference")
+    details = record.withdrawal or request if isinstance(record, Entry) else request
+    fields = {name: getattr(request, name, None) or getattr(details, name, None) for name in names}
+    fields["amount"] = getattr(details, "amount", None)
+    return TransferView(
+        id=request.id,
+        type=request.type,
+        status=status,
+        recorded_at=record.recorded_at,
+        posted_by=record.posted_by,
+        key=record.key,
+        request=request,
+        **fields,
+    )
+
+
+def _of_entry(entry: Entry) -> TransferView:
+    assert entry.transfer is not None
+    view = _as_posted(entry.transfer, entry, entry.waits or "posted")
+    view.entry, view.currency, view.approved_by = entry.entry, entry.currency, entry.approved_by
+    view.postings, view.proposed = posting_views(entry), posting_views(entry, proposed=True)
+    return view
+
+
+def _end_wait(view: TransferView, ending: Entry) -> None:
+    view.ended_by = ending.entry
+    if ending.withdrawal is not None:
+        view.status, view.reference = "confirmed", ending.withdrawal.reference
+    elif isinstance(ending.transfer, Cancel):
+        view.status = "cancelled"
+    elif ending.control is not None:
+        view.status = "rejected"
+    else:
+        view.status, view.approved_by = "posted", ending.approved_by
+        view.postings = posting_views(ending)
