@@ -45,8 +45,11 @@ grant select, insert on snapshots, rounds, pot_moves, players, balances, player_
     player_transfers, accounts, policies, currencies, payments, moved_alone, reviews
     to chan_ledger_service;
 grant select, insert, delete on waiting to chan_ledger_service;
-grant select, insert, update on tables, table_players, player_days, player_counts, fee_days
-    to chan_ledger_service;
+grant select, insert, update on tables, table_players, player_days, player_counts, fee_days,
+    account_days to chan_ledger_service;
+
+-- Display names, which can be erased.
+grant select, insert, update, delete on names, name_words to chan_ledger_service;
 
 -- Only the owner corrects the clock, and ends a recovery.
 grant select on clock_corrections to chan_ledger_service;

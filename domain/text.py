@@ -76,6 +76,11 @@ def read_label(text: str, field: str) -> str:
     return normal
 
 
+def read_name(text: str, field: str = "name") -> str:
+    """A person's name. Spaces of any kind and number count as one, as they do on a page."""
+    return read_label(" ".join(text.split()), field)
+
+
 def check_new_id(text: str, field: str) -> None:
     """Two ids that look the same would double a deposit or split a wallet. Stored ids stand."""
     if fault := hidden_in(text):

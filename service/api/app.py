@@ -25,6 +25,7 @@ from service.api.routes import (
     reports,
     scoring,
     tables,
+    transfers,
     writes,
 )
 from service.finance import opening_queue
@@ -34,6 +35,7 @@ from service.wiring import Ledger
 HANDLERS = {
     "Writing": writes.HANDLERS,
     "Players": players.HANDLERS,
+    "Transfers": transfers.HANDLERS,
     "Tables": tables.HANDLERS,
     "Journal": journal.HANDLERS,
     "Reports": (*reports.HANDLERS, *collusion.HANDLERS),

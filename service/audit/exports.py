@@ -1,4 +1,4 @@
-"""The export: a header, one line for each link of the log, and a trailer that counts them."""
+"""The export: a header, one line for each link of the log and for each name, and a trailer."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -9,10 +9,11 @@ from zoneinfo import available_timezones
 from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder, Encoder
 
+from domain.text import read_name
 from service.audit.links import PAGE, AppendLink, AuditError, Broken, EntryLink, Link, RefusalLink
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
-from service.store import currencies, log
+from service.store import currencies, log, names
 from service.store.connection import Connection
 from service.store.rows import MoneyRows, PlayRows
 
@@ -30,14 +31,30 @@ class Header(Struct, tag_field="kind", tag="chan-ledger"):
     decimals: dict[str, Annotated[int, Meta(ge=0, le=18)]] = {}
 
 
+class NameLine(Struct, tag_field="kind", tag="name"):
+    """In no chain, so that it can be erased."""
+
+    player: str
+    name: str
+
+    def __post_init__(self) -> None:
+        self.name = read_name(self.name)
+
+
 class Trailer(Struct, tag_field="kind", tag="end"):
     appends: int
     entries: int
     refusals: int
+    names: int = 0
 
     @classmethod
-    def counting(cls, kinds: Counter[type[Link]]) -> "Trailer":
-        return cls(kinds[AppendLink], kinds[EntryLink], kinds[RefusalLink])
+    def counting(cls, kinds: Counter[type]) -> "Trailer":
+        return cls(kinds[AppendLink], kinds[EntryLink], kinds[RefusalLink], kinds[NameLine])
+
+    @property
+    def links(self) -> tuple[int, int, int]:
+        """The counts that never fall."""
+        return self.appends, self.entries, self.refusals
 
     def __str__(self) -> str:
         return f"{self.appends:,} appends, {self.entries:,} entries and {self.refusals:,} refusals"
@@ -45,22 +62,30 @@ class Trailer(Struct, tag_field="kind", tag="end"):
 
 _encode_lines = Encoder().encode_lines
 _headers = Decoder(Header)
-_lines: Decoder[Link | Trailer] = Decoder(AppendLink | EntryLink | RefusalLink | Trailer)
+_lines: Decoder[Link | NameLine | Trailer] = Decoder(
+    AppendLink | EntryLink | RefusalLink | NameLine | Trailer
+)
 
 
 async def export(connection: Connection, file: BinaryIO, advance: Advance) -> Trailer:
     """Copies the log as it is stored, sound or not: a damaged one is evidence."""
-    reader = Reader(connection, await log.end(connection))
+    end = await log.end(connection)
+    reader = Reader(connection, end)
     file.write(
         _encode_lines(
             [Header(VERSION, await log.zone(connection), await currencies.fixed(connection))]
         )
     )
-    kinds: Counter[type[Link]] = Counter()
+    kinds: Counter[type] = Counter()
     while links := await reader.page():
         file.write(_encode_lines(links))
         kinds.update(map(type, links))
         advance(len(links))
+    after = ""
+    while named := await names.page(connection, end.entry, after, PAGE):
+        file.write(_encode_lines([NameLine(*row) for row in named]))
+        kinds[NameLine] += len(named)
+        after = named[-1]["player"]
     trailer = Trailer.counting(kinds)
     file.write(_encode_lines([trailer]))
     return trailer
@@ -84,19 +109,26 @@ class ExportFile:
         if header.zone not in available_timezones():
             raise self._bad(f"{header.zone!r} is not a time zone; use an IANA name")
         self.zone, self.decimals = header.zone, header.decimals
+        # Whole once `replay` has ended.
+        self.names: dict[str, str] = {}
 
     def replay(self, replay: Replay) -> Iterator[tuple[PlayRows, MoneyRows]]:
         """The rows of each page of links. Whatever is wrong is named with its line."""
         links = self._links()
+        players: set[str] = set()
         # Each link is read only once the one before it is followed, so the line is its own.
         for first in links:
             try:
-                yield replay.follow(chain([first], islice(links, PAGE - 1)))
+                play, money = replay.follow(chain([first], islice(links, PAGE - 1)))
             except Broken as broken:
                 raise self._bad(str(broken)) from None
+            players.update(row.player for row in money.players)
+            yield play, money
+        if strangers := self.names.keys() - players:
+            raise AuditError(f"{min(strangers)!r} has a name and no account; the file was edited")
 
     def _links(self) -> Iterator[Link]:
-        kinds: Counter[type[Link]] = Counter()
+        kinds: Counter[type] = Counter()
         while line := self._next_line():
             try:
                 link = _lines.decode(line)
@@ -108,12 +140,17 @@ class ExportFile:
                 self._check_end(link, Trailer.counting(kinds))
                 return
             kinds[type(link)] += 1
-            yield link
+            if isinstance(link, NameLine):
+                self.names[link.player] = link.name
+            else:
+                yield link
         raise self._bad("the file stops here, with no trailer, so it was cut short; copy it again")
 
     def _check_end(self, trailer: Trailer, found: Trailer) -> None:
-        if trailer != found:
+        if trailer.links != found.links:
             raise self._bad(f"the trailer counts {trailer}, and the file has {found}")
+        if trailer.names != found.names:
+            raise self._bad(f"the trailer counts {trailer.names:,} names, not {found.names:,}")
         if self._next_line():
             raise self._bad("it comes after the trailer; a file holds one export and nothing else")
 

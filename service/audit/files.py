@@ -46,7 +46,7 @@ def check_replaceable(path: Path, trailer: Trailer, size: int) -> None:
     if not path.exists():
         return
     if old := _read_trailer(path):
-        counts = zip(msgspec.structs.astuple(old), msgspec.structs.astuple(trailer), strict=True)
+        counts = zip(old.links, trailer.links, strict=True)
         is_longer, holds = any(before > now for before, now in counts), str(old)
     else:
         is_longer, holds = path.stat().st_size > size, "more than this export"

@@ -9,7 +9,7 @@ from service.audit.links import AuditError, Checkpoint
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report
 from service.currencies import published_decimals
-from service.store import currencies, keys, log, recovery
+from service.store import currencies, keys, log, names, recovery
 from service.store.connection import Connection
 from service.store.migrate import migrate
 from service.store.restore import clear_projections, has_log, writers_shut_out
@@ -63,6 +63,7 @@ async def import_(
             await currencies.fix_those_in_use(
                 connection, lambda code: file.decimals.get(code, published_decimals(code))
             )
+            await names.set_names(connection, file.names)
             await keys.number_past_the_log(connection, replay.highest_key)
             if recovering:
                 await recovery.start(connection)

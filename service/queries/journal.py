@@ -99,6 +99,10 @@ class Checkpoint(Struct):
     hash: str
 
 
+def entry_view(row: StoredEntry, caller: Caller) -> EntryView:
+    return view_of(decode_entry(row.record), row.hash, sees_in_full(caller))
+
+
 async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Page[EntryView]:
     last_seen, in_full = query.position(Ordinal), sees_in_full(caller)
     after, through = await database.read(query.entry_range)
@@ -149,7 +153,7 @@ async def entry(database: Database, caller: Caller, number: int) -> EntryView:
     row = await database.read(lambda connection: journal.entry(connection, number))
     if row is None:
         raise not_found(f"entry {number}", "check the number")
-    return view_of(decode_entry(row.record), row.hash, sees_in_full(caller))
+    return entry_view(row, caller)
 
 
 async def undone_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:

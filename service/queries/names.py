@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.text import Label, alphabetical, fold, read_label, words_of
+from domain.text import Label, alphabetical, fold, read_name, words_of
 from service.access.roles import Caller
 from service.queries.balances import check_known
 from service.queries.paging import Key, PageQuery, page
@@ -49,11 +49,6 @@ class Players(Struct):
     truncated: Annotated[
         bool, Meta(description="Only the closest 1,000 matches are listed. Type more of the name.")
     ] = False
-
-
-def read_name(text: str, field: str = "name") -> str:
-    """Spaces of any kind and number count as one, as they do on a page."""
-    return read_label(" ".join(text.split()), field)
 
 
 async def set_profile(database: Database, player: str, profile: Profile) -> NamedPlayer:

@@ -53,10 +53,11 @@ def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, st
     check(document, posts["/v1/transfers"]["responses"]["200"], *(r for r in replies if "id" in r))
     parts = [{"table": table, "events": events}, {"table": "x", "events": numbered([{}], 9)}]
     check(document, many["responses"]["200"], ok(api.post("/v1/events", json={"tables": parts})))
+    deposit = next(reply["id"] for reply in replies if "id" in reply)
     for path, methods in document["paths"].items():
         done = methods.get("get", {}).get("responses", {}).get("200")
         if done and "application/json" in done["content"] and not is_about_a_file(path):
-            url = path.format(table=table, player=evening.players[0], number=1)
+            url = path.format(table=table, player=evening.players[0], transfer=deposit, number=1)
             check(document, done, api.read(url))
 
 
@@ -141,7 +142,7 @@ def test_every_example_is_accepted(fresh, document):
         assert examples
         for name, example in examples.items():
             check(document, posts[path]["requestBody"], example["value"])
-            reply = ok(fresh.api.post(path.format(table=name), json=example["value"]))
+            reply = ok(fresh.api.post(path.format(table=name, player="an"), json=example["value"]))
             check(document, posts[path]["responses"]["200"], reply)
             assert "error" not in str(reply)
 

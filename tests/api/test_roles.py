@@ -19,6 +19,12 @@ MAY = {
     "POST /v1/chan/score": "game cashier finance dashboard scorekeeper",
     "POST /v1/capsa/score": "game cashier finance dashboard scorekeeper",
     "GET /v1/players/{player}/balance": "game cashier finance dashboard",
+    "GET /v1/players": "cashier finance",
+    "GET /v1/players/{player}": "cashier finance",
+    "POST /v1/players/{player}/profile": "cashier finance",
+    "GET /v1/transfers": "cashier finance",
+    "GET /v1/transfers/{transfer}": "cashier finance",
+    "GET /v1/reports/general-ledger": "finance",
     "GET /v1/balances": "game cashier finance dashboard",
     "GET /v1/players/{player}/statement": "cashier finance",
     "GET /v1/players/{player}/stats": "finance dashboard",
@@ -55,7 +61,7 @@ CAPSA = examples.TABLE_EVENTS["Keeping score at Capsa"]["events"]
 
 def status(client, route):
     names = {"table": "scorekeeper.x", "player": "x", "file": "x", "number": 1, "run": 1}
-    method, path = route.format(**names).split()
+    method, path = route.format(transfer="x", **names).split()
     with client.stream(method, path) as reply:
         return reply.status_code
 

@@ -107,6 +107,8 @@ class Balance(Struct, kw_only=True, omit_defaults=True):
 
 
 class EntryView(Struct, kw_only=True, omit_defaults=True):
+    """A dashboard key gets no reasons or providers' details, and of a control only its place."""
+
     entry: int
     recorded_at: str
     currency: str
@@ -123,6 +125,16 @@ class EntryView(Struct, kw_only=True, omit_defaults=True):
     reason: str | None = None
     undoes: int | None = None
     flags: list[str] = []
+    key: int | None = None
+    approved_by: str | None = None
+    waits: str | None = None
+    ends: int | None = None
+    proposed: list[PostingView] = []
+    provider: str | None = None
+    reference: str | None = None
+    at: str | None = None
+    control: dict[str, Any] | None = None
+    hidden: bool | None = None
 
 
 class TableSummary(Struct, kw_only=True, omit_defaults=True):
