@@ -24,6 +24,10 @@ def overloaded() -> Refusal:
     return Refusal("overloaded", "the ledger is full; send the same request again in a moment")
 
 
+def is_busy() -> bool:
+    return not all(task.done() for task in _running)
+
+
 async def give_way() -> None:
     """For long work to call between its steps. It waits a moment if any batch is running.
 

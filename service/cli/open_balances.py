@@ -12,7 +12,7 @@ from service.cli.uploads import columns_read, file_options, money, send_file
 from service.finance.opening_views import CheckedFile, OpeningFileView
 from service.finance.reading.options import BalanceOptions
 
-ASK_EVERY_S = 0.1
+ASK_EVERY_S = 0.2
 
 
 @click.command("open-balances")

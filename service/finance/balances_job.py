@@ -11,14 +11,12 @@ import msgspec
 from domain.ledger.transfers import Opening
 from service.finance.balance_file import BalanceFile
 from service.finance.jobs import BalancesJob
-from service.finance.opening_views import ID_PREFIX, CheckedFile, OpeningRow
+from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile, OpeningRow
 from service.finance.remarks import Remark, in_brief, remark
 from service.projections.records import decode_account, decode_entry
 from service.store import opening_files
 from service.store.connection import Connection
 
-# Few enough that a write which shares their commit hardly notices.
-ROWS_IN_A_CHUNK = 100
 _PLAYERS_AT_ONCE = 10_000
 _ROWS_SHOWN = 5
 

@@ -15,9 +15,9 @@ import structlog
 from domain.ledger.transfers import Opening, OpeningFile
 from domain.refusal import Refusal
 from service.access.roles import Caller
-from service.batcher import give_way
+from service.batcher import give_way, is_busy
 from service.contract.problems import STATUS_OF
-from service.finance.opening_views import FileStatus, OpeningRow
+from service.finance.opening_views import ROWS_IN_A_CHUNK, FileStatus, OpeningRow
 from service.finance.remarks import remark
 from service.store import opening_files
 from service.store.connection import Record
@@ -25,6 +25,7 @@ from service.store.opening_files import EndedChunk
 from service.wiring import Ledger
 
 LOOK_EVERY_S = 2
+FEWEST_ROWS = 12
 # Other instances leave a file alone for this long. If two do post it, each row counts once.
 LEASE = timedelta(seconds=2)
 
@@ -89,39 +90,77 @@ async def _finish(ledger: Ledger, file: Record) -> None:
             raise
         await read(partial(opening_files.drop_chunks, file_id=file_id))
         return
-    if not await read(partial(opening_files.claim, file_id=file_id, lease=LEASE)):
-        return
-    while chunk := await read(partial(opening_files.first_chunk, file_id=file_id)):
-        rows = _rows.decode(chunk["record"])
-        refused = await _post(ledger, file, chunk["attempts"], rows)
-        opened = [row for row in rows if row.row not in refused]
-        names = {row.player: row.name for row in opened if row.name}
-        ended = EndedChunk(file_id, chunk["number"], len(opened), names, refused)
-        await read(partial(opening_files.end_chunk, chunk=ended, lease=LEASE))
-        await give_way()
+    if await read(partial(opening_files.claim, file_id=file_id, lease=LEASE)):
+        await _Poster(ledger, file).post_all()
 
 
-async def _post(
-    ledger: Ledger, file: Record, attempt: int, rows: list[OpeningRow]
-) -> dict[int, bytes]:
-    """Returns why, for each row that is refused."""
-    file_id, refused = file["id"], {}
-    while rows:
+class _Poster:
+    def __init__(self, ledger: Ledger, file: Record) -> None:
+        self._ledger, self._file = ledger, file
+        self._rows_at_once = FEWEST_ROWS
+
+    async def post_all(self) -> None:
+        """While one chunk is posted, the names of the one before it are stored."""
+        ended: EndedChunk | None = None
+        while True:
+            posted, stored = await asyncio.gather(
+                self._post_chunk(ended.number if ended else -1),
+                self._end(ended),
+                return_exceptions=True,
+            )
+            if isinstance(posted, BaseException):
+                raise posted
+            if stored is not None:
+                raise stored
+            if (ended := posted) is None:
+                return
+
+    async def _post_chunk(self, after: int) -> EndedChunk | None:
+        file_id = self._file["id"]
+        read = partial(opening_files.next_chunk, file_id=file_id, after=after)
+        if (chunk := await self._ledger.database.read(read)) is None:
+            return None
+        rows, refused, at = _rows.decode(chunk["record"]), {}, 0
+        while at < len(rows):
+            posted, refusal = await self._post(
+                rows[at : at + self._rows_at_once], chunk["attempts"]
+            )
+            at += posted
+            if refusal is not None:
+                why = remark("refused_later", player=rows[at].player, code=refusal.code)
+                refused[rows[at].row] = msgspec.json.encode(why.at(rows[at].row))
+                at += 1
+            await self._share_the_writer()
+        names = {row.player: row.name for row in rows if row.name and row.row not in refused}
+        return EndedChunk(file_id, chunk["number"], len(rows) - len(refused), names, refused)
+
+    async def _post(self, rows: list[OpeningRow], attempt: int) -> tuple[int, Refusal | None]:
+        """How many were posted, and why the next was not."""
+        file_id, currency = self._file["id"], self._file["currency"]
         openings = [
-            Opening(f"{file_id}-{attempt}-{row.row}", row.player, row.amount, file["currency"])
+            Opening(f"{file_id}-{attempt}-{row.row}", row.player, row.amount, currency)
             for row in rows
         ]
-        replies, refusal = await ledger.writer.post_commands(
-            _uploader(file), openings, file=file_id
+        replies, refusal = await self._ledger.writer.post_commands(
+            _uploader(self._file), openings, file=file_id
         )
-        if refusal is None:
-            break
-        if _is_passing(refusal):
+        if refusal is not None and _is_passing(refusal):
             raise refusal
-        row, *rows = rows[len(replies) :]
-        why = remark("refused_later", player=row.player, code=refusal.code)
-        refused[row.row] = msgspec.json.encode(why.at(row.row))
-    return refused
+        return len(replies), refusal
+
+    async def _share_the_writer(self) -> None:
+        """Other writes wait for our rows. So post few while there are any, and then slowly more."""
+        if is_busy():
+            self._rows_at_once = FEWEST_ROWS
+            await give_way()
+        else:
+            self._rows_at_once = min(self._rows_at_once * 5 // 4, ROWS_IN_A_CHUNK)
+
+    async def _end(self, chunk: EndedChunk | None) -> None:
+        if chunk is not None:
+            await self._ledger.database.read(
+                partial(opening_files.end_chunk, chunk=chunk, lease=LEASE)
+            )
 
 
 def _uploader(file: Record) -> Caller:

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from service.finance.remarks import Remark
 
 ID_PREFIX = "balances-"
+ROWS_IN_A_CHUNK = 200
 
 FileStatus = Literal["awaiting_approval", "rejected", "posting", "posted"]
 

@@ -108,12 +108,12 @@ async def claim(connection: Connection, file_id: str, lease: timedelta) -> bool:
     return bool(await connection.fetch(sql, file_id, lease))
 
 
-async def first_chunk(connection: Connection, file_id: str) -> Record | None:
+async def next_chunk(connection: Connection, file_id: str, after: int) -> Record | None:
     sql = """
         select number, record, (select attempts from opening_files where id = $1)
-        from opening_chunks where file = $1 order by number limit 1
+        from opening_chunks where file = $1 and number > $2 order by number limit 1
     """
-    return await connection.fetchrow(sql, file_id)
+    return await connection.fetchrow(sql, file_id, after)
 
 
 async def end_chunk(connection: Connection, chunk: EndedChunk, lease: timedelta) -> None:
