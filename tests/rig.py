@@ -125,13 +125,15 @@ class Postgres:
 class Service:
     """`chan-ledger serve`, on a free port."""
 
+    command = (COMMAND,)
+
     def __init__(self, database, log_file, *arguments, **settings):
         self.database = database
         self._log_file = log_file
         self._clients = {}
         with log_file.open("wb") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "serve", "--port", "0", *map(str, arguments)],
+                [*self.command, "serve", "--port", "0", *map(str, arguments)],
                 env=environment(**({"database_url": database.url} if database else {}), **settings),
                 stderr=log,
             )

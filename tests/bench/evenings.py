@@ -5,7 +5,7 @@ from itertools import count
 
 import msgspec
 
-from domain.table.events import Event
+from domain.table.events import Event, Open
 from service.simulate.evening import Evening
 
 POOL = 40
@@ -35,7 +35,16 @@ class Recording:
 
 
 def _encoded(recorded):
-    return [msgspec.json.encode(item) for item in recorded if isinstance(item, Event)]
+    return [msgspec.json.encode(_as_sent(item)) for item in recorded if isinstance(item, Event)]
+
+
+def _as_sent(event):
+    """An open names only what is not the default, as a game server's would."""
+    if not isinstance(event, Open):
+        return event
+    sent, usual = msgspec.to_builtins(event), msgspec.to_builtins(type(event.rules)())
+    sent["rules"] = {name: rule for name, rule in sent["rules"].items() if rule != usual.get(name)}
+    return {name: value for name, value in sent.items() if value}
 
 
 def recording(style, number):

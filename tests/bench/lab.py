@@ -8,12 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from itertools import count, starmap
+from operator import call
 from pathlib import Path
 from statistics import median
 
 from service.store.migrate import migrate
 from tests.bench import evenings, wrk
-from tests.bench.servers import LEDGER, Ledger, Peer, Spoiled
+from tests.bench.servers import LEDGER, EarlierLedger, Ledger, Peer, Spoiled
 from tests.bench.usage import cpu_seconds
 from tests.rig import COMMAND, Database, environment, wait_until
 
@@ -26,6 +27,7 @@ class Options:
     soak_seconds: int
     peers: bool
     profile: Path | None
+    earlier: Path | None
 
 
 @dataclass
@@ -77,9 +79,9 @@ class Lab:
             self.cluster.sql(drop)
 
     @contextmanager
-    def serving(self, database, **arguments):
+    def serving(self, database, kind=Ledger, **arguments):
         log_file = self.scratch / f"serve-{next(self._numbers)}.log"
-        ledger = Ledger(database, log_file, **arguments)
+        ledger = kind(database, log_file, **arguments)
         try:
             yield ledger
         finally:
@@ -106,6 +108,11 @@ class Lab:
     def ledger_and(self, *peers, pools=None):
         with ExitStack() as stack:
             servers = [stack.enter_context(self.ledger())]
+            if checkout := self.options.earlier:
+                database = stack.enter_context(self.database())
+                servers.append(
+                    stack.enter_context(self.serving(database, EarlierLedger, checkout=checkout))
+                )
             for name in peers if self.options.peers else ():
                 size = [pools[name]] if name in (pools or ()) else []
                 servers.append(stack.enter_context(self.peer(name, *size)))
@@ -147,6 +154,27 @@ class Lab:
         with self.seated(server, play, seconds, connections) as send, beside():
             return self.timed(server, send, seconds)
 
+    def play_apart(self, servers, play, seconds):
+        """Each server of one ledger gets tables and connections of its own."""
+        connections = wrk.CONNECTIONS // len(servers)
+        with ExitStack() as stack, ThreadPoolExecutor(len(servers)) as threads:
+            sends = []
+            for server in servers:
+                play.seat(server, stems := self.stems(play.hosts // len(servers)))
+                script = play.script(stems, seconds)
+                sends.append(
+                    stack.enter_context(wrk.prepared(server, script, seconds, connections))
+                )
+            before, outcomes = servers[0].stored_events(), []
+
+            def send():
+                outcomes.append(wrk.together(list(threads.map(call, sends))))
+                return outcomes[0]
+
+            sample = self.timed(servers[0], send, seconds, also=servers[1:])
+        self._check_stored(servers[0], before, outcomes[0], seconds)
+        return sample
+
     def repeat(self, server, script, seconds, connections=wrk.CONNECTIONS):
         with wrk.prepared(server, script, seconds, connections) as send:
             return self.timed(server, send, seconds)
@@ -159,7 +187,10 @@ class Lab:
         before, outcomes = server.stored_events(), []
         with wrk.prepared(server, play.script(stems, seconds), seconds, connections) as send:
             yield lambda: outcomes.append(send()) or outcomes[0]
-        stored, (outcome,) = _once_still(server.stored_events) - before, outcomes
+        self._check_stored(server, before, outcomes[0], seconds)
+
+    def _check_stored(self, server, before, outcome, seconds):
+        stored = _once_still(server.stored_events) - before
         if not outcome.events <= stored <= outcome.sent_events:
             raise Spoiled(f"{server.name} stored {stored:,} events, but wrk saw {outcome}")
         # Now, so that autovacuum does not do it in another server's time.
@@ -177,8 +208,8 @@ class Lab:
                 playing.result()
         return result
 
-    def timed(self, server, send, seconds):
-        pids = ([server.process.pid], self._postmasters)
+    def timed(self, server, send, seconds, also=()):
+        pids = ({each.process.pid for each in (server, *also)}, self._postmasters)
         with self._profiling(server, seconds):
             app, postgres = starmap(cpu_seconds, pids)
             outcome = send()

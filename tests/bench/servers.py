@@ -11,9 +11,10 @@ from importlib import import_module
 from pathlib import Path
 from urllib.parse import urlencode
 
-from tests.rig import Service
+from tests.rig import Service, environment
 
 LEDGER = "chan-ledger"
+EARLIER = "earlier checkout"
 SENDERS = 16
 
 
@@ -65,9 +66,12 @@ class Ledger(Server, Service):
 
     def __init__(self, database, log_file, workers=1, name=LEDGER):
         self.name = name
-        self.key = database.key(name="bench")
+        self.key = self.make_key(database)
         Service.__init__(self, database, log_file, "--workers", workers)
         self.read("/readyz")
+
+    def make_key(self, database):
+        return database.key(name="bench")
 
     def read(self, path):
         with self.connect() as connection:
@@ -78,6 +82,21 @@ class Ledger(Server, Service):
         with self.connect() as connection:
             connection.request("POST", "/", urlencode({"key": self.key}))
             self.cookie = connection.getresponse().headers["Set-Cookie"].partition(";")[0]
+
+
+class EarlierLedger(Ledger):
+    """Another checkout of this project, run on this one's libraries, with a schema of its own."""
+
+    def __init__(self, database, log_file, checkout):
+        first = f"import sys; sys.path.insert(0, {str(checkout)!r})"
+        self.command = (sys.executable, "-c", f"{first}; from service.cli import main; main()")
+        super().__init__(database, log_file, name=EARLIER)
+
+    def make_key(self, database):
+        create = [*self.command, "keys", "create", "--name", "bench", "--role", "admin"]
+        return subprocess.check_output(
+            create, env=environment(database_url=database.url), text=True
+        ).strip()
 
 
 class Peer(Server):

@@ -38,6 +38,13 @@ class Outcome:
     wrk_cpu_s: float
 
 
+def together(outcomes):
+    """Of runs that went on at the same time."""
+    sums = ("requests", "events", "sent_events", "wrk_cpu_s")
+    values = {name: [getattr(each, name) for each in outcomes] for name in vars(outcomes[0])}
+    return Outcome(**{name: (sum if name in sums else max)(of) for name, of in values.items()})
+
+
 @contextmanager
 def prepared(server, script, seconds, connections=CONNECTIONS):
     """Gives a function that sends the load, so that writing the requests is not timed."""

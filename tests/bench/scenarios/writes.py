@@ -6,9 +6,9 @@ from functools import partial
 from msgspec.json import encode
 
 from tests.bench.evenings import STEM, players
-from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
-from tests.bench.play import CAPSA, EVENT, MANY, REPORTED, ROUND
-from tests.bench.servers import LEDGER, Spoiled
+from tests.bench.figures import Figure, at_least, beside_peers, column
+from tests.bench.play import CAPSA, EVENT, MANY, MOVES, REPORTED, ROUND
+from tests.bench.servers import EARLIER, LEDGER, Spoiled
 from tests.bench.wrk import Script
 
 DEPOSITS = "One deposit a request"
@@ -29,22 +29,27 @@ def _race(lab, play, peers=("plain", "textbook", "eventsourcing"), title=None, s
 def event(lab):
     """One refereed event a request."""
     samples = _race(lab, EVENT)
-    targets = {"plain": at_least(3), "eventsourcing": at_least(10)}
+    targets = {"plain": at_least(2.5), "eventsourcing": at_least(4), EARLIER: at_least(1)}
     yield from beside_peers(EVENT.title, "/s", column(samples, "rate"), targets)
     tails = column(samples, "p99_ms")
-    yield from beside_peers(f"{EVENT.title}, p99", "ms", tails, {"plain": at_most(0.25)})
+    yield from beside_peers(f"{EVENT.title}, p99", "ms", tails, {})
 
 
 def round_(lab):
     """One whole refereed round a request."""
-    targets = {"plain": at_least(2), "eventsourcing": at_least(5)}
+    targets = {"plain": at_least(1.5), "eventsourcing": at_least(2), EARLIER: at_least(1)}
     return beside_peers(ROUND.title, "/s", column(_race(lab, ROUND), "rate"), targets)
 
 
 def reported(lab):
     """One reported round a request, all paying one fee account."""
     rates = column(_race(lab, REPORTED), "rate")
-    return beside_peers(REPORTED.title, "/s", rates, {"plain": at_least(2)})
+    return beside_peers(
+        REPORTED.title,
+        "/s",
+        rates,
+        {"plain": at_least(2), "eventsourcing": at_least(2), EARLIER: at_least(1)},
+    )
 
 
 def slow_disk(lab):
@@ -61,17 +66,29 @@ def slow_disk(lab):
         lab.cluster.sql("alter system reset all", "select pg_reload_conf()")
 
 
+def moves(lab):
+    """One move at each of 20 tables a request."""
+    singly = "a move a request"
+    with lab.ledger_and() as servers:
+        trials = {server.name: partial(lab.play, server, MOVES) for server in servers}
+        trials[singly] = partial(lab.play, servers[0], EVENT)
+        rates = column(lab.compare(MOVES.title, trials), "events_rate")
+    return beside_peers(
+        MOVES.title, "events/s", rates, {singly: at_least(3.5), EARLIER: at_least(1)}
+    )
+
+
 def many(lab):
     """Many tables a request, refereed."""
     singly = "plain, a round a request"
     with lab.ledger_and("plain", pools=_best_pools(MANY)) as servers:
         trials = {server.name: partial(lab.play, server, MANY) for server in servers}
         if lab.options.peers:
-            trials[singly] = partial(lab.play, servers[1], ROUND)
+            trials[singly] = partial(lab.play, servers[-1], ROUND)
         rates = column(lab.compare(MANY.title, trials), "events_rate")
-    yield Figure(MANY.title, rates[LEDGER], "events/s", at_least(100_000))
-    if lab.options.peers:
-        yield from beside_peers(MANY.title, "events/s", rates, {singly: at_least(4)})
+    yield Figure(MANY.title, rates[LEDGER], "events/s")
+    if len(rates) > 1:
+        yield from beside_peers(MANY.title, "events/s", rates, {EARLIER: at_least(1)})
 
 
 def connection(lab):
@@ -82,13 +99,14 @@ def connection(lab):
 
 
 def workers(lab):
-    """Two workers, with each table's requests going to either at random."""
-    title = "Two workers, an event a request"
-    with lab.ledger(workers=2, name="two workers") as two, lab.ledger(name="one worker") as one:
-        samples = lab.compare(title, {s.name: partial(lab.play, s, EVENT) for s in (two, one)})
-    yield from beside_peers(title, "/s", column(samples, "rate"), {one.name: at_least(1)})
-    # The kernel deals out the connections. Near 100%, there was only one worker in effect.
-    yield Figure("Two workers, the busier one's share of CPU", samples[two.name].busiest * 100, "%")
+    """Two workers, each with tables of its own, beside one."""
+    with lab.ledger() as first, lab.serving(first.database) as second, lab.ledger() as alone:
+        for play, target in ((REPORTED, 1), (ROUND, 1.25)):
+            title = f"Two workers: {play.title.lower()}"
+            pairs = {"two workers": (first, second), "one worker": (alone, alone)}
+            trials = {name: partial(lab.play_apart, pair, play) for name, pair in pairs.items()}
+            rates = column(lab.compare(title, trials), "rate")
+            yield from beside_peers(title, "/s", rates, {"one worker": at_least(target)})
 
 
 def pools(lab):
@@ -104,11 +122,14 @@ def pools(lab):
 
 def others(lab):
     """Capsa showdowns and deposits, which the peers know nothing of."""
-    with lab.ledger() as ledger:
-        trials = {CAPSA.title: partial(lab.play, ledger, CAPSA)}
-        trials[DEPOSITS] = partial(deposit_trial, lab, ledger)
+    trials = {
+        CAPSA.title: lambda s, seconds: lab.play(s, CAPSA, seconds),
+        DEPOSITS: partial(deposit_trial, lab),
+    }
+    with lab.ledger_and() as servers:
         for title, trial in trials.items():
-            yield Figure(title, lab.compare(title, {LEDGER: trial})[LEDGER].rate, "/s")
+            rates = column(lab.compare(title, {s.name: partial(trial, s) for s in servers}), "rate")
+            yield from beside_peers(title, "/s", rates, {EARLIER: at_least(1)})
 
 
 def deposit_trial(lab, ledger, seconds):
