@@ -1,6 +1,7 @@
 """The cards and hidden faults of a round in progress reach only the name that opened the table."""
 
 import re
+from collections import defaultdict
 
 import pytest
 
@@ -31,9 +32,9 @@ def table(shared):
 
 
 def everything_read_by(client, table):
-    ids = {"table": table.id, "player": table.binh, "number": 1}
+    ids = defaultdict(lambda: 1, table=table.id, player=table.binh)
     paths = [
-        path.format(**ids)
+        path.format_map(ids)
         for path, methods in client.read("/openapi.json")["paths"].items()
         if "get" in methods and "stream" not in path
     ]
