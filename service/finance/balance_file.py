@@ -1,5 +1,6 @@
 """Reading a file of opening balances: a player, a balance and perhaps a name in each row."""
 
+import re
 from decimal import Decimal
 
 from domain.ledger.money import MAX_AMOUNT
@@ -35,11 +36,10 @@ _VOCABULARY = Vocabulary(
 )
 # Where the file has an id beside them, these headings stand over names.
 _NAME_OR_ID = ("player", "pemain", "nguoi choi", "member", "thanh vien", "ahli")
-# Anything else that starts like a total, such as `tong` or `total_7`, may well be a player.
-_SURELY_TOTALS = {
-    *("total", "totals", "grand total", "subtotal", "sub total", "tong cong", "tong so"),
-    *("tong so du", "jumlah", "jumlah besar", "jumlah keseluruhan", "tổng", "cộng"),
-}
+# Anything else that starts like a total, such as `Tong` or `total_7`, may well be a player.
+_SURELY_TOTAL = re.compile(
+    r"(?i)((grand |sub ?)?totals?|tổng|cộng|jumlah|tong (cong|so|tien))($|[\s:(/])"
+)
 _CLOSING_WORDS = ("closing balance", "so du cuoi", "baki akhir")
 
 
@@ -66,6 +66,7 @@ class BalanceFile:
         self._total = None if total is None else self._read_total(total.strip())
         self._first_rows: dict[str, int] = {}
         self._sum_at_subtotal = 0
+        self._last = table.last_where("balance", self._amounts.is_figure)
         self._is_whole = not table.problems
         for index in range(len(table.numbers)):
             try:
@@ -95,12 +96,11 @@ class BalanceFile:
             if self._amounts.is_figure(balance):
                 self.passed_over.append(remark("above_heading").at(row))
             return
-        label = who or table.labels[index]
-        if not self._amounts.is_figure(balance) and _is_note(who, balance):
+        if not self._amounts.is_figure(balance) and self._is_note(index, who, balance):
             self.passed_over.append(remark("no_amount").at(row))
             return
         amount = table.read(index, "balance", self._amount)
-        if (not who or _may_be_total(label)) and self._is_total(index, label, amount):
+        if self._is_total(index, who, amount):
             self.passed_over.append(remark("summary").at(row))
             return
         player = table.read(index, "player", _player)
@@ -118,13 +118,21 @@ class BalanceFile:
             raise BadCell("amount_missing")
         return amount or 0  # an accountant's zero is a dash
 
-    def _is_total(self, index: int, label: Cell, amount: int) -> bool:
+    def _is_note(self, index: int, who: Cell, balance: Cell) -> bool:
+        """A footer, or a row of units. A player whose balance is missing is neither."""
+        if says_page(who or balance) and not (who and balance):
+            return True
+        if not who:
+            return not any(map(str.isdigit, text_of(balance)))
+        is_sentence = " " in text_of(who) and not self.table.read(index, "name", bool)
+        return index > self._last and is_sentence and not balance
+
+    def _is_total(self, index: int, who: Cell, amount: int) -> bool:
         """Only the sum can tell a total from a player of that name."""
-        table, text = self.table, text_of(label).casefold().rstrip(": ")
-        has_player = table.cells["player"][index] != ""
-        is_sure = text in _SURELY_TOTALS or (" " in text and phrase_of(text) in _SURELY_TOTALS)
-        is_sure |= says_total(label) and (not has_player or "(" in text)
-        is_likely = len(self.rows) > 1 and (not has_player or index == len(table.numbers) - 1)
+        table, has_player = self.table, who != ""
+        is_sure = any(_SURELY_TOTAL.match(text_of(c)) for c in (who, table.labels[index]))
+        is_likely = not has_player or (index == self._last and says_total(who))
+        is_likely &= len(self.rows) > 1
         if amount in (self.sum, self.sum - self._sum_at_subtotal) and (is_sure or is_likely):
             self._sum_at_subtotal = self.sum
             return True
@@ -166,17 +174,6 @@ def _check_columns(table: Table, options: BalanceOptions) -> None:
             is_name = role == "player" and labels[role] in _NAME_OR_ID and "name" not in labels
             if is_name or (role == "balance" and other.startswith(_CLOSING_WORDS)):
                 heading._replace(twins={role: column}).check_twins()
-
-
-def _may_be_total(label: Cell) -> bool:
-    return isinstance(label, str) and label[:1] in "TtCcJjGgSs" and says_total(label)
-
-
-def _is_note(who: Cell, balance: Cell) -> bool:
-    """A footer, or a row of units. A player whose balance is missing is neither."""
-    return (not who and not any(map(str.isdigit, text_of(balance)))) or (
-        says_page(who or balance) and not (who and balance)
-    )
 
 
 def _player(cell: Cell) -> str:

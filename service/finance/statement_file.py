@@ -83,9 +83,13 @@ _PAID = re.compile(
     r"|success|successful|succeeded|completed?|paid|settled|posted|captured|available|ok"
     r"|berjaya|selesai|dibayar"
 )
-_BALANCE_WORD = re.compile(r"(?i)balance|baki|s\S+ d")  # quick to rule out
+# Quick to rule out, where nearly every row is a payment.
+_SUMMARY_WORD = re.compile(r"(?i)balance|baki|s\S+ d|t\Sng|total|jumlah")
+_TOTALS = ("total", "grand total", "tong", "tong cong", "tong so", "jumlah")
 _REFUNDED = re.compile(r".*\b(hoan tien|hoan tra|da hoan|refund).*")
-_FEE = re.compile(r"(\w+ )?(fees?|vat|tax|sst|caj|cukai|yuran)|(thu )?phi( \w+ \w+)?|thue( gtgt)?")
+_FEE = re.compile(
+    r"(\w+ ){0,2}(fees?|vat|tax|sst)( reversal)?|((thu )?phi|thue|caj|cukai|yuran)( \w+){0,2}"
+)
 _IN = "credit, cr, c, kredit, có, ghi có, thu, in, masuk, deposit, nạp, nạp tiền, tiền vào"
 _OUT = "debit, dr, d, nợ, ghi nợ, chi, out, keluar, withdrawal, rút, rút tiền, tiền ra, pengeluaran"
 _SIGN_OF = {
@@ -147,6 +151,7 @@ class StatementFile:
         self._kinds = table.columns("kind")
         self._spares = table.columns("reference")[1:] + table.columns("memo")[1:]
         self._cells = {role: table.column(role) for role in _VOCABULARY.headings}
+        self._last = max(table.last_where(role, bool) for role in ("date", "reference"))
         self._debits: list[Line] = []
         for index in range(len(table.numbers)):
             try:
@@ -209,19 +214,17 @@ class StatementFile:
         return None
 
     def _is_summary(self, index: int, day: date | None) -> bool:
-        cells = self._cells
-        when, reference, memo = (
-            cells["date"][index],
-            cells["reference"][index],
-            cells["memo"][index],
-        )
+        cells, label = self._cells, self._table.labels[index]
+        reference, memo = cells["reference"][index], cells["memo"][index]
         if day is not None:
-            return not reference and bool(_BALANCE_WORD.search(str(memo))) and says_balance(memo)
+            is_likely = not reference and bool(_SUMMARY_WORD.search(str(memo)))
+            return is_likely and (says_balance(memo) or phrase_of(memo) in _TOTALS)
         # A row that has a reference is a payment, whatever its memo says.
-        texts = (reference,) if reference else (self._table.labels[index], when, memo)
-        if any(says_total(text) or says_balance(text) for text in (*texts, when)):
-            return not any(map(str.isdigit, text_of(reference).partition("(")[0])) or when != ""
-        return not (when or reference or memo) and index == len(self._table.numbers) - 1
+        is_payment = any(map(str.isdigit, text_of(reference).partition("(")[0]))
+        texts = {cells["date"][index], label, reference, memo}
+        if any(map(_sums_up, texts - {reference, memo} if is_payment else texts)):
+            return True
+        return not (cells["date"][index] or reference or memo) and index > self._last
 
     def _is_text(self, index: int, day: date | None, rest: str, money: list[Cell]) -> bool:
         """Whether a row with no amount is a footer or the like, and not a payment that lost it."""
@@ -246,14 +249,17 @@ class StatementFile:
         amounts = {role: table.read(index, role, self._amounts.read) for role in self._money}
         if "amount" in amounts:
             amount = amounts["amount"] or 0
-            if amount and (sign := self._sign(index)):
-                amount = sign * abs(amount)
+            if amount > 0:
+                amount *= self._sign(index) or 1
         else:
             amount = (amounts.get("credit") or 0) - (amounts.get("debit") or 0)
         if not amount:
             if all(cells[role][index] == "" for role in self._money):
                 raise BadRow(table.locate(remark("amount_missing"), index, self._money[0]))
             self._pass_over(row, "no_amount")
+            return
+        if self.has_bare_fees and amount < 0 and _FEE.fullmatch(phrase_of(cells["memo"][index])):
+            self.passed_over.append((remark("provider_fee").at(row), self._sketch(index)))
             return
         refund = 0
         if amount > 0 and cells["refund"][index]:
@@ -273,6 +279,8 @@ class StatementFile:
     def _sign(self, index: int) -> int | None:
         if "direction" in self._table.cells:
             return self._table.read(index, "direction", _direction)
+        if self._amounts.has_signs:
+            return None
         return next(filter(None, (_SIGN_OF.get(phrase_of(k[index])) for k in self._kinds)), None)
 
     def _sketch(self, index: int) -> Line:
@@ -291,6 +299,10 @@ def _money_roles(found: Collection[str], named: Collection[str]) -> list[str]:
     if "amount" in found and ("amount" in named or not prefers_sides):
         return ["amount"]
     return sides
+
+
+def _sums_up(cell: Cell) -> bool:
+    return says_total(cell) or says_balance(cell)
 
 
 def _direction(cell: Cell) -> int:

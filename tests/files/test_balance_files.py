@@ -42,6 +42,10 @@ FORMS = {
     "accents apart": unicodedata.normalize("NFD", as_csv(CLEAN).decode()).encode(),
     "titles and a total": as_csv([["Số dư người chơi"], ["Ngày", "1/3/2026"], [], *CLEAN, TOTAL]),
     "a total with no label": as_csv([*CLEAN, ["", "", "1.200.000"], ["", "Người lập"]]),
+    "a total and a footer": as_csv([*CLEAN, ["TOTAL BALANCE:", *TOTAL[1:]], ["Printed by Mai"]]),
+    "a total beside a count": as_csv(
+        [["STT", *HEADING], *([n, *row] for n, row in enumerate(ROWS)), ["Tổng", 3, *TOTAL[1:]]]
+    ),
     "pages": as_csv([HEADING, ROWS[0], [], ["Trang 1/2"], HEADING, *ROWS[1:], ["", "", ""]]),
     "subtotals": as_csv([*CLEAN[:2], ["Total", "", "1.250.000"], *ROWS[1:], TOTAL]),
     "Malay": as_csv([["ID PEMAIN", "NAMA", "BAKI (VND)"], *ROWS]),
@@ -110,6 +114,7 @@ def test_sheets_and_encodings_are_chosen_by_option():
         (as_csv(ROWS), "no_heading"),
         (b"<html><table>", "not_a_table"),
         (as_xlsx(CLEAN)[:-300], "not_a_table"),
+        (as_xlsx(CLEAN)[:200] + as_xlsx(CLEAN)[212:], "not_a_table"),
         (as_xls(CLEAN)[:600], "not_a_table"),
         (as_xlsx([HEADING, [12345678901234567, "", 5]]), "damaged_id"),
     ],

@@ -242,6 +242,24 @@ def test_every_row_is_matched_reported_or_passed_over_with_a_reason():
     ]
 
 
+@pytest.mark.parametrize(
+    "totals",
+    [["Tổng", 2, 10, ""], ["2026-03-02", "", 10, "Tổng cộng"], ["", "", 10, ""], ["", "Total", 10]],
+)
+def test_a_total_is_no_payment_however_it_is_labelled(totals):
+    statement = read([HEADING, row("A", 5), row("B", 5), totals, ["", "", "", "Kế toán"]])
+
+    assert [line.reference for line in statement.lines] == ["A", "B"]
+
+
+def test_a_type_gives_the_direction_only_where_amounts_have_no_sign():
+    def read_amounts(*rows):
+        return [line.amount for line in read([["Reference", "Type", "Amount"], *rows]).lines]
+
+    assert read_amounts(["A", "Nạp tiền", 5], ["B", "Rút tiền", 7]) == [5, -7]
+    assert read_amounts(["A", "Deposit", -5], ["B", "Withdrawal", 7]) == [-5, 7]
+
+
 def test_a_memo_matches_by_whole_words_in_any_case_and_the_longest_first():
     ledger = [paid("FT1", 5), paid("nap-7", 5), paid("nap-7-b", 5), paid(None, 5, id="Dep9")]
     memos = ["ck FT10", "x.NAP-7-B.y", "MBVCB_dep9", "nap-70"]

@@ -54,7 +54,11 @@ class AmountReader:
             rf"(?i)'?([(+-]?) ?{unit}([(+-]?) ?([.,]?\d(?:[\d.,' ]*\d)?(?:E[+-]?\d\d?)?) ?"
             rf"{unit}(\)|[+-]|CR|DR|) ?{unit}"
         )
-        self._parts = {cell: self._split(cell) for cell in set(cells) if isinstance(cell, str)}
+        distinct = set(cells)
+        self._parts = {cell: self._split(cell) for cell in distinct if isinstance(cell, str)}
+        self.has_signs = any(parts and parts[0] < 0 for parts in self._parts.values()) or any(
+            isinstance(cell, float) and cell < 0 for cell in distinct
+        )
         self._amounts: dict[Cell, int | None] = dict.fromkeys(_NOTHING)
         self._is_given = given is not None
         self._mark: str | None = None

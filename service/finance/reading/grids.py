@@ -5,14 +5,13 @@ import io
 import json
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from typing import NamedTuple
 
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -32,7 +31,6 @@ SMALL_UNPACKED_BYTES = 20_000_000
 
 _SEPARATORS = ",;\t|"
 _ZIP, _OLE = b"PK", b"\xd0\xcf\x11\xe0"
-_DAMAGED = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError)
 _NOT_CSV = re.compile(r"\s*(%PDF|<(\?xml|!doctype|html|table))", re.IGNORECASE)
 _ZERO_PADDED = re.compile(rb'formatCode="00+"')
 
@@ -88,8 +86,20 @@ def _csv_rows(data: bytes, separator: str) -> Iterator[list[Cell]]:
         raise BadFile([remark("bad_quotes").at(number)]) from None
 
 
-def _sheets(data: bytes, wanted: str | None) -> list[Grid]:
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    """The libraries for zip, XML and workbooks raise errors of many types at a damaged file."""
     try:
+        yield
+    except (BadFile, MemoryError):
+        raise
+    except Exception as error:
+        is_too_large = str(error).startswith("Cell limit exceeded")
+        raise bad_file("too_large" if is_too_large else "not_a_table") from None
+
+
+def _sheets(data: bytes, wanted: str | None) -> list[Grid]:
+    with _refusing_damage():
         if data.startswith(_ZIP):
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -102,9 +112,6 @@ def _sheets(data: bytes, wanted: str | None) -> list[Grid]:
             if not names:
                 raise bad_file("no_sheet", value=wanted, sheets=", ".join(s.name for s in listed))
         sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-    except _DAMAGED as error:
-        is_too_large = str(error).startswith("Cell limit exceeded")
-        raise bad_file("too_large" if is_too_large else "not_a_table") from None
     grids = [Grid(s.name, partial(_sheet_rows, s), s.end[0] + 1) for s in sheets if s.end]
     if not grids:
         raise bad_file("empty_file")
@@ -136,6 +143,7 @@ def _cell(value: object) -> Cell:
     return value.value if isinstance(value, CellError) else str(value).replace("\0", "").strip()
 
 
+@_refusing_damage()
 def zero_padded(data: bytes, sheet: str, column: int) -> dict[int, str]:
     """By row, the numbers that a format such as `00000` shows with leading zeros."""
     if not data.startswith(_ZIP):

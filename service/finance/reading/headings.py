@@ -11,7 +11,7 @@ from service.finance.reading.cells import Cell, phrase_of, text_of
 from service.finance.remarks import BadFile, Remark, printable, remark
 
 # A heading may be in two languages, and may end with a unit or with the number of a footnote.
-_PARTS = re.compile(r"[\n\r/|(（]| - ")
+_PARTS = re.compile(r"[\n\r/|(（&]| (?:-|and|và|dan) ")
 _UNIT = re.compile(r"( (vnd|d|dong|myr|rm|usd|idr|sgd|utc|gmt)\b.*| ?\d)$")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _LETTERS = re.compile(r"[A-Za-z]{1,2}")

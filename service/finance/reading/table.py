@@ -42,6 +42,11 @@ class Table:
         """With its spare columns."""
         return [cells for name, cells in self.cells.items() if name.split()[0] == role]
 
+    def last_where(self, role: str, holds: Callable[[Cell], bool]) -> int:
+        """The index of the last such cell, or -1."""
+        cells = self.cells.get(role, [])
+        return next((at for at in reversed(range(len(cells))) if holds(cells[at])), -1)
+
     def is_title(self, index: int) -> bool:
         return self.numbers[index] < self.heading.row
 
