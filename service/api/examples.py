@@ -31,6 +31,10 @@ MANY_TRANSFERS: dict[str, Any] = {
     }
 }
 
+RESCUES: dict[str, Any] = {
+    "A dead server": {"opened_by": "server-2", "reason": "The game server is gone"}
+}
+
 CONTROLS: dict[str, Any] = {
     "Open an account": {"id": "c1", "type": "open", "player": "chi"},
     "A weekly deposit limit": {

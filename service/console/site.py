@@ -5,7 +5,7 @@ from litestar.di import Provide
 from litestar.types import ControllerRouterHandler
 
 from service.console import files, sign_in
-from service.console.actions import adjust, rescue, reverse
+from service.console.actions import adjust, host_rescue, rescue, reverse
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
 from service.console.views import (
@@ -28,6 +28,7 @@ HANDLERS: list[ControllerRouterHandler] = [
     files.static,
     adjust.adjust,
     rescue.rescue,
+    host_rescue.rescue_server,
     reverse.reverse,
     collusion.pairs,
     *journal.HANDLERS,

@@ -59,6 +59,7 @@ _SHARED = {
         "reject": N_("Rejection"),
         "review": N_("Review"),
         "policy": N_("Policy"),
+        "correct_clock": N_("Clock corrected"),
     },
     # What made an entry of a table.
     "type": {
@@ -96,6 +97,8 @@ _SHARED = {
         "late_opening": N_("Late opening balance"),
         "lookalike": N_("Lookalike id"),
         "paid_while_frozen": N_("Paid while frozen"),
+        "clock_corrected": N_("Clock corrected"),
+        "recovered": N_("Recorded after a restore"),
         "approval_changed": N_("Approval threshold changed"),
     },
     "standing": {

@@ -15,6 +15,7 @@ MAY = {
     "POST /v1/transfers": "cashier finance",
     "POST /v1/transfers/many": "cashier finance",
     "POST /v1/controls": "cashier finance",
+    "POST /v1/rescue": "finance",
     "GET /v1/policy": "game cashier finance",
     "POST /v1/chan/score": "game cashier finance dashboard scorekeeper",
     "POST /v1/capsa/score": "game cashier finance dashboard scorekeeper",

@@ -81,6 +81,7 @@ def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fr
         {"type": "xuong", "player": "an", "cuoc": ["tôm"]},
         {"type": "round_result"},
         {"type": "deal"},
+        {"type": "u", "player": "binh", "cuoc": ["tôm"]},
     ]
     ok(api.events("t1", numbered(play)))
     today = datetime.now(UTC).date()

@@ -2,8 +2,10 @@
 
 from typing import Annotated, Any
 
-from litestar import Response
+from litestar import Response, post
+from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
+from litestar.params import JSONBody
 from msgspec import Meta, Raw, Struct
 
 from domain.ledger.controls import Approve, Control
@@ -11,7 +13,7 @@ from domain.ledger.transfers import Transfer
 from domain.refusal import Refusal
 from domain.text import Id
 from service.api import examples
-from service.api.calls import Call
+from service.api.calls import Call, Requires
 from service.api.problems import problem
 from service.api.raw import raw
 from service.contract.decoding import checked_id
@@ -19,6 +21,7 @@ from service.contract.problems import Problem
 from service.contract.replies import TableReply, TransferReply
 from service.finance.opening import after_approval
 from service.queries.paging import Query
+from service.writing.host_rescue import HostRescue, HostRescued, rescue_host
 from service.writing.request import MAX_EVENTS
 
 # Left as they came until the table's game is known.
@@ -181,4 +184,26 @@ async def post_control(call: Call, query: WriteQuery, body: Control) -> Transfer
     return reply
 
 
-HANDLERS = (post_table_events, post_events, post_transfer, post_transfers, post_control)
+@post("/v1/rescue", guards=[Requires("rescue tables")], status_code=200, examples=examples.RESCUES)
+async def post_rescue(
+    call: NamedDependency[Call], params: NamedDependency[WriteQuery], data: JSONBody[HostRescue]
+) -> HostRescued:
+    """Rescue all of a dead game server's tables.
+
+    A claimed round is settled, any other is voided, and each table is closed. To preview it, use
+    `dry_run`. Then send the preview's `silent_since`: a table that has moved since is left alone.
+    It is safe to send again, and then lists only the tables that were still open.
+    """
+    return await rescue_host(
+        call.database, call.ledger.writer, call.caller, data, dry_run=params.dry_run
+    )
+
+
+HANDLERS = (
+    post_table_events,
+    post_events,
+    post_transfer,
+    post_transfers,
+    post_control,
+    post_rescue,
+)

@@ -1,5 +1,7 @@
 """Rescuing one table. Its events have no id, so the form holds the `seq` that it was opened at."""
 
+from functools import partial
+
 import msgspec
 from litestar import route
 from msgspec import Raw
@@ -12,6 +14,8 @@ from service.console.templating import url
 from service.console.views.tables import last_event_at, table_asked
 from service.console.visits import Visit
 from service.writing.rescue import plan_rescue
+
+_MOVED_ON = "the table has moved on; look at it again"
 
 
 @route("/rescue", http_method=["GET", "POST"])
@@ -32,12 +36,17 @@ async def rescue(visit: Visit) -> Page:
             keep_open=keep_open,
         )
         if {str(table.next_seq), str(plan.events[0].seq)} != {form.text("seq")}:
-            raise Refusal("seq_conflict", "the table has moved on; look at it again")
+            raise Refusal("seq_conflict", _MOVED_ON)
         request = msgspec.json.encode(plan.events).decode()
         return Preview(request, plan.postings, [event.type for event in plan.events])
 
     async def confirm(visit: Visit, request: bytes) -> str:
-        await visit.ledger.writer.post_table(visit.caller, table.table, Raw(request))
+        post = partial(visit.ledger.writer.post_table, visit.caller, table.table, Raw(request))
+        tried = await post(dry_run=True)
+        if tried.duplicates and tried.next_seq > table.next_seq:
+            # The host has settled the round itself, with the very event that this would post.
+            raise Refusal("seq_conflict", _MOVED_ON)
+        await post()
         return url("/table", id=table.table)
 
     return await act(
