@@ -17,7 +17,7 @@ def win(player, cuoc=BIG_HAND):
 class Table:
     """Two players, `an` and `binh`, who each bring 100,000 to a stake of 1,000."""
 
-    def __init__(self, api, game="chan", cashier=None, **terms):
+    def __init__(self, api, game="chan", cashier=None, brings=100_000, **terms):
         self.api = api
         self.id = unique("table")
         self.path = f"/v1/tables/{self.id}"
@@ -25,7 +25,7 @@ class Table:
         self.next_seq = 1
         if not terms.get("score_only"):
             for player in self.players:
-                (cashier or api).deposit(player, 100_000)
+                (cashier or api).deposit(player, brings)
         joins = [{"type": "join", "player": player} for player in self.players]
         self.post({"type": "open", "game": game, "stake": 1_000, **terms}, *joins)
 

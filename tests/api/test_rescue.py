@@ -25,11 +25,7 @@ def finance(shared):
 
 def high_table(shared, host="game"):
     """At a stake of 10,000, where each of two players has 1,000,000."""
-    table = Table(shared.client("game", host), cashier=shared.api, stake=10_000)
-    for player in table.players:
-        shared.api.deposit(player, 900_000)
-        table.post({"type": "top_up", "player": player, "amount": 900_000})
-    return table
+    return Table(shared.client("game", host), cashier=shared.api, brings=1_000_000, stake=10_000)
 
 
 def claimed(shared, host="game"):

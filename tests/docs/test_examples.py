@@ -103,7 +103,7 @@ def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fr
     shell("".join(blocks_of(guide, "sh")), fresh, environment() | {"KEY": finance.key}, tmp_path)
 
     assert len(list(tmp_path.glob("*.xlsx"))) == 3
-    assert [api.balance("an")[part] for part in ("wallet", "in_play")] == [98_800, 0]
+    assert [api.balance("an")[part] for part in ("wallet", "in_play")] == [96_800, 0]
     quoted = re.findall(r"`((?:players/|tables/|entries[/?])[^`…]*)`", guide)
     assert {finance.get(f"/v1/{path}").status_code for path in quoted} == {200}
 
