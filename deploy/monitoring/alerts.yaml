@@ -20,6 +20,21 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has no database to write to."
 
+      - alert: LedgerClockWrong
+        # The clocks are not checked while the database is away.
+        expr: chan_ledger_clock_ok == 0 and chan_ledger_database_up == 1
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} moves no money, because a clock is wrong."
+
+      - alert: LedgerInRecovery
+        expr: max(chan_ledger_in_recovery) == 1
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The recovery after a restore has not been ended.
+
       - alert: LedgerInternalErrors
         expr: |
           increase(chan_ledger_problems_total{code="internal_error"}[10m]) > 0
