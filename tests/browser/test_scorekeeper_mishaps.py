@@ -70,6 +70,8 @@ async def test_a_saves_own_reply_moves_the_game_on(club, complaints):
     await expect(phone.button("Save round 2")).to_be_disabled()
     await phone.page.reload()
     await phone.lists("1+6−6")
+    # Or it would go on failing to read, and logging it.
+    await phone.page.close()
     excuse(complaints, "ERR_FAILED")
 
 
