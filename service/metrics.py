@@ -1,6 +1,7 @@
 """Prometheus metrics. Labels never hold an id, so the number of series is fixed."""
 
 import os
+from collections.abc import Iterable
 
 from prometheus_client import (
     REGISTRY,
@@ -56,4 +57,17 @@ def exposition() -> bytes:
         return generate_latest(REGISTRY)
     registry = CollectorRegistry()
     multiprocess.MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    return generate_latest(registry)
+
+
+def waiting_exposition(queues: Iterable[tuple[str, int, float]]) -> bytes:
+    """Each status, its count and its oldest's age. They are the ledger's, and no worker's own."""
+    registry = CollectorRegistry()
+    counts = Gauge("chan_ledger_waiting", "Transfers that wait.", ["status"], registry=registry)
+    ages = Gauge(
+        "chan_ledger_waiting_oldest_seconds", "The longest wait.", ["status"], registry=registry
+    )
+    for status, count, seconds in queues:
+        counts.labels(status).set(count)
+        ages.labels(status).set(seconds)
     return generate_latest(registry)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.ledger.controls import Control
+from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.entries import NO_CURRENCY, Entry, Flag, Waiting
 from domain.ledger.transfers import Cancel, Confirm, Payment
 from service.access.roles import Caller
@@ -39,7 +39,7 @@ class EntryView(Struct, omit_defaults=True, gc=False):
     provider: str | None = None
     reference: str | None = None
     at: Annotated[datetime | None, Meta(description="The provider's time.")] = None
-    control: Control | None = None
+    control: Control | CorrectClock | None = None
     hidden: Annotated[bool, Meta(description="A control that this key may not see.")] = False
 
 

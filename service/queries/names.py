@@ -16,7 +16,6 @@ from service.store import search
 from service.store.connection import Connection, Database
 
 MAX_FOUND = 1_000
-MAX_WORDS = 8
 
 
 class Profile(Struct, forbid_unknown_fields=True):
@@ -93,9 +92,8 @@ async def _matching(database: Database, caller: Caller, query: PlayersQuery) -> 
 
 async def _closest(connection: Connection, text: str, by_name: bool) -> list[str]:
     """More than `MAX_FOUND` of the matches, if there are more."""
-    words = sorted(dict.fromkeys(words_of(text)), key=len, reverse=True)
     # An id with no letter or digit is indexed whole.
-    starts = words[:MAX_WORDS] or [fold(text)]
+    starts = list(dict.fromkeys(words_of(text))) or [fold(text)]
     [(_, is_an_id, _)] = await stored_players.accounts(connection, [text])
     found = dict.fromkeys([text] if is_an_id else [])
     indexes: list[search.Index] = ["name_words", "player_words"] if by_name else ["player_words"]

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from domain.ledger.books import Books
-from domain.ledger.controls import Control
 from domain.ledger.entries import Entry, RefusedCommand, Waiting
 from domain.ledger.money import Currency, Ordinal
 from domain.ledger.needs import Needs
@@ -65,7 +64,7 @@ class Queue(Struct, gc=False):
 async def transfer(database: Database, transfer_id: str) -> TransferView:
     books = await database.read(lambda connection: _books_of(connection, transfer_id))
     record = books.commands[transfer_id]
-    if record is None or record.transfer is None or isinstance(record.transfer, Control):
+    if record is None or not isinstance(record.transfer, Transfer | OpeningFile):
         raise not_found(f"transfer {transfer_id}")
     if isinstance(record, RefusedCommand):
         view = _as_posted(record.transfer, record, "refused")
@@ -117,10 +116,10 @@ async def _books_of(connection: Connection, transfer_id: str) -> Books:
 def _as_posted(
     request: Transfer | OpeningFile, record: Entry | RefusedCommand, status: Status
 ) -> TransferView:
-    names = ("player", "amount", "currency", "reason", "provider", "reference")
-    details = record.withdrawal or request if isinstance(record, Entry) else request
-    fields = {name: getattr(request, name, None) or getattr(details, name, None) for name in names}
-    fields["amount"] = getattr(details, "amount", None)
+    # A confirm names only its withdrawal, and its entry has the rest.
+    paid = getattr(record, "withdrawal", None) or request
+    names = ("player", "amount", "currency", "provider", "reference")
+    fields: dict[str, Any] = {name: getattr(paid, name, None) for name in names}
     return TransferView(
         id=request.id,
         type=request.type,
@@ -128,6 +127,7 @@ def _as_posted(
         recorded_at=record.recorded_at,
         posted_by=record.posted_by,
         key=record.key,
+        reason=request.reason,
         request=request,
         **fields,
     )

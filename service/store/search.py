@@ -8,6 +8,8 @@ Index = Literal["player_words", "name_words"]
 
 # Enough to tell a rare word from a common one.
 _COUNTED = 10_000
+# Of a search's longest words.
+_COMPARED = 4
 # A plain range, so that the plan is the same whatever is searched for.
 _STARTS_WITH = "word >= {0} and word < {0} || chr(1114111)"
 
@@ -38,4 +40,4 @@ async def _rarest(connection: Connection, index: Index, starts: list[str]) -> st
             ) counted
         ), length(start) desc, start limit 1
     """
-    return str(await connection.fetchval(sql, starts))
+    return str(await connection.fetchval(sql, sorted(starts, key=len)[-_COMPARED:]))

@@ -20,6 +20,7 @@ from tests.bench.scenarios import (
     files,
     growth,
     reads,
+    search,
     size,
     wide,
     writes,
@@ -56,6 +57,7 @@ LONG = WIDE | {
     "pools": writes.pools,
     "citus": citus.citus,
     "cheats": collusion.cheats,
+    "search": search.search,
     "files": files.files,
     "collusion": collusion.collusion,
 }

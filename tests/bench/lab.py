@@ -127,6 +127,9 @@ class Lab:
         finally:
             del self._postmasters[1:]
 
+    def postgres_cpu_s(self):
+        return sum(cpu_seconds(*self._postmasters).values())
+
     def stems(self, how_many):
         """Never given before, so that no request is a retry."""
         return [evenings.stem(next(self._stems)) for _ in range(how_many)]
@@ -232,7 +235,7 @@ class Lab:
 
         def used():
             children = os.times().children_user + os.times().children_system
-            return time.perf_counter(), children + sum(cpu_seconds(*self._postmasters).values())
+            return time.perf_counter(), children + self.postgres_cpu_s()
 
         before = used()
         done = subprocess.run(
