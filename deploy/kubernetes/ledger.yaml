@@ -56,8 +56,8 @@ spec:
           # No CPU limit: a worker throttled while it holds the journal's head stalls all money.
           resources:
             requests: {cpu: "1", memory: 512Mi}
-            # Reading the largest of finance's files may take 2Gi of this.
-            limits: {memory: 3Gi}
+            # Reading the largest of finance's files may take 3Gi of this.
+            limits: {memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true

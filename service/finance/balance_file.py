@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from domain.ledger.money import MAX_AMOUNT
 from domain.refusal import Malformed, Refusal
-from domain.text import check_new_id, read_id, read_note
+from domain.text import check_new_id, read_id, read_name
 from service.finance.opening_views import OpeningRow
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import Cell, id_of, phrase_of, says_page, says_total, text_of
@@ -189,6 +189,6 @@ def _player(cell: Cell) -> str:
 
 def _name(cell: Cell) -> str | None:
     try:
-        return read_note(" ".join(text_of(cell).split()), "name") if cell != "" else None
+        return read_name(text_of(cell)) if cell != "" else None
     except Malformed:
         raise BadCell("bad_name") from None

@@ -9,6 +9,7 @@ from itertools import count
 import msgspec
 
 from domain.ledger.transfers import Opening
+from service.finance import memory
 from service.finance.balance_file import BalanceFile
 from service.finance.jobs import BalancesJob
 from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile, OpeningRow
@@ -23,7 +24,8 @@ _ROWS_SHOWN = 5
 
 async def check_balances(connection: Connection, job: BalancesJob, data: bytes) -> CheckedFile:
     query = job.query
-    file = BalanceFile(data, query.currency, job.decimals, query, query.total)
+    with memory.capped_for(data):
+        file = BalanceFile(data, query.currency, job.decimals, query, query.total)
     to_open = await _not_yet_opened(connection, file, query.currency)
     file.table.check()
     checked = CheckedFile(

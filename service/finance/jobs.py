@@ -25,7 +25,6 @@ T = TypeVar("T")
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UPLOAD_S = 600
-MAX_MEMORY_BYTES = 2 * 2**30
 MAX_WORK_S = 600
 OUT_OF_MEMORY = 3  # the child's exit status
 

@@ -1,6 +1,7 @@
 """Reconciling one statement, from its bytes to the stored run. This runs in the worker."""
 
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, tzinfo
@@ -9,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from service.finance import memory
 from service.finance.breaks import KINDS, Item, Result
 from service.finance.jobs import StatementJob, StatementQuery
 from service.finance.matching import Comparison, Payment, Period, compare
@@ -32,7 +34,10 @@ async def reconcile(connection: Connection, job: StatementJob, data: bytes) -> i
     query, zone, sha256 = job.query, ZoneInfo(job.zone), hashlib.sha256(data).hexdigest()
     last = await reconciliations.last_options(connection, query.provider)
     usual = msgspec.json.decode(last or b"{}", type=StatementOptions)
-    statement = StatementFile(data, query.currency, job.decimals, zone, query, usual, query.from_)
+    with memory.capped_for(data):
+        statement = StatementFile(
+            data, query.currency, job.decimals, zone, query, usual, query.from_
+        )
     async with one_snapshot(connection):
         period, found = await _Payments(connection, query, sha256, zone).compare(statement)
     return await reconciliations.add_run(
@@ -88,7 +93,7 @@ class _Payments:
         entry, id_, player, reference, amount, at, is_reversed, seen_on = row
         day = at.astimezone(self._zone).date()
         self._found[entry] = Payment(
-            entry, id_, player, reference, amount, day, is_reversed, seen_on
+            entry, id_, sys.intern(player), reference, amount, day, is_reversed, seen_on
         )
 
 

@@ -11,8 +11,9 @@ import msgspec
 from msgspec import Raw
 
 from domain.refusal import Refusal
+from service.finance import memory
 from service.finance.balances_job import check_balances
-from service.finance.jobs import MAX_MEMORY_BYTES, OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
+from service.finance.jobs import OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
 from service.finance.remarks import BadFile, in_brief
 from service.finance.statement_job import reconcile
 from service.settings import SetupError
@@ -45,8 +46,7 @@ def _outcome(job: StatementJob | BalancesJob) -> Outcome:
 
 
 def main() -> None:
-    # Not the address space, of which each thread reserves much that it never uses.
-    resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
+    memory.cap()
     # A core dump would be a copy of the file.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.nice(NICENESS)

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from service.store.connection import Connection, Record
+from service.store.names import set_names
 from service.store.packing import unpack
 
 # A transfer that was approved has two entries. The second says that it was, and the first waited.
@@ -117,10 +118,11 @@ async def next_chunk(connection: Connection, file_id: str, after: int) -> Record
 
 
 async def end_chunk(connection: Connection, chunk: EndedChunk, lease: timedelta) -> None:
-    file_id, number, opened, _names, refused = chunk
+    file_id, number, opened, names, refused = chunk
     async with connection.transaction():
         arguments = (file_id, number, opened, list(refused), list(refused.values()), lease)
-        await connection.fetch(_END_CHUNK, *arguments)
+        if await connection.fetch(_END_CHUNK, *arguments) and names:
+            await set_names(connection, names)
 
 
 async def drop_chunks(connection: Connection, file_id: str) -> None:

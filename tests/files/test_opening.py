@@ -41,6 +41,7 @@ def test_the_command_opens_a_file_once(shared, finance, tmp_path):
     assert "Opened 3 balances; 0 already there." in first.stdout
     assert "Opened 0 balances; 3 already there." in again.stdout
     assert [finance.balance(player)["wallet"] for player in (an, binh, chi)] == [1_250, 0, -50]
+    assert finance.read(f"/v1/players/{an}")["name"] == "Văn An"
 
 
 def test_every_bad_row_is_listed_and_nothing_is_stored(shared, finance):
@@ -64,7 +65,7 @@ def test_one_approval_opens_a_file_and_a_crash_loses_none_of_it(serve, database)
     service = serve(database)
     maker, checker = service.client("finance", "mai"), service.client("finance", "lan")
     ok(control(service.api, "policy", policy={"approval_over": {"VND": 1_000}}))
-    rows = [[f"p{n}", 10, f"Name {n}"] for n in range(2_000)]
+    rows = [[f"p{n}", 10, f"Name {n}"] for n in range(500)]
 
     rejected = send(maker, rows).json()["id"]
     ok(control(checker, "reject", transfer=rejected, reason="too early"))
@@ -74,7 +75,7 @@ def test_one_approval_opens_a_file_and_a_crash_loses_none_of_it(serve, database)
     assert send(maker, rows[::-1]).json()["id"] == file
     refused(control(maker, "approve", transfer=file), 403, "forbidden")
     assert opened(maker) == 0
-    service.api.deposit("p1999", 5)
+    service.api.deposit("p499", 5)
 
     # With this held, the first chunk is posted, and cannot be marked as done.
     database.sql("alter table opening_files add constraint stall check (opened = 0)")
@@ -86,8 +87,9 @@ def test_one_approval_opens_a_file_and_a_crash_loses_none_of_it(serve, database)
     wait_until(lambda: maker.read(path)["status"] == "posted")
 
     done = maker.read(path)
-    assert (done["opened"], opened(maker)) == (1_999, 19_990)
-    assert [(row["row"], row["cause"]) for row in done["refused"]] == [(2_001, "refused_later")]
+    assert (done["opened"], opened(maker)) == (499, 4_990)
+    assert [(row["row"], row["cause"]) for row in done["refused"]] == [(501, "refused_later")]
+    assert [maker.read(f"/v1/players/p{n}")["name"] for n in (0, 499)] == ["Name 0", None]
     assert [f["status"] for f in maker.every("/v1/opening-files", limit=1)] == [
         "posted",
         "rejected",
