@@ -142,7 +142,8 @@ def alphabetical(text: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1 << 12)
 def _rank(char: str) -> tuple[str, str]:
-    base, *marks = "d\u0335" if char in "đð" else unicodedata.normalize("NFD", char)
+    parts = "d\u0335" if char in "đð" else unicodedata.normalize("NFD", char)
+    base, marks = parts[0], parts[1:]
     letter = max((_LETTER_MARKS.find(mark) + 1 for mark in marks), default=0)
     tone = max((_TONES.find(mark) + 1 for mark in marks), default=0)
     return f"{base}{letter}", str(tone)

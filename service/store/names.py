@@ -34,7 +34,7 @@ async def _set(connection: Connection, names: Mapping[str, str | None]) -> None:
         [player for player, name in names.items() if name is None],
     )
     await execute(connection, {_NAMES: given})
-    changed = [row[0] for row in (*erased, *given)]
+    changed = [player for (player,) in erased] + [player for player, _ in given]
     await connection.execute("delete from name_words where player = any($1)", changed)
     await execute(connection, {_WORDS: rows})
 
