@@ -9,10 +9,11 @@ from domain.ledger.entries import Entry
 from domain.ledger.evolve import may_make_debt
 from domain.ledger.limits import left_of, limit_reached
 from domain.ledger.money import MAX_AMOUNT
-from domain.ledger.players import Limit, PlayerAccount
-from domain.ledger.postings import net_of
+from domain.ledger.players import PlayerAccount
 from domain.ledger.wallet import Wallet, check_debit
 from domain.refusal import Refusal
+
+_COUNTERPARTS = [account for account, terms in ACCOUNTS.items() if terms.is_counterpart]
 
 
 def check_currency(books: Books, currency: str, field: str = "currency") -> None:
@@ -44,20 +45,6 @@ def account_or_new(books: Books, player: str) -> PlayerAccount:
     return account or PlayerAccount()
 
 
-def _tightest_limit(
-    books: Books, player: str, currency: str, kind: LimitKind, wallet: Wallet, now: datetime
-) -> tuple[int, Limit] | None:
-    """What is left of the tightest limit of a kind, and that limit."""
-    account, tightest = books.accounts[player], None
-    for limit in account.limits if account else ():
-        if (limit.kind, limit.currency) == (kind, currency):
-            usage = books.usage[player, currency].get(limit.period)
-            left = left_of(limit, usage, wallet, now) if usage else None
-            if left is not None and (tightest is None or left < tightest[0]):
-                tightest = left, limit
-    return tightest
-
-
 def check_limits(
     books: Books,
     player: str,
@@ -67,17 +54,23 @@ def check_limits(
     amount: int,
     now: datetime,
 ) -> None:
-    tightest = _tightest_limit(books, player, currency, kind, wallet, now)
-    if tightest is not None and amount > tightest[0]:
-        raise limit_reached(player, tightest[1], tightest[0], amount, books.units(currency))
+    account = books.accounts[player]
+    for limit in account.limits if account else ():
+        if (limit.kind, limit.currency) == (kind, currency):
+            # A replay knows no usage, since that depends on the zone.
+            usage = books.usage[player, currency].get(limit.period)
+            left = left_of(limit, usage, wallet, now) if usage else None
+            if left is not None and amount > left:
+                raise limit_reached(player, limit, left, amount, books.units(currency))
 
 
 def check_wallets(books: Books, entry: Entry) -> None:
-    if may_make_debt(entry):
-        return
-    changes = net_of([posting for posting in entry.postings if posting.account == "wallet"])
+    changes: dict[str, int] = {}
+    for posting in entry.postings:
+        if posting.account == "wallet" and posting.player is not None:
+            changes[posting.player] = changes.get(posting.player, 0) + posting.amount
     for player, change in changes.items():
-        if change < 0:
+        if change < 0 and not may_make_debt(entry):
             balance, units = (
                 books.wallets[player, entry.currency].balance,
                 books.units(entry.currency),
@@ -92,7 +85,7 @@ def check_totals(books: Books, entry: Entry) -> None:
         after[posting.account] += posting.amount
         if posting.account == "wallet" and posting.amount < 0 and may_make_debt(entry):
             after["debt"] -= posting.amount
-    outside = [after.pop(account) for account, terms in ACCOUNTS.items() if terms.is_counterpart]
+    outside = list(map(after.pop, _COUNTERPARTS))
     if max(sum(after.values()), *map(abs, outside)) > MAX_AMOUNT:
         raise Refusal(
             "too_much_money",

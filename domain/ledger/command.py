@@ -1,6 +1,7 @@
 """What transfers and controls have in common."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import ClassVar
 
 from msgspec import Struct
@@ -28,13 +29,18 @@ class BaseCommand(
     needs_approval: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        for name in self.__struct_fields__:
-            if name in _READERS and (text := getattr(self, name)) is not None:
-                setattr(self, name, _READERS[name](text, name))
+        for name, read in _readers_of(type(self)):
+            if (text := getattr(self, name)) is not None:
+                setattr(self, name, read(text, name))
 
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)
+
+
+@cache
+def _readers_of(kind: type[BaseCommand]) -> list[tuple[str, Callable[[str, str], str]]]:
+    return [(name, _READERS[name]) for name in kind.__struct_fields__ if name in _READERS]
 
 
 class Poster(Struct, frozen=True, gc=False):

@@ -94,9 +94,9 @@ def _remember(books: Books, entry: Entry) -> None:
 
 
 def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
-    command, currency = entry.command, entry.currency
+    command, currency = entry.transfer or entry.control, entry.currency
     _remember(books, entry)
-    if command is not None and not entry.is_second_of_its_id:
+    if command is not None and (entry.ends is None or not entry.is_second_of_its_id):
         books.commands[command.id] = entry
     if entry.ends is not None:
         books.ended_by[entry.ends] = entry
@@ -109,11 +109,15 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
             books.accounts[command.player] or PlayerAccount()
         )
         account.evolve(command, entry.recorded_at)
-    elif isinstance(command, Deposit) and command.receipt:
+    elif isinstance(command, Deposit) and command.reference and command.receipt:
         books.receipts[command.receipt] = entry.entry
     if entry.undoes is not None and books.receipts:
         books.receipts.update({r: None for r, n in books.receipts.items() if n == entry.undoes})
-    if (entry.posted_by, currency) in books.moved_alone and entry.counts_toward_approval:
+    if (
+        books.moved_alone
+        and (entry.posted_by, currency) in books.moved_alone
+        and entry.counts_toward_approval
+    ):
         books.moved_alone[entry.posted_by, currency] += entry.size
     if books.usage:
         for player in {posting.player for posting in entry.postings if posting.player}:

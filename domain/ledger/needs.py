@@ -45,6 +45,12 @@ class Needs(Struct, gc=False):
     def __bool__(self) -> bool:
         return any(astuple(self)[1:])
 
+    def may_name_others(self) -> bool:
+        """Once these are fetched: whether it is worth asking again."""
+        if self.accounts or self.entries or self.tables or self.rounds or self.holdings:
+            return True
+        return any(map(self.books.commands.get, self.commands))
+
     def add_entries(self, entries: list[Entry]) -> None:
         """To book what a table has already decided."""
         for entry in entries:
@@ -82,14 +88,15 @@ class Needs(Struct, gc=False):
         books = self.books
         self.add_record(command.id)
         currency, player = getattr(command, "currency", None), getattr(command, "player", None)
-        self.add_wallet(None, currency or NO_CURRENCY)
-        if player is not None:
+        if player is None:
+            self.add_wallet(None, currency or NO_CURRENCY)
+        else:
             self.add_player(player, currency or NO_CURRENCY)
         if command.needs_approval and currency:
             self._add_moved_alone(poster.name, currency)
         if isinstance(command, Deposit):
-            if command.receipt and command.receipt not in books.receipts:
-                self.receipts.add(command.receipt)
+            if command.reference and (receipt := command.receipt) and receipt not in books.receipts:
+                self.receipts.add(receipt)
             return
         self.add_wallet(None, NO_CURRENCY)
         if isinstance(command, Review):

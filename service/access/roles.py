@@ -104,7 +104,9 @@ class Caller(Struct, frozen=True, gc=False):
     @property
     def poster(self) -> Poster:
         needs_allowance = self.role == "game" and not self.any_wallet
-        return Poster(self.name, self.key_id, self.may("restrict accounts"), needs_allowance)
+        return Poster(
+            self.name, self.key_id, self.role in HELD_BY["restrict accounts"], needs_allowance
+        )
 
     def may(self, right: Right) -> bool:
         return self.role in HELD_BY[right]
@@ -129,12 +131,10 @@ class Caller(Struct, frozen=True, gc=False):
 
     def hosts(self, opened_by: str) -> bool:
         """Only the host may see live cards. Keys of other roles may have the host's name."""
-        return opened_by == self.name and self.may("host tables")
+        return opened_by == self.name and self.role in HELD_BY["host tables"]
 
-    def require_posting(self, opened_by: str, events: list[Event]) -> None:
+    def require_rescuing(self, events: list[Event]) -> None:
         """Anyone but the host could learn a live round's cards from what gets refused."""
-        if self.hosts(opened_by):
-            return
         if not (self.may("rescue tables") and all(event.rescues for event in events)):
             raise Refusal(
                 "forbidden",

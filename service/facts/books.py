@@ -6,6 +6,7 @@ from typing import get_args
 
 from domain.ledger.books import Books, TableHistory
 from domain.ledger.controls import Period
+from domain.ledger.entries import Entry
 from domain.ledger.limits import Usage, first_day
 from domain.ledger.needs import Needs
 from domain.ledger.players import PlayerAccount
@@ -44,6 +45,8 @@ async def prefetch(
         for name, fetch in _FETCHERS.items():
             if getattr(needs, name):
                 await fetch(connection, journal, needs, now)
+        if not needs.may_name_others():
+            return
 
 
 async def _totals(connection: Connection, journal: Journal, needs: Needs, now: datetime) -> None:
@@ -70,7 +73,9 @@ async def _commands(connection: Connection, journal: Journal, needs: Needs, now:
     journal.books.commands.update(dict.fromkeys(needs.commands))
     for record, is_refusal in await facts.commands(connection, needs.commands):
         first = decode_refusal(record) if is_refusal else decode_entry(record)
-        if first.command is not None:
+        if first.command is not None and not (
+            isinstance(first, Entry) and first.is_second_of_its_id
+        ):
             journal.books.commands[first.command.id] = first
 
 

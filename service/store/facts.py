@@ -6,11 +6,7 @@ from service.store.connection import Connection, Record
 from service.store.packing import unpack
 
 _COMMANDS = """
-    select record, false as refused from entries where transfer_id = any($1) and
-        (ends is null or not exists (
-            select from entries e
-            where e.entry = entries.ends and e.transfer_id = entries.transfer_id
-        ))
+    select record, false as refused from entries where transfer_id = any($1)
     union all
     select record, true from refusals where transfer_id = any($1)
 """
@@ -66,7 +62,7 @@ _OF_EVENTS = """
 
 
 async def commands(connection: Connection, ids: Collection[str]) -> list[tuple[bytes, bool]]:
-    """The first record under each id that has one, and whether it is a refusal."""
+    """The records under these ids, and whether each is a refusal."""
     rows = await connection.fetch(_COMMANDS, list(ids))
     return [(unpack(frame), refused) for frame, refused in rows]
 

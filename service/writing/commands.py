@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
+
 from domain.games import GAMES
 from domain.ledger.books import Books, MissingFact
 from domain.ledger.command import Poster
@@ -22,26 +24,39 @@ _SEND_AGAIN = (
 )
 
 
-class CommandsJob:
-    """They go in order, as far as the first that is refused."""
+class CommandsRequest(Struct, gc=False):
+    commands: Sequence[Command]
+    poster: Poster
+    # The id of the file that opening balances come from.
+    file: str | None
+    dry_run: bool
+    # What has been answered for good.
+    replies: list[TransferReply] = []
+    refusal: Refusal | None = None
 
-    def __init__(self, commands: Sequence[Command], poster: Poster, file: str | None) -> None:
-        self.weight: float = len(commands)
+
+class CommandsJob:
+    """One attempt at the commands with no answer yet. They go in order, up to the first refusal."""
+
+    __slots__ = ("_file", "_poster", "commands", "refusal", "replies", "weight")
+
+    def __init__(self, request: CommandsRequest) -> None:
+        self.commands = request.commands[len(request.replies) :]
+        self.weight: float = len(self.commands)
         self.replies: list[TransferReply] = []
         self.refusal: Refusal | None = None
-        self._commands = commands
-        self._poster = poster
-        self._file = file
+        self._poster = request.poster
+        self._file = request.file
 
     def add_needs(self, needs: Needs) -> None:
-        for command in self._commands:
+        for command in self.commands:
             needs.add_command(command, self._poster)
         if self._file is not None:
             needs.add_record(self._file)
 
     def book(self, batch: Batch) -> None:
         try:
-            for command in self._commands:
+            for command in self.commands:
                 is_duplicate = batch.books.commands[command.id] is not None
                 if not is_duplicate:
                     self._carry_out(command, batch)

@@ -1,12 +1,10 @@
 """Folding a table's parts: replaying those that are stored, and deciding those that are new."""
 
-from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import cast
 
 from domain.games import GAMES
 from domain.ledger.context import Context
-from domain.ledger.players import Restriction
 from domain.ledger.reversals import check_correctable
 from domain.refusal import Refusal
 from domain.table.entries import entry_for
@@ -15,12 +13,11 @@ from domain.table.facts import Facts
 from domain.table.opening import with_fees
 from domain.table.ruling import Ruling
 from domain.text import check_new_id, check_not_blank, hidden_in
-from service.access.roles import Caller
 from service.contract.replies import LiveView, TableReply
 from service.projections.records import Append, encode
 from service.projections.stream import Stream
 from service.store.streams import Stored
-from service.writing.request import Part, gap
+from service.writing.request import Part, TableRequest, gap
 
 # An append holds no more events, and a long request lets other work run after each such stretch.
 STRETCH = 500
@@ -38,25 +35,28 @@ class Draft:
         "facts",
         "follows_own_appends",
         "has_needs",
+        "is_rescue",
         "is_spoiled",
         "is_stored",
         "live",
         "needs_books",
         "next_seq",
         "parts",
-        "restricted",
         "stream",
     )
 
-    def __init__(self, part: Part, caller: Caller, live: bool, earlier: "Draft | None") -> None:
+    def __init__(
+        self, part: Part, request: TableRequest, facts: Facts, earlier: "Draft | None"
+    ) -> None:
         self.parts = [part]
-        self.caller = caller
-        self.live = live
+        self.caller = request.caller
+        self.live = request.live
+        self.is_rescue = False
         # The same request's last draft of this table, if its numbering has started again.
         self.earlier = earlier
         self.stream: Stream | None = None
-        self.facts = Facts()
-        self.restricted: Mapping[str, Restriction] = self.facts.restricted
+        # Shared with other drafts, and never changed, unless `note_needs` finds a need.
+        self.facts = facts
         # Where the table stands after the parts that were accepted.
         self.next_seq = 1
         # Whether any event looks beyond its table, and whether into the journal's books.
@@ -78,9 +78,13 @@ class Draft:
                 continue
             try:
                 stream = self.stream or self._new_stream(part)
-                part.decode(stream.game)
-                caller.require_table(stream.id, score_only=stream.table.score_only)
-                caller.require_posting(stream.opened_by, part.events)
+                if part.game is not stream.game:
+                    part.decode(stream.game)
+                if caller.role == "scorekeeper":
+                    caller.require_table(stream.id, score_only=stream.table.score_only)
+                if not caller.hosts(stream.opened_by):
+                    caller.require_rescuing(part.events)
+                    self.is_rescue = True
             except Refusal as refusal:
                 part.outcome = refusal
             else:
@@ -93,7 +97,7 @@ class Draft:
         parts = iter(self.parts)
         part = next(parts)
         for event, ruling in stream.replay(stored):
-            if ruling is not None and self.follows_own_appends:
+            if self.follows_own_appends and ruling is not None:
                 self.facts.note(event.seq, ruling)
             if event.seq < part.first_seq:
                 continue
@@ -107,24 +111,37 @@ class Draft:
         self.next_seq = stream.table.next_seq
 
     def note_needs(self, stream: Stream) -> None:
-        needs = {event.needs for part in self.parts for event in part.events[part.done :]}
-        self.has_needs = needs != {None}
-        self.needs_books = not stream.table.score_only and not needs.isdisjoint(_OF_BOOKS)
+        """Once the stored events are replayed."""
+        is_funded = not stream.table.score_only
+        for part in self.parts:
+            for event in part.events[part.done :]:
+                if event.needs is not None:
+                    self.has_needs = True
+                    self.needs_books |= is_funded and event.needs in _OF_BOOKS
+        if self.has_needs or self.is_rescue or self.earlier or not is_funded:
+            shared, self.facts = self.facts, Facts()
+            self.facts.is_rescue = self.is_rescue
+            if is_funded:
+                self.facts.restricted = shared.restricted
 
-    def fold(self, part: Part, context: Context | None = None) -> None:
+    def fold(self, part: Part, context: Context | None = None) -> TableReply | Refusal | None:
         """Decide the part's next stretch of events. After its last, the part has its outcome."""
         try:
             if self.stream is None or self.is_spoiled:
                 raise gap(part.first_seq, self.next_seq)
             if part.done == part.duplicates:
-                self._begin(self.stream, part, context)
+                if not (self.is_stored or self.follows_own_appends) and self.next_seq > 1:
+                    part.rows.chain_ends[part.table_id] = self.stream.hash
+                if context is not None:
+                    self._use_books(self.stream, part, context)
             self._fold_stretch(self.stream, part)
         except Refusal as refusal:
             part.outcome = refusal
-            return
+            return refusal
         if part.done == part.count:
             part.outcome = self._reply(self.stream, part)
             self.next_seq, self.is_stored = part.outcome.next_seq, True
+        return part.outcome
 
     def _new_stream(self, part: Part) -> Stream:
         opening = part.opening()
@@ -136,9 +153,9 @@ class Draft:
         sent = part.events[part.done]
         if (
             isinstance(sent, Open)
-            and not part.names_fees
             and ruling
             and ruling.house_fees is not None
+            and not part.names_fees()
         ):
             sent = with_fees(sent, ruling.house_fees)
         if sent.seq != event.seq:
@@ -157,39 +174,33 @@ class Draft:
             if part.done == part.count:
                 part.outcome = self._reply(stream, part)
 
-    def _begin(self, stream: Stream, part: Part, context: Context | None) -> None:
+    def _use_books(self, stream: Stream, part: Part, context: Context) -> None:
         facts = self.facts
-        if not stream.table.score_only:
-            facts.restricted = self.restricted
-        if stream.table.next_seq > 1:
-            facts.is_rescue = not self.caller.hosts(stream.opened_by)
-            if not (self.is_stored or self.follows_own_appends):
-                part.rows.chain_ends[stream.id] = stream.hash
-        if context is None:
-            return
         facts.use_books(context)
         if isinstance(opening := part.events[0], Open) and stream.table.next_seq == 1:
             facts.house_fees = context.books.policy.fees.get(opening.game)
-            if facts.house_fees is not None and not part.names_fees:
+            if facts.house_fees is not None and not part.names_fees():
                 part.events[0] = opening = with_fees(opening, facts.house_fees)
                 stream.table = stream.game.new_table(opening)
 
     def _fold_stretch(self, stream: Stream, part: Part) -> None:
         facts, table, start = self.facts, stream.table, part.done
         decide, evolve = stream.game.decide, stream.game.evolve
-        append = None
-        for event in part.events[start : start + STRETCH]:
+        append: Append[Event, Ruling] | None = None
+        events = part.events[start : start + STRETCH]
+        for event in events:
             try:
                 if event.seq != table.next_seq:
                     raise gap(event.seq, table.next_seq)
-                if type(event) in _HAS_TEXT or event.needs:
+                if type(event) in _HAS_TEXT:
                     _check_text(event, stream, facts)
                 ruling = decide(table, event, facts)
             except Refusal as refusal:
                 refusal.seq, self.is_spoiled = event.seq, table.next_seq != self.next_seq
                 raise
             if append is None:
-                append = self._new_append(stream)
+                caller = self.caller
+                append = Append(stream.id, datetime.now(UTC), caller.name, [], {}, caller.key_id)
             append.events.append(event)
             if ruling is None:
                 evolve(table, event, None)
@@ -200,10 +211,7 @@ class Draft:
                 append = None
         if append is not None:
             _seal(stream, part, append)
-        part.done = min(part.count, start + STRETCH)
-
-    def _new_append(self, stream: Stream) -> Append[Event, Ruling]:
-        return Append(stream.id, datetime.now(UTC), self.caller.name, [], {}, self.caller.key_id)
+        part.done += len(events)
 
     def _take(
         self,
@@ -245,14 +253,17 @@ class Draft:
             list(part.results.values()),
             [],
         )
-        if self.live and self.caller.hosts(stream.opened_by):
+        if self.live and not self.is_rescue:
             reply.live = cast(LiveView, stream.game.live(table))
         return reply
 
 
 _OF_BOOKS = frozenset({"policy", "wallet", "round"})
 _HAS_TEXT = frozenset(
-    kind for game in GAMES.values() for kind in game.steps if "reason" in kind.__struct_fields__
+    kind
+    for game in GAMES.values()
+    for kind in game.steps
+    if kind is Join or "reason" in kind.__struct_fields__
 )
 
 

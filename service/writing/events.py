@@ -1,25 +1,20 @@
 """One attempt at a request's table events: all of its parts, in their order."""
 
-from collections.abc import Mapping, Sequence
 from contextlib import suppress
-
-from msgspec import Raw
 
 from domain.ledger.books import MissingFact
 from domain.ledger.needs import Needs
-from domain.ledger.players import Restriction
 from domain.ledger.reversals import as_booked
 from domain.refusal import Refusal
 from domain.table.events import Open, PlayerEvent
-from service.access.roles import Caller
-from service.batcher import give_way
+from domain.table.facts import Facts
 from service.contract.replies import TableReply
 from service.projections.stream import Stream
 from service.store.rows import PlayRows
 from service.store.streams import Stored
 from service.writing.batch import Batch
 from service.writing.draft import STRETCH, Draft
-from service.writing.request import Part, check_count
+from service.writing.request import Part, TableRequest, check_count
 from service.writing.table_cache import TableCache
 
 # Each time that a table's numbering starts again in a request, its log is replayed again. Parts
@@ -30,52 +25,70 @@ MAX_RESTARTS = 16
 class EventsJob:
     """Most parts are folded before they queue. Those that need wallets are folded in the batch."""
 
-    __slots__ = ("caller", "drafts", "parts", "steps", "weight")
+    __slots__ = ("_folded", "caller", "drafts", "moves_money", "refused", "steps", "weight")
 
-    def __init__(
-        self,
-        caller: Caller,
-        asked: Sequence[tuple[int, str, Raw]],
-        cache: TableCache,
-        live: bool,
-    ) -> None:
-        self.caller = caller
-        self.parts = [Part(*each) for each in asked]
+    def __init__(self, request: TableRequest, cache: TableCache, facts: Facts) -> None:
+        self.caller = caller = request.caller
         self.drafts: list[Draft] = []
-        # Each part that is well formed, with its draft.
+        # Each part that is well formed, with its draft, and those that are not.
         self.steps: list[tuple[Part, Draft]] = []
+        self.refused: list[Part] = []
         self.weight: float = 0
-        count = 0
-        for part in self.parts:
+        self.moves_money = False
+        self._folded = 0
+        latest: dict[str, Draft] = {}
+        count = restarts = 0
+        for place, (table_id, events) in enumerate(request.parts):
+            if request.answers[place] is not None:
+                continue
+            part, draft = Part(place, table_id, events), latest.get(table_id)
             try:
-                part.number(cache.game_of(part.table_id))
-                caller.require_table(part.table_id)
+                part.number(cache.game_of(table_id))
+                count += part.count
+                if caller.role == "scorekeeper":
+                    caller.require_table(table_id)
             except Refusal as refusal:
                 part.outcome = refusal
-            count += part.count
+                self.refused.append(part)
+                continue
+            follows_on = (
+                draft and part.first_seq == draft.parts[-1].first_seq + draft.parts[-1].count
+            )
+            if draft and not follows_on:
+                restarts += 1
+            if restarts > MAX_RESTARTS:
+                continue
+            if draft and follows_on:
+                draft.parts.append(part)
+            else:
+                draft = latest[table_id] = Draft(part, request, facts, draft)
+                self.drafts.append(draft)
+            self.steps.append((part, draft))
         check_count(count)
-        self._group(live)
 
-    @property
-    def moves_money(self) -> bool:
-        return any(part.outcome is None or part.entries for part, _ in self.steps)
+    def fold_early(self) -> bool:
+        """Outside the journal's order, so that instances can do it side by side.
 
-    async def fold_early(self, restricted: Mapping[str, Restriction]) -> None:
-        """Outside the journal's order, so that instances can do it side by side."""
+        It does about a stretch of events, and returns whether there is more to do.
+        """
         folded = 0
-        for part, draft in self.steps:
+        while self._folded < len(self.steps):
+            part, draft = self.steps[self._folded]
             if part.outcome is not None:
-                continue
-            draft.restricted = restricted
-            if draft.needs_books or draft.earlier:
+                self._folded += 1
+            elif draft.needs_books or draft.earlier:
+                self._folded += 1
                 self.weight += part.count
-                continue
-            while part.outcome is None:
-                draft.fold(part)
-                if (folded := folded + min(part.count, STRETCH)) >= STRETCH:
-                    folded = 0
-                    await give_way()
-            self.weight += len(part.rows.appends)
+                self.moves_money = True
+            elif folded >= STRETCH:
+                return True
+            else:
+                folded += part.count
+                if type(draft.fold(part)) is TableReply:
+                    self._folded += 1
+                    self.weight += len(part.rows.appends)
+                    self.moves_money |= bool(part.entries)
+        return False
 
     def add_rows(self, rows: PlayRows) -> None:
         """For a job that moves no money."""
@@ -88,7 +101,11 @@ class EventsJob:
             if part.outcome is not None:
                 needs.add_entries(part.entries)
             elif stream := _stream_for(draft):
-                _add_needs(needs, stream, draft, part)
+                _add_needs(needs, stream, part)
+        for draft in self.drafts:
+            if draft.needs_books and draft.stream is not None:
+                for number in draft.facts.rounds:
+                    needs.add_rounds(draft.stream.id, number, number)
 
     def book(self, batch: Batch) -> None:
         for n, (part, draft) in enumerate(self.steps):
@@ -105,6 +122,19 @@ class EventsJob:
                     reply.entries.append(batch.journal.head.entry)
                 batch.play.add(part.rows)
 
+    def answer(self, request: TableRequest) -> bool:
+        """Once it has committed. Returns whether every part now has its answer."""
+        answers = request.answers
+        for part in self.refused:
+            answers[part.place] = part.outcome
+        for part, _ in self.steps:
+            answers[part.place] = part.outcome
+        is_answered = all(answers)
+        if request.dry_run and not is_answered:
+            # The parts that are left would not see these, which were not stored.
+            answers[:] = [None] * len(answers)
+        return is_answered
+
     def _fold(self, part: Part, draft: Draft, batch: Batch) -> None:
         if draft.earlier is not None and part is draft.parts[0]:
             _follow_earlier(draft)
@@ -117,22 +147,6 @@ class EventsJob:
             part.outcome, draft.is_spoiled = None, True
         del self.steps[start:]
 
-    def _group(self, live: bool) -> None:
-        latest: dict[str, Draft] = {}
-        restarts = 0
-        for part in self.parts:
-            if part.outcome is not None:
-                continue
-            draft = latest.get(part.table_id)
-            if draft and part.first_seq == draft.parts[-1].first_seq + draft.parts[-1].count:
-                draft.parts.append(part)
-            elif (restarts := restarts + (draft is not None)) > MAX_RESTARTS:
-                return
-            else:
-                draft = latest[part.table_id] = Draft(part, self.caller, live, draft)
-                self.drafts.append(draft)
-            self.steps.append((part, draft))
-
 
 def _stream_for(draft: Draft) -> Stream | None:
     """The draft's own, or that of an earlier one which opens its table."""
@@ -141,7 +155,7 @@ def _stream_for(draft: Draft) -> Stream | None:
     return draft.stream
 
 
-def _add_needs(needs: Needs, stream: Stream, draft: Draft, part: Part) -> None:
+def _add_needs(needs: Needs, stream: Stream, part: Part) -> None:
     """For a part that has yet to be folded: all that its events may look at or post to."""
     table = stream.table
     if table.score_only:
@@ -162,9 +176,6 @@ def _add_needs(needs: Needs, stream: Stream, draft: Draft, part: Part) -> None:
             needs.add_close(stream.id)
         elif event.needs == "round":
             needs.add_table(stream.id)
-    if part is draft.parts[-1]:
-        for number in draft.facts.rounds:
-            needs.add_rounds(stream.id, number, number)
 
 
 def _follow_earlier(draft: Draft) -> None:
@@ -186,6 +197,8 @@ def _follow_earlier(draft: Draft) -> None:
     if draft.stream is None:
         draft.stream = Stream.at_start_of(draft.parts[0].table_id, log) if log else None
         draft.admit()
+        if draft.stream is not None:
+            draft.note_needs(draft.stream)
     if (
         log
         and draft.stream

@@ -1,9 +1,10 @@
-"""One table's part of a request. Its events are decoded once the table's game is known."""
+"""A request for tables, and its parts. Events are decoded once their table's game is known."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Raw, Struct
+from msgspec import DecodeError, Raw, Struct
 from msgspec.json import Decoder
 
 from domain.games import GAMES
@@ -13,6 +14,7 @@ from domain.refusal import Refusal
 from domain.table.events import Event, Open
 from domain.table.game import Game
 from domain.table.ruling import Result
+from service.access.roles import Caller
 from service.contract.decoding import decode
 from service.contract.replies import TableReply
 from service.projections.records import codec
@@ -58,6 +60,16 @@ def gap(seq: int, expected: int) -> Refusal:
     )
 
 
+class TableRequest(Struct, gc=False):
+    caller: Caller
+    # Each part's table and events.
+    parts: Sequence[tuple[str, Raw]]
+    dry_run: bool
+    live: bool
+    # Each part's, once it is final.
+    answers: list[TableReply | Refusal | None]
+
+
 class Part:
     """It stands or falls alone. Each attempt at a request makes its parts anew."""
 
@@ -69,7 +81,6 @@ class Part:
         "events",
         "first_seq",
         "game",
-        "names_fees",
         "outcome",
         "place",
         "raw",
@@ -84,10 +95,9 @@ class Part:
         self.table_id = table_id
         self.raw = raw
         self.first_seq = self.count = 0
-        # The game whose events these are, and whether their open, if any, gives its own fees.
+        # The game whose events these are.
         self.game: Game | None = None
         self.events: list[Event] = []
-        self.names_fees = True
         # How many of the events have been replayed or folded, and how many were stored already.
         self.done = self.duplicates = 0
         # The rounds of the entries that those made. None stands for entries of no round.
@@ -100,10 +110,11 @@ class Part:
     def number(self, likely_game: Game | None) -> None:
         """Find the first `seq` and the count. Where the game is known, one decoding does it all."""
         if likely_game is not None and len(self.raw) < _COUNT_FIRST_BYTES:
-            try:  # noqa: SIM105 - this is the hot path
-                self.decode(likely_game)
-            except Refusal:
-                pass  # It is refused below, or once its table has been checked.
+            try:
+                self.events = codec(likely_game).events.decode(self.raw)
+                self.game = likely_game
+            except (DecodeError, ValueError, RecursionError):
+                pass  # `decode` says what is wrong, once the table has been checked.
         numbered = self.events or self._numbers()
         self.first_seq, self.count = numbered[0].seq, len(numbered)
 
@@ -121,9 +132,11 @@ class Part:
                     refusal.detail = f"a {game.name} table takes these types of event: {types}"
                 refusal.detail = f"{refusal.field or 'event'}: {refusal.detail}"
             raise
-        if self.events and self.events[0].seq == 1:
-            rules = decode(_names, self.raw)[0].rules
-            self.names_fees = isinstance(rules, dict) and "fees" in rules
+
+    def names_fees(self) -> bool:
+        """Whether its open gives fees. The decoded event cannot tell those from the defaults."""
+        rules = decode(_names, self.raw)[0].rules
+        return isinstance(rules, dict) and "fees" in rules
 
     def opening(self) -> Open:
         """Decode the events of a table that does not exist yet."""

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 from math import inf
 from time import monotonic
 
-from domain.ledger.players import PlayerAccount, Restriction
+from domain.ledger.players import PlayerAccount
 from domain.refusal import Refusal
+from domain.table.facts import Facts
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
@@ -20,8 +21,8 @@ GOOD_FOR_S = 2
 
 class RoomState:
     def __init__(self, database: Database) -> None:
-        # The players who may not play, and why.
-        self.restricted: dict[str, Restriction] = {}
+        # They say who may not play, and serve every event that needs nothing more.
+        self.facts = Facts()
         self.clock = Clock()
         self.is_citus = False
         self._database = database
@@ -82,7 +83,8 @@ class RoomState:
         self._last_seen = seen[-1] if seen else None
         accounts = self._accounts | {row["player"]: decode_account(row["state"]) for row in rows}
         found = {player: account.restrictions(now) for player, account in accounts.items()}
-        self.restricted = {player: why[0] for player, why in found.items() if why}
-        self._accounts = {player: accounts[player] for player in self.restricted}
+        self.facts = Facts()
+        self.facts.restricted = {player: why[0] for player, why in found.items() if why}
+        self._accounts = {player: accounts[player] for player in self.facts.restricted}
         ends = [account.excluded_until for account in self._accounts.values()]
         self._next_change = min([end for end in ends if end and end > now], default=None)

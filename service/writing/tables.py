@@ -28,19 +28,20 @@ class Tables:
         self._connection = database.connection()
         self._loads: Batcher[list[Span], list[Stored | None]] = Batcher("loads", self._load, len)
 
-    def take_cached(self, drafts: list[Draft]) -> list[Draft]:
-        """Returns those that the cache does not hold as of their first `seq`."""
-        behind = []
+    def take_cached(self, drafts: list[Draft], dry_run: bool) -> tuple[list[Draft], bool]:
+        """Those that are not cached as of their first `seq`, and whether any other needs facts."""
+        behind, has_needs = [], False
         for draft in drafts:
             first = draft.parts[0]
-            stream = None if draft.earlier else self.cache.take(first.table_id, first.first_seq)
-            draft.stream = stream
-            if stream is None or stream.table.next_seq != first.first_seq:
+            if not (dry_run or draft.earlier):
+                draft.stream = self.cache.take(first.table_id, first.first_seq)
+            if draft.stream is None or draft.stream.table.next_seq != first.first_seq:
                 behind.append(draft)
             else:
                 draft.admit()
-                draft.note_needs(stream)
-        return behind
+                draft.note_needs(draft.stream)
+                has_needs |= draft.has_needs
+        return behind, has_needs
 
     async def load(self, drafts: list[Draft]) -> None:
         """Bring each up to its first new event, answering the parts that are stored already."""
@@ -62,7 +63,7 @@ class Tables:
         for _ in range(_MAX_LOOKS):
             wanted = {}
             for draft in drafts:
-                if (stream := draft.stream) is None:
+                if (stream := draft.stream) is None or not draft.has_needs:
                     continue
                 needs = stream.game.history_needed(stream.table, draft.new_events, draft.facts)
                 if stream.table.next_seq == 1:

@@ -1,25 +1,28 @@
 """The way from a request to its commit: prefetch, decide, commit, in one retry loop."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from math import inf
 from operator import attrgetter
+from typing import TypeVar, cast
 
 from msgspec import Raw
 
 from domain.ledger.entries import Command
 from domain.refusal import Refusal
 from service import metrics
-from service.access.roles import Caller
-from service.batcher import Batcher, overloaded
+from service.access.roles import Caller, Role
+from service.batcher import Batcher, give_way, overloaded
 from service.contract.replies import TableReply, TransferReply
 from service.store.connection import Conflict, Database
 from service.store.rows import PlayRows
 from service.store.writes import write_play
 from service.writing.batch import Job
-from service.writing.commands import CommandsJob
+from service.writing.commands import CommandsJob, CommandsRequest
 from service.writing.events import EventsJob
 from service.writing.journal import JournalWriter
+from service.writing.request import TableRequest
 from service.writing.room import RoomState
 from service.writing.tables import Tables
 from service.writing.turns import Turns
@@ -27,10 +30,10 @@ from service.writing.turns import Turns
 ATTEMPTS = 8
 # After so many conflicts, a job gets a batch to itself, where nobody else's can fail it.
 SHARED_ATTEMPTS = 2
-# A part of a request of many tables takes a hundred times its own size while it waits.
+# For each role. A part of a request of many tables takes a hundred times its size as it waits.
 MAX_PARTS_IN_FLIGHT = 20_000
 
-Answer = TableReply | Refusal
+R = TypeVar("R")
 
 
 class Writer:
@@ -44,7 +47,7 @@ class Writer:
             "play", self._commit_play, attrgetter("weight")
         )
         self._play_connection = database.connection()
-        self._parts_in_flight = 0
+        self._parts_in_flight: Counter[Role] = Counter()
 
     async def post_command(
         self, caller: Caller, command: Command, *, dry_run: bool = False
@@ -65,21 +68,9 @@ class Writer:
         """In order, as far as the first that is refused. `file` is an `OpeningFile`'s id."""
         for command in commands:
             caller.require_command(command)
-        replies: list[TransferReply] = []
-        refusal = None
-
-        async def attempt(alone: bool) -> bool:
-            nonlocal refusal
-            job = CommandsJob(commands[len(replies) :], caller.poster, file)
-            await self._book(job, alone, dry_run)
-            if job.refusal is None and len(replies) + len(job.replies) < len(commands) and dry_run:
-                raise Conflict
-            replies.extend(job.replies)
-            refusal = job.refusal
-            return refusal is not None or len(replies) == len(commands)
-
-        await self._retrying(attempt)
-        return replies, refusal
+        request = CommandsRequest(commands, caller.poster, file, dry_run)
+        await self._write(self._try_commands, request, [])
+        return request.replies, request.refusal
 
     async def post_table(
         self,
@@ -90,9 +81,10 @@ class Writer:
         dry_run: bool = False,
         live: bool = False,
     ) -> TableReply:
-        [answer] = await self.post_tables(caller, [(table_id, events)], dry_run=dry_run, live=live)
-        if isinstance(answer, Refusal):
-            raise answer
+        request = TableRequest(caller, [(table_id, events)], dry_run, live, [None])
+        await self._write(self._try_parts, request, [table_id])
+        if type(answer := request.answers[0]) is not TableReply:
+            raise cast(Refusal, answer)
         return answer
 
     async def post_tables(
@@ -102,86 +94,90 @@ class Writer:
         *,
         dry_run: bool = False,
         live: bool = False,
-    ) -> list[Answer]:
+    ) -> list[TableReply | Refusal]:
         """Each part stands or falls alone, and sees what the parts before it did."""
-        if self._parts_in_flight + len(parts) > MAX_PARTS_IN_FLIGHT:
+        if self._parts_in_flight[caller.role] + len(parts) > MAX_PARTS_IN_FLIGHT:
             raise overloaded()
-        answers: dict[int, Answer] = {}
-        self._parts_in_flight += len(parts)
-        turn = self._turns.join([table_id for table_id, _ in parts])
+        request = TableRequest(caller, parts, dry_run, live, [None] * len(parts))
+        self._parts_in_flight[caller.role] += len(parts)
         try:
-            if turn.ahead:
-                await turn.wait()
-            await self._retrying(partial(self._try_parts, caller, parts, answers, dry_run, live))
+            await self._write(self._try_parts, request, [table_id for table_id, _ in parts])
         except Refusal as refusal:
             if refusal.code == "too_many_events":
                 raise
-            return [answers.get(place, refusal) for place in range(len(parts))]
+            return [answer or refusal for answer in request.answers]
+        finally:
+            self._parts_in_flight[caller.role] -= len(parts)
+        return cast("list[TableReply | Refusal]", request.answers)
+
+    async def _write(
+        self, attempt: Callable[[R, bool], Awaitable[bool]], request: R, tables: list[str]
+    ) -> None:
+        """Each attempt starts from the request, and returns whether all of it has its answer."""
+        turn, alone = self._turns.join(tables), False
+        try:
+            if turn.ahead:
+                await turn.wait()
+            for number in range(1, ATTEMPTS + 1):
+                try:
+                    if self._room.is_stale:
+                        await self._room.refresh()
+                    if await attempt(request, alone):
+                        return
+                except Conflict:
+                    metrics.CONFLICTS.inc()
+                    alone |= number >= SHARED_ATTEMPTS
+                except Refusal:
+                    raise
+                except Exception:
+                    # Any job of its batch may be at fault. Only the one that fails alone is.
+                    if alone:
+                        raise
+                    alone = True
+                    self._room.expire()
+            raise Conflict
         finally:
             self._turns.leave(turn)
-            self._parts_in_flight -= len(parts)
-        return [answers[place] for place in range(len(parts))]
 
-    async def _retrying(self, attempt: Callable[[bool], Awaitable[bool]]) -> None:
-        """Each attempt starts from the request, and returns whether all of it has its answer."""
-        alone = False
-        for number in range(1, ATTEMPTS + 1):
-            try:
-                if self._room.is_stale:
-                    await self._room.refresh()
-                if await attempt(alone):
-                    return
-            except Conflict:
-                metrics.CONFLICTS.inc()
-                alone |= number >= SHARED_ATTEMPTS
-            except Refusal:
-                raise
-            except Exception:
-                # Any job of its batch may be at fault. Only the one that fails alone is.
-                if alone:
-                    raise
-                alone = True
-                self._room.expire()
-        raise Conflict
+    async def _try_commands(self, request: CommandsRequest, alone: bool) -> bool:
+        job = CommandsJob(request)
+        await self._book(job, alone, request.dry_run)
+        is_answered = job.refusal is not None or len(job.replies) == len(job.commands)
+        if is_answered or not request.dry_run:
+            request.replies += job.replies
+            request.refusal = job.refusal
+        return is_answered
 
-    async def _try_parts(
-        self,
-        caller: Caller,
-        parts: Sequence[tuple[str, Raw]],
-        answers: dict[int, Answer],
-        dry_run: bool,
-        live: bool,
-        alone: bool,
-    ) -> bool:
-        tables = self._tables
-        asked = [(place, *part) for place, part in enumerate(parts) if place not in answers]
-        job = EventsJob(caller, asked, tables.cache, live)
-        drafts = job.drafts
+    async def _try_parts(self, request: TableRequest, alone: bool) -> bool:
+        tables, dry_run = self._tables, request.dry_run
+        job = EventsJob(request, tables.cache, self._room.facts)
 
-        if behind := drafts if dry_run else tables.take_cached(drafts):
+        # Prefetch.
+        behind, looks_back = tables.take_cached(job.drafts, dry_run)
+        if behind:
             await tables.load(behind)
-        if looking_back := [draft for draft in drafts if draft.has_needs]:
-            await tables.fetch_history(looking_back)
-        await job.fold_early(self._room.restricted)
+        if behind or looks_back:
+            await tables.fetch_history(job.drafts)
 
+        # Decide, and commit.
+        while job.fold_early():
+            await give_way()
         if job.moves_money:
             await self._book(job, alone, dry_run)
         elif job.weight and not dry_run:
             job.weight = inf if alone else job.weight
             await self._play.submit(job)
 
-        if any(isinstance(part.outcome, Refusal) for part, _ in job.steps):
-            await tables.confirm(drafts, dry_run=dry_run)
+        # Answer.
+        for part, _ in job.steps:
+            if type(part.outcome) is not TableReply:
+                await tables.confirm(job.drafts, dry_run=dry_run)
+                break
         if behind:
             await tables.name_stored_entries(behind)
-        if dry_run and any(part.outcome is None for part in job.parts):
-            raise Conflict
         if not dry_run:
-            tables.keep(drafts)
-        for part in job.parts:
-            if part.outcome is not None:
-                answers[part.place] = part.outcome
-        return len(answers) == len(parts)
+            tables.keep(job.drafts)
+        return job.answer(request)
 
     def _book(self, job: Job, alone: bool, dry_run: bool) -> Awaitable[None]:
         job.weight = inf if alone else job.weight
