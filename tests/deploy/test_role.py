@@ -19,7 +19,8 @@ def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
         deployed.limited.run(partial(collusion.keep, currency="VND", **day))
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
-    assert empty == []
+    # Only the owner writes the first. The test of a recovery has the role write the second.
+    assert sorted(empty) == ["clock_corrections", "provisional_refusals"]
 
 
 def test_the_role_can_verify_the_ledger(deployed):

@@ -25,6 +25,8 @@ BUSY = (
     asyncpg.LockNotAvailableError,
     asyncpg.QueryCanceledError,
     asyncpg.InsufficientResourcesError,
+    # A restore has dropped the tables, and not yet made them again.
+    asyncpg.UndefinedTableError,
 )
 # A concurrent transaction won. The second class includes SQLSTATE 40001 and deadlocks.
 CONFLICTS = (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError)
