@@ -30,7 +30,7 @@ CATCH_UP_PER_JOB = 8
 MIN_CATCH_UP = 256
 # How long to go on locking after another instance has written.
 LOCK_FOR_S = 10
-CLOCK_GOOD_FOR_S = 1
+CLOCK_GOOD_FOR = timedelta(seconds=1)
 
 
 class JournalWriter:
@@ -43,7 +43,8 @@ class JournalWriter:
         self._journal: Journal | None = None
         self._last_hash: bytes | None = None
         self._locking_until = -inf
-        self._optimistic_until = -inf
+        # By the wall clock, so that a jump either way ends optimistic locking at once.
+        self._optimistic_from: datetime | None = None
         self._database_clock_ahead = timedelta()
 
     async def dry_run(self, job: Job) -> None:
@@ -58,19 +59,20 @@ class JournalWriter:
         journal, self._journal = self._journal, None
         if journal is not None and len(journal.books.wallets) > MAX_CACHED_WALLETS:
             journal = None
-        if journal is not None and monotonic() < self._optimistic_until:
-            cached = journal
-            batch = await self._connection.run(lambda c: self._optimistically(c, cached, jobs))
+        now, since = datetime.now(UTC), self._optimistic_from
+        if journal is not None and since is not None and since <= now < since + CLOCK_GOOD_FOR:
+            cached, now = journal, now + self._database_clock_ahead
+            batch = await self._connection.run(lambda c: self._optimistically(c, cached, jobs, now))
         else:
             batch = await self._connection.run(lambda c: self._under_lock(c, journal, jobs))
         self._keep(batch)
         return [None] * len(jobs)
 
     async def _optimistically(
-        self, connection: Connection, journal: Journal, jobs: list[Job]
+        self, connection: Connection, journal: Journal, jobs: list[Job], now: datetime
     ) -> Batch:
         """One round trip in place of four."""
-        expected, now = journal.head.hash, datetime.now(UTC) + self._database_clock_ahead
+        expected = journal.head.hash
         batch = await _decide(connection, journal, now, jobs)
         await write_both_if_unmoved(
             connection, batch.play, batch.money, journal.head, expected, now
@@ -84,7 +86,7 @@ class JournalWriter:
             asked = datetime.now(UTC)
             head, now = await stored.lock_head(connection)
             self._room.clock.check(asked, now, head.recorded_at)
-            self._note_lock(head, now - min(max(now, asked), datetime.now(UTC)))
+            self._note_lock(head, asked, now - min(max(now, asked), datetime.now(UTC)))
             if journal is not None and journal.head != head:
                 behind = head.entry - journal.head.entry
                 is_near = behind <= max(MIN_CATCH_UP, CATCH_UP_PER_JOB * len(jobs))
@@ -97,12 +99,12 @@ class JournalWriter:
             )
         return batch
 
-    def _note_lock(self, head: Head, database_clock_ahead: timedelta) -> None:
+    def _note_lock(self, head: Head, asked: datetime, database_clock_ahead: timedelta) -> None:
         now = monotonic()
         if self._last_hash not in (None, head.hash):
             self._locking_until = now + LOCK_FOR_S
         may_skip_lock = now > self._locking_until and not self._room.is_citus
-        self._optimistic_until = now + CLOCK_GOOD_FOR_S if may_skip_lock else -inf
+        self._optimistic_from = asked if may_skip_lock else None
         self._database_clock_ahead = database_clock_ahead
 
     def _keep(self, batch: Batch) -> None:
