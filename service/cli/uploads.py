@@ -70,9 +70,9 @@ def send_file(
         if refused.code != "bad_file":
             raise
         problems = msgspec.convert(refused.problem["rows"], list[Remark])
-        click.echo("\n".join(map(str, problems)), err=True)
         found = count(len(problems), "problem")
-        raise click.ClickException(f"the file has {found}, and nothing was stored") from None
+        lines = [f"the file has {found}, and nothing was stored.", *map(str, problems)]
+        raise click.ClickException("\n".join(lines)) from None
 
 
 def money(amount: int, decimals: int) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from decimal import Decimal
+from functools import cache
 
 from domain.ledger.money import MAX_AMOUNT
 from domain.refusal import Malformed, Refusal
-from domain.text import check_new_id, read_id, read_name
+from domain.text import check_new_id, hidden_in, read_id, read_name
 from service.finance.opening_views import OpeningRow
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import Cell, id_of, phrase_of, says_page, says_total, text_of
@@ -40,6 +41,7 @@ _NAME_OR_ID = ("player", "pemain", "nguoi choi", "member", "thanh vien", "ahli")
 _SURELY_TOTAL = re.compile(
     r"(?i)((grand |sub ?)?totals?|tổng|cộng|jumlah|tong (cong|so|tien))($|[\s:(/])"
 )
+_is_hidden = cache(hidden_in)
 _CLOSING_WORDS = ("closing balance", "so du cuoi", "baki akhir")
 
 
@@ -188,7 +190,9 @@ def _player(cell: Cell) -> str:
 
 
 def _name(cell: Cell) -> str | None:
+    """What cannot be seen, such as the joiner inside an emoji, is no reason to stop a file."""
+    seen = "".join([c for c in text_of(cell) if c.isascii() or c.isspace() or not _is_hidden(c)])
     try:
-        return read_name(text_of(cell)) if cell != "" else None
+        return read_name(seen) if seen.strip() else None
     except Malformed:
         raise BadCell("bad_name") from None

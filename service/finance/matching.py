@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from domain.text import MAX_NOTE_LENGTH
 from service.finance.breaks import Item, Kind
-from service.finance.reading.cells import WORD, phrase_of
+from service.finance.reading.cells import phrase_of
+from service.finance.references import References
 from service.finance.remarks import Remark, printable, remark
 from service.finance.statement_file import Line, StatementFile
 
@@ -56,44 +57,6 @@ class Comparison(Struct):
     seen: dict[int, date] = {}
 
 
-class _References:
-    """Which of the ledger's references and ids a row names."""
-
-    def __init__(self, payments: Iterable[Payment]) -> None:
-        self._keys = {key for payment in payments for key in payment.keys}
-        self._by_words: dict[str, list[str]] = {}
-        self._lengths: dict[str, list[int]] = {}
-        self._is_indexed = False
-
-    def named_by(self, line: Line) -> list[str]:
-        if (reference := line.reference.casefold()) in self._keys:
-            return [reference]
-        if not self._is_indexed:
-            self._index_words()
-        text = f"{line.memo}\n{line.more}".casefold()
-        words, found, taken = WORD.findall(text), [], 0
-        for at, word in enumerate(words):
-            for length in self._lengths.get(word, ()) if at >= taken else ():
-                phrase = " ".join(words[at : at + length])
-                if keys := [key for key in self._by_words.get(phrase, ()) if key in text]:
-                    found += sorted(keys)
-                    taken = at + length
-                    break
-        # A short one, such as 12, is the more likely to be there by chance.
-        return sorted(found, key=len, reverse=True)
-
-    def _index_words(self) -> None:
-        """A reference such as `nap-0012` is several words, which must stand together."""
-        self._is_indexed = True
-        for key in self._keys:
-            if words := WORD.findall(key):
-                self._by_words.setdefault(" ".join(words), []).append(key)
-                lengths = self._lengths.setdefault(words[0], [])
-                if len(words) not in lengths:
-                    lengths.append(len(words))
-                    lengths.sort(reverse=True)
-
-
 def compare(statement: StatementFile, payments: list[Payment], period: Period) -> Comparison:
     """Give it what lies around the period too. A pair counts if either side is in the period."""
     return _Matcher(statement.lines, payments, period).run(statement)
@@ -103,7 +66,7 @@ class _Matcher:
     def __init__(self, lines: list[Line], payments: list[Payment], period: Period) -> None:
         self._period = period
         self._result = Comparison()
-        references = _References(payments)
+        references = References(key for payment in payments for key in payment.keys)
         self._keys = {line.row: references.named_by(line) for line in lines}
         self._all_lines = lines
         # Those that are still unpaired. A row's own reference is surer than a word of its memo.

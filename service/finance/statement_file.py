@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from msgspec import Struct
 
+from service.finance import statement_words as words
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import (
     Cell,
@@ -19,82 +20,9 @@ from service.finance.reading.cells import (
     text_of,
 )
 from service.finance.reading.dates import DateReader
-from service.finance.reading.headings import Vocabulary
 from service.finance.reading.options import StatementOptions
 from service.finance.reading.table import BadRow, read_table
 from service.finance.remarks import BadCell, Remark, remark
-
-_MONEY = ("amount", "debit", "credit")
-
-
-def _suffices(roles: Collection[str]) -> bool:
-    return any(r in roles for r in _MONEY) and any(
-        r in roles for r in ("reference", "memo", "date")
-    )
-
-
-_VOCABULARY = Vocabulary(
-    {
-        "date": "ngày giao dịch, ngày gd, thời gian giao dịch, thời gian gd, ngày giờ giao dịch, "
-        "transaction date, trans date, txn date, tnx date, tarikh transaksi, tarikh urus niaga, "
-        "thời gian thanh toán, ngày thanh toán, payment date, paid at, ngày, date, tarikh, "
-        "thời gian, ngày giờ, date time, datetime, transaction time, timestamp, created, "
-        "created at, created date, created date iso, thời gian tạo, ngày tạo, entry date, "
-        "tarikh masuk, ngày hạch toán, posting date, booking date, accounting date, "
-        "ngày hiệu lực, value date, effective date, tarikh nilai, time, at, day, masa",
-        "reference": "mã gd merchant, merchant reference, reference, reference no, "
-        "reference number, reference id, ref, ref no, số tham chiếu, mã tham chiếu, tham chiếu, "
-        "rujukan, no rujukan, nombor rujukan, source id, external id, mã giao dịch, mã gd, "
-        "số giao dịch, số gd, số bút toán, bút toán, transaction id, transaction no, "
-        "transaction reference, trans id, txn id, id transaksi, no transaksi, số ct, số chứng từ, "
-        "doc no, mã gd zalopay, mã đơn hàng, order id, payment id, balance transaction id, id",
-        "memo": "nội dung, nội dung giao dịch, nội dung chi tiết, nội dung chuyển khoản, "
-        "nội dung thanh toán, diễn giải, mô tả, chi tiết giao dịch, chi tiết, description, "
-        "transaction description, transactions in detail, transaction details, details, memo, "
-        "narrative, narration, particulars, keterangan, butiran, butiran transaksi, "
-        "butir urusniaga, perihal, huraian, lời nhắn, ghi chú, content, message, note, notes, "
-        "remarks, remark, catatan",
-        "amount": "gross, gross amount, số tiền giao dịch, số tiền gd, transaction amount, "
-        "jumlah transaksi, jumlah urusniaga, amaun transaksi, amount, số tiền, amaun, jumlah, "
-        "số tiền thanh toán, giá trị giao dịch",
-        "debit": "số tiền ghi nợ, ghi nợ, phát sinh nợ, ps nợ, nợ tktt, debit, debit amount, "
-        "debits, tiền ra, số tiền rút, số tiền chi, money out, paid out, withdrawal, withdrawals, "
-        "withdrawal amount, wang keluar, pengeluaran, amaun debit, nợ, chi, dr, keluar",
-        "credit": "số tiền ghi có, ghi có, phát sinh có, ps có, có tktt, credit, credit amount, "
-        "credits, kredit, tiền vào, số tiền gửi, số tiền thu, money in, paid in, deposit, "
-        "deposits, deposit amount, wang masuk, amaun kredit, có, thu, cr, masuk",
-        "direction": "debit or credit, credit or debit, debit credit, credit debit, debit kredit, "
-        "dr cr, cr dr, d c, nợ có, ghi nợ ghi có, thu chi, direction, in out, thay đổi",
-        "refund": "số tiền hoàn trả, số tiền hoàn, số tiền đã hoàn, hoàn tiền, amount refunded, "
-        "refunded amount, refund amount, refund, refunded, bayaran balik",
-        "status": "trạng thái gd, trạng thái giao dịch, trạng thái, tình trạng, "
-        "transaction status, payment status, status transaksi, status",
-        "kind": "line type, reporting category, type, transaction type, loại giao dịch, loại gd, "
-        "loại, jenis, jenis transaksi",
-        "currency": "currency, loại tiền, tiền tệ, đơn vị tiền tệ, mata wang, ccy",
-    },
-    suffices=_suffices,
-    options="--date-column, --reference-column, --amount-column",
-    ids=("reference",),
-)
-
-_PAID = re.compile(
-    r"((gd|giao dich|thanh toan) )?(thanh cong|hoan thanh|hoan tat)|da thanh toan|da doi soat"
-    r"|success|successful|succeeded|completed?|paid|settled|posted|captured|available|ok"
-    r"|berjaya|selesai|dibayar"
-)
-# Quick to rule out, where nearly every row is a payment.
-_SUMMARY_WORD = re.compile(r"(?i)balance|baki|s\S+ d|t\Sng|total|jumlah")
-_TOTALS = ("total", "grand total", "tong", "tong cong", "tong so", "jumlah")
-_REFUNDED = re.compile(r".*\b(hoan tien|hoan tra|da hoan|refund).*")
-_FEE = re.compile(
-    r"(\w+ ){0,2}(fees?|vat|tax|sst)( reversal)?|((thu )?phi|thue|caj|cukai|yuran)( \w+){0,2}"
-)
-_IN = "credit, cr, c, kredit, có, ghi có, thu, in, masuk, deposit, nạp, nạp tiền, tiền vào"
-_OUT = "debit, dr, d, nợ, ghi nợ, chi, out, keluar, withdrawal, rút, rút tiền, tiền ra, pengeluaran"
-_SIGN_OF = {
-    phrase_of(word): sign for sign, all_ in ((1, _IN), (-1, _OUT)) for word in all_.split(",")
-}
 
 
 class Line(Struct, gc=False):
@@ -123,9 +51,9 @@ class StatementFile:
         usual: StatementOptions,
         near: date | None = None,
     ) -> None:
-        self._table = table = read_table(data, _VOCABULARY, options, usual.columns)
+        self._table = table = read_table(data, words.VOCABULARY, options, usual.columns)
         heading = table.heading
-        twins = {role: at for role, at in heading.twins.items() if role in (*_MONEY, "date")}
+        twins = {role: at for role, at in heading.twins.items() if role in (*words.MONEY, "date")}
         heading._replace(twins=twins).check_twins()
         self.lines: list[Line] = []
         self.passed_over: list[tuple[Remark, Line | None]] = []
@@ -150,7 +78,7 @@ class StatementFile:
         self._paid = phrase_of(options.paid_status or usual.paid_status or "")
         self._kinds = table.columns("kind")
         self._spares = table.columns("reference")[1:] + table.columns("memo")[1:]
-        self._cells = {role: table.column(role) for role in _VOCABULARY.headings}
+        self._cells = {role: table.column(role) for role in words.VOCABULARY.headings}
         self._last = max(table.last_where(role, bool) for role in ("date", "reference"))
         self._debits: list[Line] = []
         for index in range(len(table.numbers)):
@@ -206,10 +134,12 @@ class StatementFile:
         if (currency := cells["currency"][index]) and not self._amounts.is_currency(currency):
             return remark("other_currency", value=currency)
         if cells["status"][index] and (status := phrase_of(cells["status"][index])):
-            is_refunded = _REFUNDED.fullmatch(status) and "refund" in self._table.cells
-            if not (status == self._paid or _PAID.fullmatch(status) or is_refunded):
+            is_refunded = words.REFUNDED.fullmatch(status) and "refund" in self._table.cells
+            if not (status == self._paid or words.PAID.fullmatch(status) or is_refunded):
                 return remark("not_paid", value=cells["status"][index])
-        if self._kinds and any(_FEE.fullmatch(phrase_of(kinds[index])) for kinds in self._kinds):
+        if self._kinds and any(
+            words.FEE.fullmatch(phrase_of(kinds[index])) for kinds in self._kinds
+        ):
             return remark("provider_fee")
         return None
 
@@ -217,8 +147,8 @@ class StatementFile:
         cells, label = self._cells, self._table.labels[index]
         reference, memo = cells["reference"][index], cells["memo"][index]
         if day is not None:
-            is_likely = not reference and bool(_SUMMARY_WORD.search(str(memo)))
-            return is_likely and (says_balance(memo) or phrase_of(memo) in _TOTALS)
+            is_likely = not reference and bool(words.SUMMARY_WORD.search(str(memo)))
+            return is_likely and (says_balance(memo) or phrase_of(memo) in words.TOTALS)
         # A row that has a reference is a payment, whatever its memo says.
         is_payment = any(map(str.isdigit, text_of(reference).partition("(")[0]))
         texts = {cells["date"][index], label, reference, memo}
@@ -258,7 +188,11 @@ class StatementFile:
                 raise BadRow(table.locate(remark("amount_missing"), index, self._money[0]))
             self._pass_over(row, "no_amount")
             return
-        if self.has_bare_fees and amount < 0 and _FEE.fullmatch(phrase_of(cells["memo"][index])):
+        if (
+            self.has_bare_fees
+            and amount < 0
+            and words.FEE.fullmatch(phrase_of(cells["memo"][index]))
+        ):
             self.passed_over.append((remark("provider_fee").at(row), self._sketch(index)))
             return
         refund = 0
@@ -281,7 +215,9 @@ class StatementFile:
             return self._table.read(index, "direction", _direction)
         if self._amounts.has_signs:
             return None
-        return next(filter(None, (_SIGN_OF.get(phrase_of(k[index])) for k in self._kinds)), None)
+        return next(
+            filter(None, (words.SIGN_OF.get(phrase_of(k[index])) for k in self._kinds)), None
+        )
 
     def _sketch(self, index: int) -> Line:
         """As much of a row that is passed over as can be read."""
@@ -306,6 +242,6 @@ def _sums_up(cell: Cell) -> bool:
 
 
 def _direction(cell: Cell) -> int:
-    if sign := _SIGN_OF.get(phrase_of(cell)) or {"+": 1, "-": -1}.get(text_of(cell)):
+    if sign := words.SIGN_OF.get(phrase_of(cell)) or {"+": 1, "-": -1}.get(text_of(cell)):
         return sign
     raise BadCell("not_a_direction", value=text_of(cell))

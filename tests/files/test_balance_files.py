@@ -52,6 +52,7 @@ FORMS = {
     "English, reversed": as_csv([row[::-1] for row in [["user_id", "Player", "balance"], *ROWS]]),
     "off the corner": as_xlsx([[], *(["", "", *row] for row in CLEAN)]),
     "behind a sheet of notes": as_xlsx([["Read me"]], CLEAN),
+    "a joiner in a name": as_csv([*CLEAN[:-1], ["tong", "Tống\u200d ", "-50.000"]]),
     "guarded": as_csv([HEADING, ['="007"', *ROWS[0][1:]], *ROWS[1:]]),
     "zeros by format": as_xlsx([HEADING, [7, *ROWS[0][1:]], *ROWS[1:]], formats={"A2": "000"}),
 }
