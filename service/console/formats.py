@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from babel import Locale, dates, numbers
 
+from domain.ledger.fees import WHOLE_BPS
 from domain.ledger.money import MAX_AMOUNT
 from domain.refusal import Refusal
 from service.currencies import ISO_DECIMALS, decimals
@@ -30,7 +31,7 @@ class Formats:
 
     def money(self, amount: int, currency: str, signed: bool = False) -> str:
         if currency not in ISO_DECIMALS:
-            return f"{self.number(amount, signed)}\N{NO-BREAK SPACE}{currency}"
+            return f"{self.amount(amount, currency, signed)}\N{NO-BREAK SPACE}{currency}"
         units = Decimal(abs(amount)).scaleb(-decimals(currency))
         pattern = copy(self._locale.currency_formats["standard"])
         pattern.frac_prec = (decimals(currency),) * 2
@@ -75,7 +76,9 @@ class Formats:
         return dates.format_timedelta(since, threshold=1, add_direction=True, locale=self._locale)
 
 
-def read_amount(text: str, currency: str, locale: Locale, field: str = "amount") -> int:
+def read_amount(
+    text: str, currency: str, locale: Locale, field: str = "amount", least: int = 1
+) -> int:
     """As the language writes it, or as the other does where that cannot be misread.
 
     So `1.000` in English is refused, and never taken for one đồng or for a thousand.
@@ -93,12 +96,24 @@ def read_amount(text: str, currency: str, locale: Locale, field: str = "amount")
             except numbers.NumberFormatError:
                 continue
             amount = int(units.scaleb(decimals(currency)))
-            if -int(units.as_tuple().exponent) <= decimals(currency) and 0 < amount <= MAX_AMOUNT:
+            if (
+                -int(units.as_tuple().exponent) <= decimals(currency)
+                and least <= amount <= MAX_AMOUNT
+            ):
                 return amount
             break
     example = Formats(locale, UTC).amount(5_000_000, currency)
     detail = f"{text[:40]!r} is not an amount; write it like {example}"
     raise Refusal("invalid_amount", detail, field=field, values={"example": example})
+
+
+def read_rate(text: str, field: str) -> int:
+    """A percentage, in basis points. It has no thousands, so either decimal mark will do."""
+    if found := re.fullmatch(r"([0-9]{1,3}(?:[.,][0-9]{1,2})?) ?%?", text):
+        bps = int(Decimal(found[1].replace(",", ".")).scaleb(2))
+        if bps <= WHOLE_BPS:
+            return bps
+    raise Refusal("invalid_rate", f"{text[:40]!r} is not a percentage", field=field)
 
 
 def _sign(value: int, signed: bool) -> str:

@@ -17,7 +17,7 @@ YEAR_S = 365 * 24 * 3600
 MAX_LOCATION = 3_000
 
 # Parameters that ask for something once, and that no link repeats.
-_ONCE = ("lang", "format")
+_ONCE = ("lang", "format", "posted")
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "

@@ -5,14 +5,16 @@ from litestar.di import Provide
 from litestar.types import ControllerRouterHandler
 
 from service.console import files, sign_in
-from service.console.actions import adjust, host_rescue, rescue, reverse
+from service.console.actions import commands, host_rescue, naming, policy, rescue
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
 from service.console.views import (
+    books,
     collusion,
     journal,
     opening,
     players,
+    queues,
     reconciling,
     reports,
     search,
@@ -26,14 +28,17 @@ HANDLERS: list[ControllerRouterHandler] = [
     sign_in.sign_out,
     files.docs,
     files.static,
-    adjust.adjust,
+    naming.rename,
     rescue.rescue,
     host_rescue.rescue_server,
-    reverse.reverse,
     collusion.pairs,
+    *books.HANDLERS,
+    *commands.HANDLERS,
     *journal.HANDLERS,
     *opening.HANDLERS,
     *players.HANDLERS,
+    *policy.HANDLERS,
+    *queues.HANDLERS,
     *reconciling.HANDLERS,
     *reports.HANDLERS,
     *scorekeeper.HANDLERS,

@@ -5,8 +5,10 @@ from pathlib import Path
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+import msgspec
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from service.console.actions.catalogue import ACTIONS
 from service.console.formats import Formats
 from service.console.languages import LOCALES, NAMES, translations
 from service.console.refusals import in_words
@@ -50,6 +52,9 @@ def environment(language: str, zone: ZoneInfo) -> Environment:
         return messages.get(english, english) if english else code
 
     jinja.filters["word"] = word
+    jinja.filters["translated"] = lambda english: messages.get(english, english)
+    jinja.filters["builtins"] = msgspec.to_builtins
     jinja.filters["in_words"] = lambda refusal, own: in_words(refusal, own, messages, formats)
     jinja.globals |= {"language": language, "language_names": NAMES, "url": url, "zone": zone}
+    jinja.globals["actions"] = ACTIONS
     return jinja

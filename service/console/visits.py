@@ -1,9 +1,11 @@
 """A signed-in person's request."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
+from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
 from service.access.keys import key_hash
 from service.access.roles import Caller
@@ -11,6 +13,8 @@ from service.api.auth import check_csrf, session_of
 from service.api.parameters import Parameter
 from service.api.quotas import admit, begin_read
 from service.console.pages import AnyRequest, Page, render
+from service.queries.entry_views import EntryView
+from service.queries.names import names_of
 from service.store.connection import Database
 from service.wiring import Ledger
 
@@ -25,6 +29,10 @@ class Visit:
     session: str
     # What was wrong with the filters. The page is shown all the same, with these above it.
     mistakes: list[Refusal] = field(default_factory=list)
+    # By filter: the players whom its text could mean, when it is nobody's id.
+    meant: dict[str, list[str]] = field(default_factory=dict)
+    # By id. A page shows these beside its players.
+    display_names: dict[str, str] = field(default_factory=dict)
 
     @property
     def database(self) -> Database:
@@ -33,8 +41,23 @@ class Visit:
     def page(self, template: str, /, **context: Any) -> Page:
         context.setdefault("status", 400 if self.mistakes else 200)
         return render(
-            self.request, template, may=self.caller.may, mistakes=self.mistakes, **context
+            self.request,
+            template,
+            may=self.caller.may,
+            mistakes=self.mistakes,
+            meant=self.meant,
+            display_names=self.display_names,
+            posted=self.asked("posted", Ordinal),
+            **context,
         )
+
+    async def learn_names(self, players: Iterable[str | None]) -> None:
+        """A key that may not see names learns none."""
+        self.display_names.update(await names_of(self.database, self.caller, players))
+
+    async def learn_names_in(self, entries: Sequence[EntryView]) -> None:
+        posted_to = [p.player for entry in entries for p in entry.postings + entry.proposed]
+        await self.learn_names(posted_to + [getattr(e.control, "player", None) for e in entries])
 
     def asked(self, name: str, kind: Any) -> Any:
         """A parameter, read as the API reads it. A form sends the fields left blank, too."""

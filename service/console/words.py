@@ -60,10 +60,11 @@ _SHARED = {
         "review": N_("Review"),
         "policy": N_("Policy"),
         "correct_clock": N_("Clock corrected"),
+        # All that a dashboard is told of any control.
+        "control": N_("Control"),
     },
     # What made an entry of a table.
     "type": {
-        "reversal": N_("Reversal"),
         "open": N_("Table opened"),
         "join": N_("Buy-in"),
         "top_up": N_("Top-up"),
@@ -93,6 +94,7 @@ _SHARED = {
         "correction": N_("Correction"),
         "custom_fees": N_("Custom fees"),
         "stale_table": N_("Stale table"),
+        "stale_withdrawal": N_("Pending for over a day"),
         "rescue": N_("Rescued round"),
         "late_opening": N_("Late opening balance"),
         "lookalike": N_("Lookalike id"),
@@ -107,6 +109,7 @@ _SHARED = {
         "excluded": N_("Excluded"),
         "closed": N_("Closed"),
     },
+    "review": {"open": N_("Not reviewed"), "reviewed": N_("Reviewed")},
     "waits": {"pending": N_("Pending"), "awaiting_approval": N_("Awaits approval")},
     "limit": {"deposit": N_("Deposit limit"), "loss": N_("Loss limit")},
     "period": {"day": N_("Each day"), "week": N_("Each week"), "month": N_("Each month")},

@@ -1,5 +1,6 @@
 """A player's account: their status, what they may still do, and the controls that made it so."""
 
+from collections.abc import Collection
 from datetime import UTC, datetime
 from typing import Annotated
 
@@ -11,8 +12,9 @@ from domain.ledger.limits import left_of
 from domain.ledger.money import DEFAULT_CURRENCY, Ordinal
 from domain.ledger.needs import Needs
 from domain.ledger.players import Allowance, Limit, Restriction, Status
+from service.access.roles import Caller
 from service.facts.books import open_journal, prefetch
-from service.projections.records import decode_entry
+from service.projections.records import decode_account, decode_entry
 from service.queries.balances import no_such_player
 from service.queries.entry_views import EntryView, view_of
 from service.queries.paging import PageQuery, page
@@ -80,6 +82,16 @@ async def account(database: Database, player: str, query: AccountQuery) -> Accou
         )
 
     return await database.read(read)
+
+
+async def restricted(
+    database: Database, caller: Caller, wanted: Collection[str]
+) -> dict[str, list[Restriction]]:
+    """By id, what holds now. It is empty for a key that may not read accounts."""
+    if not wanted or not caller.may("read accounts"):
+        return {}
+    rows, now = await database.read(lambda c: players.accounts(c, wanted)), datetime.now(UTC)
+    return {player: decode_account(state).restrictions(now) for player, _, state in rows if state}
 
 
 async def _books_of(connection: Connection, player: str) -> tuple[Books, datetime]:

@@ -27,6 +27,9 @@ from service.store.journal import EntryFilter, StoredEntry
 from service.store.rows import MOVEMENTS
 
 Bps = Annotated[int, Meta(ge=0, le=10_000)]
+Side = Annotated[
+    Literal["debit", "credit"], Meta(description="Postings that lower a balance, or raise it.")
+]
 if TYPE_CHECKING:
     Movement = str
 else:
@@ -43,6 +46,7 @@ _FILTERS = (
     "player",
     "movement",
     "account",
+    "side",
     "game",
     "fee_bps",
     "key",
@@ -56,6 +60,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
     player: Id | None = None
     movement: Movement | None = None
     account: Account | None = None
+    side: Side | None = None
     game: GameName | None = None
     fee_bps: Annotated[Bps, Meta(description="Rounds settled at this rate.")] | None = None
     key: Annotated[Ordinal, Meta(description="The id of the key that posted.")] | None = None
@@ -70,7 +75,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
         if self.key not in (None, view.key):
             return False
         controlled = getattr(view.control, "player", None)
-        if self.movement is None and self.account is None and self.player in (None, controlled):
+        if not (self.movement or self.account or self.side) and self.player in (None, controlled):
             return True
         return any(map(self._matches, view.postings))
 
@@ -86,6 +91,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
         return (
             self.player in (None, posting.player)
             and self.account in (None, posting.account)
+            and self.side in (None, "credit" if posting.amount > 0 else "debit")
             and self.movement in (None, MOVEMENT_OF.get(posting.reason))
         )
 

@@ -75,6 +75,24 @@ async def seated_players(database: Database, prefix: str, limit: int) -> list[st
     return await database.read(partial(player_tables.players, prefix=prefix, limit=limit))
 
 
+async def tables_of(
+    database: Database,
+    player: str,
+    start: datetime | None,
+    end: datetime | None,
+    up_to: tuple[datetime, str] | None,
+) -> AsyncIterator[Record]:
+    """Those in use between the two times, the latest opened first, from `up_to` down."""
+    read = partial(player_tables.latest_first, player=player, start=start, end=end)
+    while True:
+        tables = await database.read(partial(read, up_to=up_to, limit=TABLES_PER_READ + 1))
+        for table in tables[:TABLES_PER_READ]:
+            yield table
+        if len(tables) <= TABLES_PER_READ:
+            return
+        up_to = (tables[-1]["opened_at"], tables[-1]["table_id"])
+
+
 def _is_wanted(played: Played, player: str, query: PlayedQuery) -> bool:
     return (
         player in played.result.net
@@ -88,17 +106,11 @@ async def _tables(
 ) -> AsyncIterator[tuple[Record, int]]:
     """Each with the highest of its rounds that is still to be read."""
     position = query.position(Position)
-    read = partial(player_tables.latest_first, player=player, start=query.from_, end=query.to)
-    while True:
-        up_to = position and position[:2]
-        tables = await database.read(partial(read, up_to=up_to, limit=TABLES_PER_READ))
-        for table in tables:
-            last = await database.read(partial(streams.last_round, table_id=table["table_id"]))
-            is_begun = position and position[1] == table["table_id"]
-            yield table, min(last, position[2]) if is_begun else last
-        if len(tables) < TABLES_PER_READ:
-            return
-        position = (tables[-1]["opened_at"], tables[-1]["table_id"], 0)
+    up_to = position and position[:2]
+    async for table in tables_of(database, player, query.from_, query.to, up_to):
+        last = await database.read(partial(streams.last_round, table_id=table["table_id"]))
+        is_begun = position and position[1] == table["table_id"]
+        yield table, min(last, position[2]) if is_begun else last
 
 
 async def _stretch(database: Database, table: Record, last: int) -> list[Played]:

@@ -22,6 +22,20 @@ def hidden_fields(reply):
     return {name: unescape(value) for name, value in found}
 
 
+def submit(visitor, address, **fields):
+    return visitor.post(address, data=hidden_fields(visitor.get(address)) | fields)
+
+
+def confirm(visitor, address, preview):
+    return visitor.post(address, data=hidden_fields(preview) | {"step": "confirm"})
+
+
+def changes_in(html):
+    """The signed figures of a page in English, in a currency with no decimals."""
+    found = re.findall(r'<span class="figure \w+">([−+]?)₫?([\d,]+)', html)
+    return [int(digits.replace(",", "")) * (-1 if sign == "−" else 1) for sign, digits in found]
+
+
 def round_in_progress(service, table=None, an=None, binh=None):
     """Bình has eaten a cạ of nhị and thrown a nhị, and so is báo. An has drawn a winning card."""
     table, an, binh = table or unique("bàn"), an or unique("An"), binh or unique("Bình")

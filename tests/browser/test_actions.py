@@ -2,7 +2,7 @@ import pytest
 from playwright.async_api import expect
 
 from service.console.templating import url
-from tests.browser.given import hidden_fields, round_in_progress, settle, signed_in
+from tests.browser.given import confirm, hidden_fields, round_in_progress, settle, signed_in, submit
 from tests.client import refused, unique
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -11,14 +11,6 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 @pytest.fixture(scope="module")
 def finance(shared):
     return signed_in(shared)
-
-
-def submit(visitor, address, **fields):
-    return visitor.post(address, data=hidden_fields(visitor.get(address)) | fields)
-
-
-def confirm(visitor, address, preview):
-    return visitor.post(address, data=hidden_fields(preview) | {"step": "confirm"})
 
 
 async def test_an_adjustment_is_previewed_and_can_be_changed_before_it_is_posted(shared, visit):

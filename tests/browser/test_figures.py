@@ -9,7 +9,7 @@ from playwright.async_api import expect
 
 from service.console.templating import url
 from service.queries.ranges import MAX_SIFTED
-from tests.browser.given import post, signed_in
+from tests.browser.given import changes_in, post, signed_in
 from tests.client import numbered, ok, unique
 from tests.finance import past
 from tests.finance.reading import csv_rows, own_currency
@@ -21,10 +21,6 @@ FIGURE = re.compile(r'<a href="(/journal\?[^"]+)">([−+]?[\d,]+)(?:\xa0[A-Z]+)?
 
 def number(text):
     return int(text.replace("−", "-").replace(",", ""))
-
-
-def total_of(pattern, html):
-    return sum(map(number, re.findall(pattern, html)))
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +50,7 @@ async def test_every_figure_leads_to_entries_that_add_up_to_it(shared, room):
     (currency, an, table), finance = room, signed_in(shared)
     pages = [url(path, currency=currency) for path in ("/", "/reports/daily", "/reports/fees")]
     pages += [url("/player", id=an, currency=currency), url("/table", id=table)]
+    pages += [url("/reports/general-ledger", currency=currency)]
     figures = {
         unescape(address): number(text)
         for page in pages
@@ -62,12 +59,26 @@ async def test_every_figure_leads_to_entries_that_add_up_to_it(shared, room):
     assert len(figures) > 25 and any(v for k, v in figures.items() if "account=adjustments" in k)
     for address, figure in figures.items():
         head, _, entries = finance.get(address).text.partition('<ol class="entries">')
-        signed = r'<span class="figure \w+">([−+]?[\d,]+)'
-        assert total_of(signed, head) == total_of(signed, entries) == figure, address
+        if "side=debit" in address:
+            figure = -figure
+        assert sum(changes_in(head)) == sum(changes_in(entries)) == figure, address
         *rows, last = csv_rows(finance.get(f"{address}&format=csv", follow_redirects=True).content)
         assert sum(int(row["counted"] or 0) for row in rows) == int(last["counted"]) == figure
     for page in (url("/journal", currency=currency), pages[3]):
         assert "Taken back by" in finance.get(page).text
+
+
+async def test_a_players_net_and_standing_lead_to_entries_that_add_up_to_them(shared, room):
+    (currency, an, table), finance = room, signed_in(shared)
+    for page, rounds in (
+        (url("/player", id=an, currency=currency), 6),
+        (url("/table", id=table), 3),
+    ):
+        link = rf'href="(/net\?player={an}[^"]+)">(.*?)</a>'
+        [(address, shown)] = re.findall(link, finance.get(page).text)
+        total, *lines = changes_in(finance.get(unescape(address)).text)
+        assert [total] == [sum(lines)] == changes_in(shown) != [0]
+        assert len(lines) == rounds
 
 
 async def test_a_settlement_is_found_under_more_entries_than_one_read_sifts(database, serve):

@@ -10,8 +10,8 @@ from service.access.roles import ROLES
 from service.console.games import VIEWS
 from service.console.templating import url
 from service.simulate.evening import STYLES, Evening
-from tests.browser.given import round_in_progress, settle, signed_in
-from tests.client import Client, unique
+from tests.browser.given import changes_in, round_in_progress, settle, signed_in
+from tests.client import Client, ok, unique
 
 READERS = {"game", "finance", "dashboard", "admin"}
 FINANCE = {"finance", "admin"}
@@ -22,6 +22,8 @@ def pages(shared):
     """Each address, with the roles that may see it."""
     table, an, _ = round_in_progress(shared)
     settle(shared, table, an)
+    shared.api.deposit(an, 5)
+    ok(shared.api.transfer("withdrawal", player=an, amount=5, pending=True))
     return {
         "/players": READERS | {"cashier"},
         url("/player", id=an): READERS | {"cashier"},
@@ -40,6 +42,16 @@ def pages(shared):
         url("/adjust", player=an): FINANCE,
         "/reverse?entry=1": FINANCE,
         url("/rescue", table=table): FINANCE,
+        url("/net", player=an): FINANCE | {"dashboard"},
+        "/reports/general-ledger?last=2026-01-31": FINANCE,
+        "/reports/balances": FINANCE,
+        "/withdrawals": FINANCE | {"cashier"},
+        "/approvals": FINANCE,
+        "/policy": FINANCE | {"cashier", "game"},
+        "/policy/rules": {"admin"},
+        url("/name", player=an): FINANCE | {"cashier"},
+        url("/freeze", player=an): FINANCE,
+        url("/allow", player=an): {"cashier", "admin"},
     }
 
 
@@ -95,6 +107,11 @@ def test_whatever_bots_get_up_to_can_be_shown(shared, style, score_only):
     for played in shared.api.every(f"/v1/tables/{table}/rounds"):
         shown = visitor.get(url("/round", table=table, n=played["round"])).text
         assert all(f"₫{abs(net):,}<" in shown for net in played["net"].values())
+    for player, net in shared.api.read(f"/v1/tables/{table}")["standings"].items():
+        for where in () if score_only else (table, None):
+            page = visitor.get(url("/net", player=player, table=where)).text
+            total, *lines = changes_in(page)
+            assert total == sum(lines) == net
 
 
 def test_every_game_has_a_view():
@@ -104,7 +121,8 @@ def test_every_game_has_a_view():
 def test_an_empty_ledger_has_pages_too(fresh):
     visitor = signed_in(fresh)
     assert "No table is open." in visitor.get("/").text
-    for address in ("players", "tables", "journal", "search", "reports/daily", "reports/fees"):
+    reports = [f"reports/{name}" for name in ("daily", "fees", "general-ledger", "balances")]
+    for address in ("players", "tables", "journal", "search", "approvals", "policy", *reports):
         assert visitor.get(f"/{address}").status_code == 200
 
 
@@ -120,6 +138,11 @@ def test_an_empty_ledger_has_pages_too(fresh):
         ("/reports/fees?first=2027-02-02&last=2027-02-01", 400),
         ("/reports/fees?last=0001-01-01", 200),
         ("/reports/daily?first=9999-12-31", 200),
+        ("/reports/general-ledger?last=0001-01-01", 200),
+        ("/reports/balances?last=9999-12-31", 200),
+        ("/checkpoint?last=9999-12-31", 400),
+        ("/players?q=a%00", 400),
+        ("/approve?transfer=nothing-at-all", 404),
         ("/tables?status=lost", 400),
         ("/static/%00", 404),
         ("/static/..%2Fsite.py", 404),

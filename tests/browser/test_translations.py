@@ -36,7 +36,7 @@ def test_every_code_of_the_ledger_has_a_word():
         "reason": get_args(Reason),
         "flag": KINDS,
         "movement": MOVEMENTS,
-        "command": [command.__struct_config__.tag for command in get_args(Command)],
+        "command": ["control"] + [each.__struct_config__.tag for each in get_args(Command)],
     }
     assert {kind: set(words.WORDS[kind]) for kind in codes} == {k: set(v) for k, v in codes.items()}
 

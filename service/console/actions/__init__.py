@@ -1,1 +1,1 @@
-"""What people do to the ledger: a file for each action, on the steps in `flow.py`."""
+"""What people do to the ledger, on the steps in `flow.py`."""

@@ -25,6 +25,7 @@ class Preview(Struct):
     postings: Sequence[Posting | PostingView] = ()
     # Whatever else the action's template shows of the effect.
     details: Any = None
+    awaits_approval: bool = False
 
 
 async def act(
@@ -33,11 +34,13 @@ async def act(
     preview: Callable[[Form], Awaitable[Preview]],
     confirm: Callable[[Visit, bytes], Awaitable[str]],
     wordings: Mapping[str, str] | None = None,
+    initial: Mapping[str, str] | None = None,
     **context: Any,
 ) -> Page:
     """`preview` stores nothing. `confirm` posts its request, and returns the address to go to.
 
     `wordings` are this action's own sentences for refusals, by code. See `refusals.py`.
+    `initial` is what the form holds before anything is typed.
     """
     form = await Form.of(visit)
     step, request = form.fields.pop("step", None), form.fields.pop("request", "")
@@ -53,6 +56,7 @@ async def act(
         # It may have gone through. Only the same request is safe to offer again.
         effect = Preview(request)
     if status < 500 and (posted := await _posted_by(visit, form)):
+        await visit.learn_names_in([posted])
         return visit.page("actions/posted.html", entry=posted)
     if step == "confirm" and status == REFUSED:
         form.renew()
@@ -60,7 +64,7 @@ async def act(
         template,
         status=status,
         form=form,
-        fields=form.fields,
+        fields=form.fields if visit.request.method == "POST" else initial or {},
         effect=effect,
         refusal=refusal,
         wordings=wordings,

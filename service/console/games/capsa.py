@@ -49,6 +49,7 @@ WORDS = {
     },
     # Apart from the terms, since a house may call its own special `double` or `pair`.
     "special": _SPECIALS,
+    "won_with capsa": _SPECIALS,
     "suit": {"s": N_("spades"), "h": N_("hearts"), "d": N_("diamonds"), "c": N_("clubs")},
     "rule": {
         "bonuses": N_("Bonuses"),

@@ -14,6 +14,7 @@ WORDS = {
     | CUOC_NAMES
     | OPTIONAL_NAMES
     | {"diem": "điểm", "dich": "dịch", "ga": "gà"},
+    "won_with chan": CUOC_NAMES | OPTIONAL_NAMES,
     "cause": {"ante": N_("ante"), "chiu": "chíu", "nhai": "nhái"},
     "phase": {"playing": N_("In play"), "claimed": N_("Ù claimed"), "called": N_("Call made")},
     "outcome": {

@@ -35,6 +35,7 @@ async def pairs(visit: Visit) -> Page:
         **scope["days"].moments(visit.ledger.zone),
     )
     report = await collusion(visit.database, query)
+    await visit.learn_names(p for pair in report.items for p in (pair.loser, pair.winner))
     return visit.page(
         "reports/collusion.html", report=report, signs=SIGNS, high_score=HIGH_SCORE, **scope
     )

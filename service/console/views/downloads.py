@@ -15,6 +15,6 @@ FileFormat = Literal["csv", "xlsx"]
 def download_asked(visit: Visit, path: str, /, **query: object) -> Page | None:
     """Call it after reading the filters: if one is wrong, the page is shown, and says so."""
     extension = visit.asked("format", FileFormat)
-    if extension is None or visit.mistakes:
+    if extension is None or visit.mistakes or any(len(p) > 1 for p in visit.meant.values()):
         return None
     return redirect(url(path, format=extension, **query))

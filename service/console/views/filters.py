@@ -1,15 +1,19 @@
-"""The choices that several pages share: a currency, a range of days, and a place in a list."""
+"""The choices that several pages share: a currency, a player, days, and a place in a list."""
 
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from typing import Any, NamedTuple
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
+from domain.text import Id
 from service.console.visits import Visit
-from service.queries import balances
+from service.queries import balances, names
+from service.queries.names import PlayersQuery
+from service.queries.player_rounds import seated_players
 from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
 
 PAGE_SIZE = 50
+PLAYERS_OFFERED = 12
 
 
 class Days(NamedTuple):
@@ -30,6 +34,10 @@ class Days(NamedTuple):
         """An open end is today, or that many days before the other."""
         last = self.last or max(today, self.first or date.min)
         return Days(self.first or on_the_calendar(last - (count - 1) * ONE_DAY), last)
+
+    def last_moment(self, zone: tzinfo) -> datetime | None:
+        """For an `as_of`, which counts its own moment in."""
+        return self.until and start_of(self.until, zone) - timedelta(microseconds=1)
 
     def dates(self) -> dict[str, Any]:
         return {"from_": self.first, "to": self.until}
@@ -57,6 +65,24 @@ async def currency_asked(visit: Visit) -> tuple[str, list[str]]:
     usual = known[0] if known and DEFAULT_CURRENCY not in known else DEFAULT_CURRENCY
     currency = visit.asked("currency", Currency) or usual
     return currency, sorted({currency, *known})
+
+
+async def player_asked(visit: Visit, name: str = "player") -> str | None:
+    """An id, or words that find just one player. If they find more, the page asks which."""
+    typed: str | None = visit.asked(name, Id)
+    if typed is None or not visit.caller.may("read balances"):
+        return typed
+    found = await players_found(visit, typed, PLAYERS_OFFERED)
+    await visit.learn_names(found)
+    if not found or typed in found or [typed] == await seated_players(visit.database, typed, 1):
+        return typed
+    visit.meant[name] = found
+    return found[0] if len(found) == 1 else typed
+
+
+async def players_found(visit: Visit, text: str, limit: int) -> list[str]:
+    found = await names.players(visit.database, visit.caller, PlayersQuery(q=text, limit=limit))
+    return [each.player for each in found.items]
 
 
 def paging(visit: Visit, name: str = "cursor", limit: int = PAGE_SIZE) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from service.console.charts import Scale
 from service.console.pages import Page, redirect
 from service.console.views.filters import currency_asked, today
 from service.console.visits import Visit
-from service.queries import balances, journal, tables
+from service.queries import balances, journal, tables, transfers
 from service.queries.balances import BalanceQuery
 from service.queries.journal import EntriesQuery, EntryView
 from service.queries.ranges import ONE_DAY
@@ -25,7 +25,7 @@ async def overview(visit: Visit) -> Page:
     if not caller.may("read tables"):
         return redirect("/players")
     currency, currencies = await currency_asked(visit)
-    shown: dict[str, Any] = {"books": None, "checkpoint": None, "settlements": []}
+    shown: dict[str, Any] = {"books": None, "checkpoint": None, "settlements": [], "queues": {}}
     if caller.may("read the journal"):
         shown["checkpoint"] = await journal.checkpoint(database)
         latest = EntriesQuery(
@@ -33,13 +33,16 @@ async def overview(visit: Visit) -> Page:
         )
         shown["settlements"] = settled = (await journal.entries(database, caller, latest)).items
         shown["undone"] = await journal.undone_by(database, (entry.entry for entry in settled))
+        await visit.learn_names_in(settled)
     if caller.may("read reports"):
+        shown["queues"] = await transfers.queues(database)
         shown["books"] = await balances.trial_balance(database, BalanceQuery(currency=currency))
         first = today(visit) - (CHART_DAYS - 1) * ONE_DAY
         wanted = FeesQuery(currency=currency, from_=first, to=today(visit) + ONE_DAY, limit=1_000)
         shown["fees"] = by_day = fees_by_day(await day_reports.fees(database, wanted))
         shown["scale"] = Scale(by_day.values())
     live = await _live_tables(visit, currency, shown["settlements"])
+    await visit.learn_names(seat.player for table in live for seat in table.seats)
     return visit.page(
         "overview.html",
         currency=currency,

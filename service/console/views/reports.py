@@ -7,14 +7,14 @@ from litestar import get
 from domain.text import Id
 from service.console.pages import Page
 from service.console.views.downloads import download_asked
-from service.console.views.filters import currency_asked, days_asked, paging, today
+from service.console.views.filters import currency_asked, days_asked, paging, player_asked, today
 from service.console.visits import Visit
 from service.console.words import WORDS
 from service.queries import journal
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
 from service.queries.reports.days import DailyQuery, FeesQuery
-from service.queries.reports.findings import KINDS, ExceptionsQuery, Kind
+from service.queries.reports.findings import KINDS, ExceptionsQuery, Kind, Status
 
 FEES_DAYS = 30
 # A dozen figures for each, and every figure a link.
@@ -23,7 +23,7 @@ PLAYERS_SHOWN = 25
 
 @get("/reports/daily")
 async def daily(visit: Visit) -> Page:
-    scope = await scope_of(visit, usually=1, prefix=Id)
+    scope = await scope_of(visit, usually=1, player=Id)
     if file := _download(visit, "daily", scope):
         return file
     query = DailyQuery(
@@ -33,6 +33,7 @@ async def daily(visit: Visit) -> Page:
         **paging(visit, limit=PLAYERS_SHOWN),
     )
     report = await day_reports.daily(visit.database, query)
+    await visit.learn_names(row.player for row in report.items)
     return visit.page("reports/daily.html", report=report, movements=WORDS["movement"], **scope)
 
 
@@ -51,19 +52,21 @@ async def fees(visit: Visit) -> Page:
 
 @get("/reports/exceptions")
 async def exceptions(visit: Visit) -> Page:
-    scope = await scope_of(visit, kind=Kind)
+    scope = await scope_of(visit, kind=Kind, status=Status)
     if file := _download(visit, "exceptions", scope):
         return file
     kind = scope["narrowed"]["kind"]
     query = ExceptionsQuery(
         currency=scope["currency"],
         kind=[kind] if kind else [],
+        status=scope["narrowed"]["status"],
         order="newest_first",
         **scope["days"].moments(visit.ledger.zone),
         **paging(visit),
     )
     listed = await findings.findings(visit.database, query)
     undone = await journal.undone_by(visit.database, (finding.entry for finding in listed.items))
+    await visit.learn_names(p for finding in listed.items for p in (finding.player, *finding.net))
     return visit.page("reports/exceptions.html", listed=listed, undone=undone, kinds=KINDS, **scope)
 
 
@@ -73,15 +76,17 @@ def _download(visit: Visit, name: str, scope: dict[str, Any]) -> Page | None:
 
 
 async def scope_of(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
+    """`filters` are types by name. One of type `Id` is a player."""
     visit.caller.require("read reports")
     currency, currencies = await currency_asked(visit)
     chosen = days_asked(visit)
+    narrowed = {name: visit.asked(name, kind) for name, kind in filters.items() if kind is not Id}
     return {
         "currency": currency,
         "currencies": currencies,
         "chosen": chosen,
         "days": chosen.or_latest(usually, today(visit)) if usually else chosen,
-        "narrowed": {name: visit.asked(name, kind) for name, kind in filters.items()},
+        "narrowed": narrowed | {n: await player_asked(visit, n) for n in filters.keys() - narrowed},
     }
 
 

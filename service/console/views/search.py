@@ -1,4 +1,4 @@
-"""One box for players and tables, by the start of their ids, and for entries."""
+"""One box for players by any word of an id or a name, tables by id, and entries."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,7 @@ from litestar import get
 
 from domain.refusal import Refusal
 from service.console.pages import Page
+from service.console.views.filters import currency_asked, players_found
 from service.console.visits import Visit
 from service.contract.decoding import checked_id
 from service.queries import balances, journal, tables
@@ -28,6 +29,8 @@ async def search(visit: Visit) -> Page:
     # What could be no id matches nothing.
     with suppress(Refusal):
         start = checked_id(typed.strip() or typed, "q")
+    entries = await _entries(visit, start) if start else []
+    await visit.learn_names_in(entries)
     return visit.page(
         "search.html",
         typed=typed,
@@ -36,17 +39,23 @@ async def search(visit: Visit) -> Page:
         players=await _players(visit, start) if start else [],
         scorers=await _scorers(visit, start) if start else [],
         tables=await _tables(visit, start) if start else [],
-        entries=await _entries(visit, start) if start else [],
+        entries=entries,
     )
 
 
 async def _players(visit: Visit, start: str) -> list[Balance]:
-    found: list[Balance] = []
-    if visit.caller.may("read balances"):
-        for currency in await balances.currencies(visit.database):
-            query = BalancesQuery(currency=currency, prefix=start, limit=SHOWN)
-            found += (await balances.many_balances(visit.database, query)).items
-    return sorted(found, key=lambda balance: balance.player)[:SHOWN]
+    """Each with their balance in every currency in which they have money, or else in the usual."""
+    if not visit.caller.may("read balances"):
+        return []
+    players = await players_found(visit, start, SHOWN)
+    await visit.learn_names(players)
+    usual, currencies = await currency_asked(visit)
+    theirs: dict[str, list[Balance]] = {player: [] for player in players}
+    for currency in sorted(currencies, key=lambda each: each != usual) if players else ():
+        query = BalancesQuery(currency=currency, player=players)
+        for balance in (await balances.many_balances(visit.database, query)).items:
+            theirs[balance.player].append(balance)
+    return [b for each in theirs.values() for b in [b for b in each if b.total] or each[:1]]
 
 
 async def _scorers(visit: Visit, start: str) -> list[str]:

@@ -12,7 +12,7 @@ from domain.text import Id
 from service.console.games import VIEWS
 from service.console.pages import Page
 from service.console.versions import versions_of
-from service.console.views.filters import paging
+from service.console.views.filters import paging, player_asked
 from service.console.visits import Visit
 from service.queries import events, rounds, tables
 from service.queries.events import EventsQuery, EventView
@@ -30,7 +30,7 @@ async def list_tables(visit: Visit) -> Page:
     status = visit.asked("status", Status | Literal["stale"])
     query = TablesQuery(
         prefix=visit.asked("prefix", Id),
-        player=visit.asked("player", Id),
+        player=await player_asked(visit),
         game=visit.asked("game", GameName),
         status=None if status == "stale" else status,
         stale=status == "stale",
@@ -46,11 +46,13 @@ async def one_table(visit: Visit) -> Page:
     of_table = (visit.database, visit.caller, table.table)
     latest_rounds = OrderedQuery(order="newest_first", **paging(visit, "rounds", ROUNDS_SHOWN))
     latest_moves = OrderedQuery(order="newest_first", **paging(visit, "pot", POT_MOVES_SHOWN))
+    standings = list(table.standings.items())[:STANDINGS_SHOWN]
+    await visit.learn_names([*dict(standings), *(seat.player for seat in table.seats)])
     return visit.page(
         "table.html",
         table=table,
         last_event_at=await last_event_at(visit, table),
-        standings=list(table.standings.items())[:STANDINGS_SHOWN],
+        standings=standings,
         rules=msgspec.to_builtins(table.rules),
         rounds=await rounds.rounds(*of_table, latest_rounds),
         pot=await tables.pot_view(*of_table, latest_moves),
@@ -74,6 +76,7 @@ async def one_round(visit: Visit) -> Page:
         since = await last_event_at(visit, table)
         return visit.page("round_in_play.html", table=table, number=number, last_event_at=since)
     view = await rounds.one_round(visit.database, visit.caller, table.table, number)
+    await visit.learn_names(view.result.net)
     steps: dict[int, EventView] = {}
     for version in view.versions:
         steps |= await _events(visit, table, version.first_seq, version.seq)

@@ -1,0 +1,112 @@
+"""The page of each action in the catalogue."""
+
+from functools import partial
+from typing import Any
+
+import msgspec
+from litestar import route
+from litestar.handlers import HTTPRouteHandler
+
+from domain.ledger.controls import Approve, Control, PlayerControl, Review, SetPolicy
+from domain.ledger.entries import NO_CURRENCY
+from domain.ledger.money import Ordinal
+from domain.ledger.transfers import Transfer
+from domain.text import Id
+from service.console.actions.catalogue import ACTIONS, Action
+from service.console.actions.flow import Preview, act
+from service.console.actions.form import Form
+from service.console.languages import N_
+from service.console.pages import Page
+from service.console.templating import url
+from service.console.views.filters import currency_asked
+from service.console.views.queues import about_players_of
+from service.console.visits import Visit
+from service.contract.decoding import decode
+from service.queries import balances, journal, transfers
+from service.queries.balances import BalanceQuery
+
+_commands: msgspec.json.Decoder[Transfer | Control] = msgspec.json.Decoder(Transfer | Control)
+
+_OWN_TRANSFER = {"forbidden": N_("Your key's name posted this. Ask a colleague to approve it.")}
+
+
+async def try_command(visit: Visit, form: Form, **fields: object) -> Preview:
+    request = msgspec.json.encode({"id": form.id, **fields})
+    command = decode(_commands, request)
+    reply = await visit.ledger.writer.post_command(visit.caller, command, dry_run=True)
+    awaits = reply.status == "awaiting_approval"
+    return Preview(request.decode(), reply.postings or reply.proposed, command, awaits)
+
+
+async def confirm_command(visit: Visit, request: bytes, **back: str | None) -> str:
+    """It goes on to where the effect is seen: the `queue`, the player or the entry."""
+    command = decode(_commands, request)
+    reply = await visit.ledger.writer.post_command(visit.caller, command)
+    currency = getattr(command, "currency", back.get("currency"))
+    if isinstance(command, SetPolicy):
+        return url("/policy", posted=reply.entry)
+    if queue := back.get("queue"):
+        narrowed = {"status": "open", "currency": currency} if isinstance(command, Review) else {}
+        return url(queue, posted=reply.entry, **narrowed)
+    if isinstance(command, PlayerControl) or not visit.caller.may("read the journal"):
+        player = getattr(command, "player", None)
+        return url("/player", id=player, currency=currency, posted=reply.entry)
+    return url("/entry", n=reply.entry)
+
+
+async def _run(visit: Visit, action: Action) -> Page:
+    visit.caller.require(action.right)
+    named, shown = await _subject(visit, action)
+    currency, command = shown["currency"], action.command
+    if "currency" in command.__struct_fields__:
+        named["currency"] = currency
+
+    async def preview(form: Form) -> Preview:
+        typed = form.read(action.inputs, currency)
+        effect = await try_command(visit, form, type=command.__struct_config__.tag, **named | typed)
+        if command is Approve:
+            effect.postings = shown["transfer"].proposed
+        return effect
+
+    return await act(
+        visit,
+        "actions/command.html",
+        preview,
+        partial(confirm_command, queue=action.queue, currency=currency),
+        _OWN_TRANSFER if command is Approve else None,
+        initial={"currency": currency, **visit.request.query_params},
+        action=action,
+        **shown,
+    )
+
+
+async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The command's fields that the address gives, and what the page shows of them."""
+    database, caller = visit.database, visit.caller
+    currency, _ = await currency_asked(visit)
+    if action.subject == "entry":
+        entry = await journal.entry(database, caller, visit.needs("entry", Ordinal))
+        await visit.learn_names_in([entry])
+        if entry.currency != NO_CURRENCY:
+            currency = entry.currency
+        return {"entry": entry.entry}, {"currency": currency, "entry": entry}
+    if action.subject == "transfer":
+        transfer = await transfers.transfer(database, visit.needs("transfer", Id))
+        shown = {"currency": transfer.currency or currency, "transfer": transfer}
+        return {"transfer": transfer.id}, shown | await about_players_of(visit, [transfer])
+    query = BalanceQuery(currency=currency)
+    if action.subject == "house":
+        return {}, {"currency": currency, "books": await balances.trial_balance(database, query)}
+    balance = await visit.ledger.balances.balance(visit.needs("player", Id), query)
+    await visit.learn_names([balance.player])
+    return {"player": balance.player}, {"currency": currency, "balance": balance}
+
+
+def _handler(name: str) -> HTTPRouteHandler:
+    async def page(visit: Visit) -> Page:
+        return await _run(visit, ACTIONS[name])
+
+    return route(f"/{name}", http_method=["GET", "POST"], name=f"action-{name}")(page)
+
+
+HANDLERS = tuple(map(_handler, ACTIONS))

@@ -1,0 +1,166 @@
+"""The room's policy: its page, and a small form for each part of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from litestar import get, route
+
+from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from domain.ledger.policy import Policy
+from service.console.actions.catalogue import ANY_REASON
+from service.console.actions.commands import confirm_command, try_command
+from service.console.actions.flow import Preview, act
+from service.console.actions.form import Form
+from service.console.actions.inputs import Input
+from service.console.formats import Formats
+from service.console.languages import LOCALES, N_
+from service.console.pages import Page, language_of
+from service.console.visits import Visit
+from service.queries import balances
+from service.queries.policy import policy
+from service.queries.tables import GameName
+
+SPARE_TIERS = 2
+
+_NONE = N_("Leave it empty for none.")
+_RULES = (
+    Input("max_fee_bps", N_("Highest fee"), "rate"),
+    Input(
+        "registered_only",
+        N_("Accounts must be opened first"),
+        "check",
+        hint=N_("Then a deposit to a mistyped id is refused."),
+    ),
+)
+_CEILINGS = (
+    Input(
+        "approval_over",
+        N_("Approval needed over"),
+        "amount_or_zero",
+        required=False,
+        hint=N_("The most that one name may move alone in 24 hours. Leave it empty for no limit."),
+    ),
+    Input("max_stake", N_("Highest stake"), "amount", required=False, hint=_NONE),
+)
+_COIN = (
+    Input("coin", N_("Code"), "code", hint=N_("Capital letters, such as CHIP.")),
+    Input(
+        "decimals",
+        N_("Decimals"),
+        "choice",
+        options={str(n): str(n) for n in range(9)} | {"none": N_("Remove it, if it is unused")},
+    ),
+)
+
+
+@get("/policy")
+async def current(visit: Visit) -> Page:
+    visit.caller.require("read the policy")
+    now, in_use = await policy(visit.database), await balances.currencies(visit.database)
+    currencies = {DEFAULT_CURRENCY, *in_use, *now.coins, *now.approval_over, *now.max_stake}
+    return visit.page("policy.html", policy=now, currencies=sorted(currencies))
+
+
+@route("/policy/rules", http_method=["GET", "POST"])
+async def rules(visit: Visit) -> Page:
+    now = await _to_change(visit)
+    initial = {
+        "max_fee_bps": _percent(now.max_fee_bps),
+        "registered_only": "on" if now.registered_only else "",
+    }
+    return await _change(visit, now, _RULES, initial, dict)
+
+
+@route("/policy/currency", http_method=["GET", "POST"])
+async def ceilings(visit: Visit) -> Page:
+    now, currency = await _to_change(visit), visit.needs("currency", Currency)
+    amounts = {each.name: getattr(now, each.name).get(currency) for each in _CEILINGS}
+    initial = {name: _amount(visit, n, currency) for name, n in amounts.items() if n is not None}
+
+    def change(typed: dict[str, Any]) -> dict[str, Any]:
+        return {name: getattr(now, name) | {currency: amount} for name, amount in typed.items()}
+
+    return await _change(visit, now, _CEILINGS, initial, change, currency, currency)
+
+
+@route("/policy/coin", http_method=["GET", "POST"])
+async def coin(visit: Visit) -> Page:
+    now = await _to_change(visit)
+
+    def change(typed: dict[str, Any]) -> dict[str, Any]:
+        coins = {code: n for code, n in now.coins.items() if code != typed["coin"]}
+        if typed["decimals"] in set("012345678"):
+            coins[typed["coin"]] = int(typed["decimals"])
+        return {"coins": coins}
+
+    return await _change(visit, now, _COIN, {}, change)
+
+
+@route("/policy/fees", http_method=["GET", "POST"])
+async def fees(visit: Visit) -> Page:
+    """A schedule serves every currency, so its stakes are counted in the smallest unit, as đồng."""
+    now, game = await _to_change(visit), visit.needs("game", GameName)
+    rows = [(f"stake{n}", f"fee{n}") for n in range(len(now.fees[game]) + SPARE_TIERS)]
+    inputs, initial = [], {}
+    for stake, fee in rows:
+        inputs.append(Input(stake, N_("From this stake"), "amount_or_zero", required=False))
+        inputs.append(Input(fee, N_("Fee"), "rate", required=False))
+    for (stake, fee), tier in zip(rows, now.fees[game], strict=False):
+        initial[stake] = _amount(visit, tier.from_stake, DEFAULT_CURRENCY)
+        initial[fee] = _percent(tier.bps)
+
+    def change(typed: dict[str, Any]) -> dict[str, Any]:
+        tiers = [
+            {"from_stake": typed[stake] or 0, "bps": typed[fee] or 0}
+            for stake, fee in rows
+            if (typed[stake], typed[fee]) != (None, None)
+        ]
+        return {"fees": now.fees | {game: tiers}}
+
+    return await _change(visit, now, inputs, initial, change, part=game)
+
+
+async def _to_change(visit: Visit) -> Policy:
+    visit.caller.require("set the policy")
+    return await policy(visit.database)
+
+
+async def _change(
+    visit: Visit,
+    now: Policy,
+    inputs: Sequence[Input],
+    initial: Mapping[str, str],
+    change: Callable[[dict[str, Any]], dict[str, Any]],
+    currency: str = DEFAULT_CURRENCY,
+    part: str | None = None,
+) -> Page:
+    """`change` makes the policy's new fields from what was typed."""
+
+    async def preview(form: Form) -> Preview:
+        fields, reason = change(form.read(inputs, currency)), form.read([ANY_REASON], currency)
+        return await try_command(visit, form, type="policy", policy=fields, **reason)
+
+    return await act(
+        visit,
+        "actions/policy.html",
+        preview,
+        confirm_command,
+        initial=initial,
+        currency=currency,
+        part=part,
+        now=now,
+        inputs=inputs,
+        reason=ANY_REASON,
+    )
+
+
+def _percent(bps: int) -> str:
+    return str(Decimal(bps) / 100)
+
+
+def _amount(visit: Visit, amount: int, currency: str) -> str:
+    return Formats(LOCALES[language_of(visit.request)], visit.ledger.zone).amount(amount, currency)
+
+
+HANDLERS = (current, rules, ceilings, coin, fees)

@@ -1,0 +1,47 @@
+"""The transfers that wait: withdrawals for the bank, and large sums for a second name."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from litestar import get
+
+from domain.ledger.entries import Waiting
+from service.console.pages import Page
+from service.console.views.filters import paging
+from service.console.visits import Visit
+from service.queries import accounts, transfers
+from service.queries.transfers import TransfersQuery, TransferView
+
+
+@get("/withdrawals")
+async def withdrawals(visit: Visit) -> Page:
+    visit.caller.require("read accounts")
+    return await _queue(visit, "pending")
+
+
+@get("/approvals")
+async def approvals(visit: Visit) -> Page:
+    visit.caller.require("approve or review")
+    return await _queue(visit, "awaiting_approval")
+
+
+async def _queue(visit: Visit, waits: Waiting) -> Page:
+    query = TransfersQuery(status=waits, **paging(visit))
+    listed = await transfers.transfers(visit.database, query)
+    return visit.page(
+        "queue.html",
+        waits=waits,
+        listed=listed,
+        queues=await transfers.queues(visit.database),
+        **await about_players_of(visit, listed.items),
+    )
+
+
+async def about_players_of(visit: Visit, waiting: Sequence[TransferView]) -> dict[str, Any]:
+    """Whoever pays or approves must see that an account has been frozen in the meantime."""
+    players = {p.player for each in waiting for p in each.postings + each.proposed if p.player}
+    await visit.learn_names(players)
+    return {"restricted": await accounts.restricted(visit.database, visit.caller, players)}
+
+
+HANDLERS = (withdrawals, approvals)
