@@ -40,8 +40,8 @@ async def forward(instance, reader, writer):
 
 
 class ClientCallers(bots.Callers):
-    def __init__(self, urls, instances, key):
-        super().__init__(instances, key)
+    def __init__(self, urls, *arguments):
+        super().__init__(*arguments)
         self.every_client = []
         self._urls = urls
         self.restart()
@@ -58,12 +58,16 @@ class ClientCallers(bots.Callers):
         for client in self.every_client:
             await client.close(wait=False)
 
-    async def transfer(self, rng, transfer):
+    async def transfer(self, rng, transfer, key=None):
+        if key is not None:  # the approver has no client
+            return await super().transfer(rng, transfer, key)
+        transfer, ledger = msgspec.to_builtins(transfer), rng.choice(self.ledgers)
+        post = ledger.control if transfer["type"] in bots.CONTROLS else ledger.transfer
         try:
-            reply = msgspec.to_builtins(await rng.choice(self.ledgers).transfer(transfer))
+            reply = msgspec.to_builtins(await post(transfer))
         except Refused as refused:
             reply = refused.problem
-        self.note_transfer(msgspec.to_builtins(transfer)["id"], reply)
+        self.note_transfer(transfer["id"], reply)
         return reply
 
 
