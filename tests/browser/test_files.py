@@ -3,6 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
+from service.api.auth import SESSION_COOKIE, csrf_token
+from tests.browser.given import signed_in
 from tests.client import unique
 from tests.files.given import Bank
 from tests.files.samples import FIRST, Paid, as_csv
@@ -60,3 +62,14 @@ async def test_a_statement_is_reconciled_and_settled_in_vietnamese(shared, visit
         await page.get_by_role("link", name="CSV").click()
     text = (await (await started.value).path()).read_text("utf-8-sig")
     assert (text.count(",matched,"), text.count(",explained,Phí SMS,")) == (2, 1)
+
+
+async def test_an_upload_needs_the_pages_token_and_a_finance_key(shared):
+    data = as_csv([["Player", "Balance"], [unique("an"), 5]])
+
+    for role, has_token in (("finance", False), ("cashier", True)):
+        visitor = signed_in(shared, role)
+        token = csrf_token(visitor.cookies[SESSION_COOKIE]) if has_token else ""
+        for address in ("/open-balances?step=confirm", "/reconcile?provider=x"):
+            reply = visitor.post(address, content=data, headers={"X-CSRF-Token": token})
+            assert reply.status_code == 403

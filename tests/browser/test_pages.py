@@ -37,6 +37,8 @@ def pages(shared):
         "/entry?n=1": FINANCE | {"dashboard"},
         "/reports/daily": FINANCE,
         "/reports/fees": FINANCE,
+        "/reconcile": FINANCE,
+        "/open-balances": FINANCE,
         "/reports/exceptions": FINANCE,
         url("/search", q=an): set(ROLES),
         url("/adjust", player=an): FINANCE,
