@@ -7,7 +7,16 @@ import asyncpg
 import pytest
 
 from service.store import collusion
-from tests.client import Client
+from tests.client import Client, ok
+
+
+def take_files(api):
+    ok(api.post("/v1/opening-files", content="Player,Balance,Name\nold,5,An"))
+    api.deposit("old", 5, provider="old bank", reference="A")
+    statement = "Reference,Amount\nA,5\nB,7"
+    run = ok(api.post("/v1/reconciliations?provider=old bank", content=statement))
+    note = {"item": 1, "status": "explained", "note": "Interest"}
+    ok(api.post(f"/v1/reconciliations/{run['id']}/notes", json=note))
 
 
 def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
@@ -17,10 +26,17 @@ def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
     for basis in ("first", "changed"):
         day = {"day": date(2026, 1, 1), "basis": basis, "players": [b""], "pairs": [b""]}
         deployed.limited.run(partial(collusion.keep, currency="VND", **day))
+    take_files(deployed.api)
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     # Only the owner writes the first. The test of a recovery has the role write the second.
-    assert sorted(empty) == ["clock_corrections", "provisional_refusals"]
+    # One statement empties the third, and would fill the fourth if a row were refused.
+    assert set(empty) == {
+        "clock_corrections",
+        "provisional_refusals",
+        "opening_chunks",
+        "opening_refusals",
+    }
 
 
 def test_the_role_can_verify_the_ledger(deployed):
