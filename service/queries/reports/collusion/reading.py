@@ -8,7 +8,6 @@ from collections.abc import AsyncGenerator, Iterator
 from contextlib import aclosing
 from functools import partial
 from heapq import heappop, heappush
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec import Raw, Struct
@@ -33,7 +32,9 @@ from service.store.collusion import RoundWanted, StoredRound
 from service.store.connection import Database
 
 # Of one day. A replay costs several times all the rest of a round.
-MOST_REPLAYS = 5_000
+MOST_REPLAYS = 3_000
+# What it costs to find that a round has no cards to replay.
+FETCH_AS_REPLAYS = 0.25
 REPLAYS_A_STEP = 25
 LOOKS_A_STEP = 100
 PAIR_ROUNDS_A_STEP = 20_000
@@ -117,8 +118,9 @@ async def _add_from_the_tables(
 async def _replay(database: Database, evidence: Evidence) -> None:
     """Look for wins let go."""
     rules: dict[str, ChanRules] = {}
-    chosen = islice(await _most_one_sided_first(evidence), MOST_REPLAYS)
-    async for numbers in in_steps(chosen, REPLAYS_A_STEP):
+    replays = 0.0
+    async for numbers in in_steps(await _most_one_sided_first(evidence), REPLAYS_A_STEP):
+        replays += len(numbers) * FETCH_AS_REPLAYS
         records = await database.read(partial(store.entries, numbers=numbers))
         step = [
             _Settled.of(round_, entry, whole=True)
@@ -134,6 +136,9 @@ async def _replay(database: Database, evidence: Evidence) -> None:
             acts = signs.wins_let_go(*_moves(stored[wanted], wanted.seq), rules[wanted.table_id])
             if acts is not None:
                 evidence.add_replay(round_, acts)
+                replays += 1 - FETCH_AS_REPLAYS
+        if replays >= MOST_REPLAYS:
+            return
 
 
 async def _most_one_sided_first(evidence: Evidence) -> Iterator[int]:
