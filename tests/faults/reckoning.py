@@ -46,7 +46,14 @@ async def every(callers, path):
 def check_journal(callers, journal):
     """It holds all that was acknowledged, once, and nothing else."""
     assert [entry["entry"] for entry in journal] == list(range(1, len(journal) + 1))
-    transfers = [(entry["transfer"], entry["entry"]) for entry in journal if "transfer" in entry]
+    # An approved transfer's first entry moved nothing, and is the one that was acknowledged.
+    approved = [entry["transfer"] for entry in journal if "approved_by" in entry]
+    assert len(set(approved)) == len(approved), "an approved transfer was booked twice"
+    transfers = [
+        (entry["control"]["id"] if "control" in entry else entry["transfer"], entry["entry"])
+        for entry in journal
+        if ("transfer" in entry or "control" in entry) and "approved_by" not in entry
+    ]
     twice = [name for name, n in Counter(name for name, _ in transfers).items() if n > 1]
     assert not twice, f"booked twice: {twice}"
     acknowledged = {name: entry for name, entry in callers.transfers.items() if entry}
