@@ -81,7 +81,7 @@ _LISTED = "\b\n" + "\n".join(
 )
 @click.option("--soak-seconds", default=600, type=click.IntRange(10), help="The soak's length.")
 @click.option("--peers/--no-peers", default=True, help="Leave them out while tuning.")
-@click.option("--earlier", type=_FOLDER, help="Time the writes of this other checkout too.")
+@click.option("--earlier", type=_FOLDER, help="Time this other checkout too: writes and proof.")
 @click.option("--keep", type=_FOLDER, help="Keep the large ledgers here, and use them again.")
 @click.option("--profile", type=_FOLDER, help="Put py-spy's folded stacks of each run here.")
 @click.option("--svg", type=click.Path(dir_okay=False, path_type=Path), help="Draw the chart here.")

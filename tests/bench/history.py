@@ -10,7 +10,7 @@ from service.store.migrate import migrate
 from tests.bench import evenings
 from tests.bench.evenings import recording, stem
 from tests.bench.lab import say
-from tests.bench.servers import Ledger, Spoiled
+from tests.bench.servers import EarlierLedger, Ledger, Spoiled
 
 FOURSOMES = 250
 ROUNDS_A_TABLE = 12
@@ -48,16 +48,20 @@ def fill(server, events):
     return sent
 
 
-def built(lab, events):
+def built(lab, events, checkout=None):
     """The name of a database to copy. One that was kept is used until the schema changes."""
-    migrations = sorted((Path(__file__).parents[2] / "migrations").glob("*.sql"))
+    migrations = sorted(((checkout or Path(__file__).parents[2]) / "migrations").glob("*.sql"))
     schema = sha256(b"".join(path.read_bytes() for path in migrations)).hexdigest()[:8]
     name = f"history_{events}_{schema}"
     if not lab.cluster.sql(f"select from pg_database where datname = '{name}'"):
         say(f"  playing a history of {events:,} events")
         with lab.database() as database:
-            database.run(migrate)
-            with lab.serving(database) as ledger:
+            if checkout:
+                serving = lab.serving(database, EarlierLedger, checkout=checkout)
+            else:
+                database.run(migrate)
+                serving = lab.serving(database)
+            with serving as ledger:
                 fill(ledger, events)
             draft = database.sql("select current_database()")[0][0]
             lab.cluster.sql(f"alter database {draft} rename to {name}")

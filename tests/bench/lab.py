@@ -230,7 +230,7 @@ class Lab:
             busiest=max(by_process) / sum(by_process),
         )
 
-    def command(self, database, *arguments, **settings):
+    def command(self, database, *arguments, program=(COMMAND,), **settings):
         """Its seconds by the clock, and of CPU with PostgreSQL's. Start-up is in both."""
 
         def used():
@@ -239,7 +239,7 @@ class Lab:
 
         before = used()
         done = subprocess.run(
-            [COMMAND, *arguments],
+            [*program, *arguments],
             env=environment(database_url=database.url, **settings),
             capture_output=True,
             text=True,

@@ -84,12 +84,17 @@ class Ledger(Server, Service):
             self.cookie = connection.getresponse().headers["Set-Cookie"].partition(";")[0]
 
 
+def command_of(checkout):
+    """`chan-ledger`, as another checkout of this project has it."""
+    first = f"import sys; sys.path.insert(0, {str(checkout)!r})"
+    return sys.executable, "-c", f"{first}; from service.cli import main; main()"
+
+
 class EarlierLedger(Ledger):
     """Another checkout of this project, run on this one's libraries, with a schema of its own."""
 
     def __init__(self, database, log_file, checkout):
-        first = f"import sys; sys.path.insert(0, {str(checkout)!r})"
-        self.command = (sys.executable, "-c", f"{first}; from service.cli import main; main()")
+        self.command = command_of(checkout)
         super().__init__(database, log_file, name=EARLIER)
 
     def make_key(self, database):

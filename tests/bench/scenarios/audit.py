@@ -3,16 +3,20 @@
 import re
 import selectors
 import socket
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from itertools import product
 from statistics import median
 from time import monotonic
 
 from tests.bench import history
 from tests.bench.figures import Figure, at_least, beside_peers, column
+from tests.bench.lab import say
 from tests.bench.play import EVENT, ROUND
-from tests.bench.servers import Spoiled
+from tests.bench.servers import EARLIER, LEDGER, Ledger, Spoiled, command_of
+from tests.rig import COMMAND
 
 READERS = 100
 CATCH_UP_S = 120
@@ -23,15 +27,28 @@ _ID = re.compile(rb"\nid: (\d+)\n")
 
 
 def proof(lab):
-    """verify and rebuild, for each second of CPU, PostgreSQL's too."""
-    copy_of = history.built(lab, lab.options.events or history.USUAL_EVENTS)
-    with lab.ledger(copy_of) as ledger:
-        events = ledger.stored_events("h")
-        for command in ("verify", "rebuild"):
-            wall_s, cpu_s = lab.command(ledger.database, command)
-            title = f"`{command}`, {events:,} events"
-            yield Figure(f"{title}, of one core", events / cpu_s, "events/s", at_least(100_000))
-            yield Figure(f"{title}, by the clock", events / wall_s, "events/s")
+    """verify and rebuild, by the clock and for each second of CPU, PostgreSQL's too."""
+    size = lab.options.events or history.USUAL_EVENTS
+    sides = {LEDGER: (history.built(lab, size), (COMMAND,))}
+    if checkout := lab.options.earlier:
+        sides[EARLIER] = history.built(lab, size, checkout), command_of(checkout)
+    for command in ("verify", "rebuild"):
+        by_clock, by_cpu = defaultdict(list), defaultdict(list)
+        for _, (name, (copy_of, program)) in product(range(lab.options.runs), sides.items()):
+            # A new copy each time, since a rebuild leaves dead rows behind.
+            with lab.database(copy_of) as database:
+                events = int(database.sql(Ledger.counting.format("h"))[0][0])
+                wall_s, cpu_s = lab.command(database, command, program=program)
+            say(f"  {command}, {name}: {wall_s:.2f} s, CPU {cpu_s:.2f} s")
+            by_clock[name].append(events / wall_s)
+            by_cpu[name].append(events / cpu_s)
+        for how, rates, targets in [
+            ("by the clock", by_clock, {EARLIER: at_least(1.7)}),
+            ("of one core", by_cpu, {}),
+        ]:
+            medians = {name: median(each) for name, each in rates.items()}
+            title = f"`{command}`, {events:,} events, {how}"
+            yield from beside_peers(title, "events/s", medians, targets)
 
 
 def feed(lab):
