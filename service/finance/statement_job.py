@@ -16,7 +16,7 @@ from service.finance.jobs import StatementJob, StatementQuery
 from service.finance.matching import Comparison, Payment, Period, compare
 from service.finance.reading.cells import WORD
 from service.finance.reading.options import StatementOptions
-from service.finance.remarks import bad_file
+from service.finance.remarks import BadFile, bad_file, remark
 from service.finance.statement_file import Line, StatementFile
 from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
 from service.store import reconciliations
@@ -67,7 +67,7 @@ class _Payments:
         if not days and not (query.from_ and query.to):
             await self._add_named_by(lines)
             days = {payment.day for payment in self._found.values()}
-        period = _period(query, days, bool(lines))
+        period = _period(query, days, statement)
         around = Period(period.first - ONE_DAY, period.last + ONE_DAY)
         start, end = start_of(around.first, self._zone), start_of(around.last + ONE_DAY, self._zone)
         async for row in reconciliations.payments_between(*self._scope, start, end):
@@ -103,13 +103,16 @@ def _names_in(line: Line) -> list[str]:
     return [line.reference.lower(), *(w for w in words if len(w) >= _SHORTEST and not w.isalpha())]
 
 
-def _period(query: StatementQuery, days: set[date], has_rows: bool) -> Period:
+def _period(query: StatementQuery, days: set[date], statement: StatementFile) -> Period:
     first = query.from_ and on_the_calendar(query.from_)
     last = query.to and on_the_calendar(query.to)
     if last and last != first:
         last -= ONE_DAY
     if not (days or (first and last)):
-        raise bad_file("no_days" if has_rows else "no_payments")
+        if statement.lines:
+            raise bad_file("no_days")
+        reasons = {why.cause: why for why, _ in reversed(statement.passed_over)}
+        raise BadFile([remark("no_payments"), *reasons.values()])
     first = first or min(*days, last or date.max)
     return Period(first, last or max(*days, first))
 

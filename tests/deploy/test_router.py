@@ -56,3 +56,11 @@ def test_a_strangers_long_requests_take_no_pod_out(router, api):
         with suppress(httpx.TransportError):  # the ledger closes the connection on this one
             router.get("/healthz", headers={"X-Long": "x" * 400_000})
     deposit_through(router, api)
+
+
+def test_finances_files_may_be_larger_than_any_other_body(router, api):
+    file = f"Player,Balance\n{unique('an')},5\n" + f"{' ' * 100_000}\n" * 90
+
+    checked = router.post("/v1/opening-files?dry_run=1", content=file, headers=api.headers)
+
+    assert ok(checked)["count"] == 1

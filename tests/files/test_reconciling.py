@@ -148,3 +148,14 @@ def test_a_workbook_that_would_fill_the_memory_is_refused_and_the_service_goes_o
 
     assert [each["cause"] for each in problem["rows"]] == ["too_large"]
     refused(bank.send(b"x", zone="Hanoi"), 400, "invalid_request")
+
+
+def test_a_file_in_which_no_row_counts_says_why(bank):
+    data = as_csv([[*HEADING, "Status"], ["02/03/2026", "A", 5, "Xong"]])
+
+    problem = refused(bank.send(data), 422, "bad_file")
+
+    assert (
+        "Row 2: Its status is “Xong”. If that means paid, give --paid-status" in problem["detail"]
+    )
+    assert bank.reconcile(data, paid_status="xong")["file_total"] == 5
