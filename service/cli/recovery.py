@@ -75,11 +75,13 @@ def end(logs: tuple[BinaryIO, ...], post: tuple[str, ...], refuse: tuple[str, ..
 
 def _read_log(file: BinaryIO) -> list[Logged]:
     try:
-        return read_restrictions(file)
+        found = read_restrictions(file)
     except ValueError as error:
         raise click.ClickException(
             printable(f"{file.name} has a damaged line for a restriction ({error}); mend it")
         ) from None
+    _say(f"{file.name} has {count(len(found), 'restriction')}.")
+    return found
 
 
 def _tell(outcome: Outcome) -> None:

@@ -86,9 +86,13 @@ async def rescue_host(
     while found := await database.read(partial(_silent_tables, wanted=wanted)):
         plans, parts = [], []
         for count, (table_id, stored) in enumerate(found, start=1):
-            plan, events = _plan(Stream.at_end_of(table_id, stored), asked.reason)
-            plans.append(plan)
-            parts.append((table_id, events))
+            try:
+                plan, events = _plan(Stream.at_end_of(table_id, stored), asked.reason)
+            except Refusal as refusal:
+                done.left.append(TableLeft(table_id, refusal.code, refusal.detail))
+            else:
+                plans.append(plan)
+                parts.append((table_id, events))
             if count % _FOLDED_AT_ONCE == 0:
                 await give_way()
         answers = await writer.post_tables(caller, parts, dry_run=dry_run)

@@ -129,27 +129,28 @@ async def _post(operator: Operator, refused: RefusedCommand, outcome: Outcome) -
 
 
 async def _restrict_again(operator: Operator, logged: Sequence[Logged], outcome: Outcome) -> None:
-    """Those that the ledger lacks. A later limit is then set again too, so that it stays last."""
+    """Each that the ledger lacks is made again. So is a limit that came back out of order."""
     first_lines: dict[str, Logged] = {}
     for line in sorted(logged, key=attrgetter("recorded_at")):
         first_lines.setdefault(line.control.id, line)
-    new_limits = set()
+    # By player: the entry of the limit that was logged last so far.
+    last_limit: dict[str, int] = {}
     for line in first_lines.values():
         control = line.control
-        is_stored = isinstance(await operator.record_of(control.id), Entry)
-        if is_stored and not (isinstance(control, SetLimit) and control.player in new_limits):
-            continue
         # With a new id, since the reason differs from the one that a late retry would bring.
         again = replace(control, id=_new_id(control.id))
-        if await operator.record_of(again.id) is not None:
-            continue
-        if isinstance(control, SetLimit):
-            new_limits.add(control.player)
-        try:
-            await _open_if_lost(operator, again)
-            outcome.posted.append(await operator.post(again))
-        except Refusal as no:
-            outcome.not_restored.append((line, no.detail))
+        after = last_limit.get(control.player, 0) if isinstance(control, SetLimit) else 0
+        entry = await operator.record_of(again.id)
+        if entry is None:
+            entry = await operator.record_of(control.id)
+            if not (isinstance(entry, Entry) and entry.entry > after):
+                try:
+                    await _open_if_lost(operator, again)
+                    outcome.posted.append(entry := await operator.post(again))
+                except Refusal as no:
+                    outcome.not_restored.append((line, no.detail))
+        if isinstance(control, SetLimit) and isinstance(entry, Entry):
+            last_limit[control.player] = entry.entry
 
 
 async def _open_if_lost(operator: Operator, control: Restricting) -> None:

@@ -1,5 +1,6 @@
 """The operations guide's restore, by its own commands, while callers send again in any order."""
 
+import json
 import os
 import re
 import subprocess
@@ -54,6 +55,10 @@ CONFIRM = "/v1/transfers", {"id": "c-pending", "type": "confirm", "transfer": "w
 PENDING = withdrawal("pending", 30_000, pending=True)
 NEWCOMER = "/v1/transfers", {"id": "d-new", "type": "deposit", "player": "new", "amount": 9}
 GIFT = "/v1/transfers", {"id": "d-late", "type": "deposit", "player": "excluded", "amount": 9}
+LOOSE, TIGHT = (
+    control("limit", "poor", id=f"limit-{amount}", kind="loss", period="day", amount=amount)
+    for amount in (500, 100)
+)
 OLD_REFUSAL = withdrawal("nobody", 1)
 
 
@@ -88,6 +93,8 @@ def lost(postgres, tmp_path_factory):
             NEWCOMER,
             control("freeze", "new", reason="A stolen card"),
             GIFT,
+            LOOSE,
+            TIGHT,
             control("exclude", "excluded"),
             control("freeze", "console", reason="Free text"),
             control("limit", "console", kind="deposit", period="day", amount=7),
@@ -138,6 +145,8 @@ def test_in_any_order_every_paid_withdrawal_is_debited_and_nobody_is_unfrozen(
     ok(send(api, NEWCOMER))
     ok(send(api, control("freeze", "swapped", reason="A second suspicion")))
     ok(send(api, control("unfreeze", "swapped", reason="Cleared")))
+    ok(send(api, TIGHT))
+    ok(send(api, LOOSE))
     refused(send(api, CONFIRM), 422, "unknown_transfer")
     ok(send(api, PENDING))
     # This one is really new.
@@ -156,14 +165,25 @@ def test_in_any_order_every_paid_withdrawal_is_debited_and_nobody_is_unfrozen(
 
     totals = {player: api.balance(player)["total"] for player in (*WINNERS, *OTHERS[1:])}
     assert totals == {
-        **{"early": 0, "late": 0, "once": 0, "lost": -19_000, "frozen": 60_000},
-        **{"swapped": 100_000, "console": 100_000, "pending": 70_000, "poor": 100_000},
+        "early": 0,
+        "late": 0,
+        "once": 0,
+        "lost": -19_000,
+        "frozen": 60_000,
+        "swapped": 100_000,
+        "console": 100_000,
+        "pending": 70_000,
+        "poor": 100_000,
         "excluded": 100_009,
     }
     for player in ("frozen", "swapped", "new", "console", "unsent"):
         refused(api.transfer("withdrawal", player=player, amount=1), 422, "account_frozen")
     refused(api.transfer("deposit", player="console", amount=1), 422, "account_excluded")
     assert [limit["amount"] for limit in api.read("/v1/players/console")["limits"]] == [7]
+    [state] = database.sql("select state from accounts where player = 'poor' order by entry")[-1]
+    assert [(each["amount"], each.get("looser")) for each in json.loads(state)["limits"]] == [
+        (100, None)
+    ]
     exceptions = api.every("/v1/reports/exceptions", kind="recovered")
     assert [each["transfer"] for each in exceptions] == ["w-lost", "w-frozen", "d-late"]
 

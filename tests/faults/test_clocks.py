@@ -1,16 +1,25 @@
 """Wrong clocks, by libfaketime: the database's, the instance's, and both."""
 
+import io
 import json
 import os
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from domain.ledger.controls import CorrectClock
+from domain.ledger.transfers import Deposit
+from service.audit import exports, reader
+from service.audit.links import AuditError, Checkpoint
+from service.audit.restore import import_, rebuild
+from service.audit.verify import verify_database
 from service.localdb import installation
+from service.writing.operator import operating
 from tests.api.scenes import Table, win
 from tests.client import ok, refused
 from tests.nodes import Node
@@ -140,7 +149,7 @@ def figures(api, table, start):
 
 
 def test_misdated_entries_count_at_the_time_of_the_correction(
-    server, database, own_clock, serve, postgres, tmp_path
+    server, database, own_clock, serve, postgres, monkeypatch
 ):
     def set_clocks(ahead=timedelta()):
         server.clock.set(ahead)
@@ -199,8 +208,12 @@ def test_misdated_entries_count_at_the_time_of_the_correction(
     assert [wallet(api, moment) for moment in moments] == [1, 901, 1_000]
     today = figures(api, table, began)
     assert today == {
-        **{"deposits": 201_050, "opening": 0, "fees": 1_000, "wins": 1},
-        **{"statement": 4, "entries": sealed["entry"] + 2},
+        "deposits": 201_050,
+        "opening": 0,
+        "fees": 1_000,
+        "wins": 1,
+        "statement": 4,
+        "entries": sealed["entry"] + 2,
     }
     assert (
         api.read("/v1/checkpoint", as_of=corrected_at.isoformat())["entry"] == sealed["entry"] + 1
@@ -229,19 +242,41 @@ def test_misdated_entries_count_at_the_time_of_the_correction(
         assert figures(api, table, began + years * YEAR) == empty
         assert wallet(api, began + years * YEAR + timedelta(days=1)) == 1_000
 
-    export, copy = tmp_path / "ledger.jsonl", postgres.database(migrated=False)
-    checkpoint = ("--checkpoint", "{entry}:{hash}".format(**sealed))
-    for ledger, command in [
-        (database, ("verify", *checkpoint)),
-        (database, ("export", export)),
-        (database, ("rebuild",)),
-        (copy, ("import", export, *checkpoint)),
-    ]:
-        done = ledger.command(*command)
-        assert done.returncode == 0, done.stderr
+    # A correction may be on the same page of a replay as its entries, or on a later one.
+    for page in (3, 1_000):
+        monkeypatch.setattr(reader, "PAGE", page)
+        database.run(
+            partial(
+                verify_database,
+                checkpoints=[Checkpoint(sealed["entry"], sealed["hash"])],
+                advance=int,
+            )
+        )
+        database.run(partial(rebuild, zone=ZONE.key, advance=int))
+        database.run(partial(verify_database, checkpoints=[], advance=int))
+    export, copy = io.BytesIO(), postgres.database(migrated=False)
+    database.run(partial(exports.export, file=export, advance=int))
+    copy.run(partial(import_, lines=enumerate(export.getvalue().decode().splitlines(), 1)))
     assert figures(api, table, began) == today
     assert times(database) == times(copy) == expected_times
     for name in ("player_days", "player_counts", "fee_days", "clock_corrections"):
         assert set(map(tuple, copy.sql(f"table {name}"))) == set(
             map(tuple, database.sql(f"table {name}"))
         )
+
+
+@pytest.mark.parametrize(("after", "why"), [(0, "one that is sound"), (2, "too few")])
+def test_verify_finds_a_correction_that_covers_the_wrong_entries(postgres, after, why):
+    async def forge(connection):
+        async with operating(connection) as operator:
+            now = operator.now
+            for number, ahead in enumerate([-YEAR, YEAR, 2 * YEAR]):
+                operator.now = now + ahead
+                await operator.post(Deposit(f"d{number}", "an", 1))
+            operator.now, operator.journal.head.recorded_at = now, now - YEAR
+            await operator.post(CorrectClock("c", after, f"It covers {why}"))
+
+    database = postgres.database()
+    database.run(forge)
+    with pytest.raises(AuditError, match=f"entry 4: .* do not start at {after + 1}"):
+        database.run(partial(verify_database, checkpoints=[], advance=int))
