@@ -60,14 +60,14 @@ alter table player_days
 create index tables_by_host on tables (opened_by, table_id);
 
 -- For search: each word of a player's id, folded. For lookalikes: the whole id, folded.
--- `words` is all of the id's words, so that a search for several reads only the index.
+-- `others` has the id's other words, so that a search for several reads only the index.
 create table player_words (
     word text collate "C" not null,
     player text collate "C" not null,
     is_whole boolean not null,
     entry bigint not null,
-    words text collate "C" not null,
-    primary key (word, player) include (words)
+    others text collate "C" not null,
+    primary key (word, player) include (others)
 );
 
 create index player_words_whole on player_words (word) where is_whole;

@@ -9,12 +9,12 @@ create table names (
     name text not null
 );
 
--- For search: each word of the name and of the id, folded. `words` is all of them.
+-- For search: each word of the name and of the id, folded. `others` is as in `player_words`.
 create table name_words (
     word text collate "C" not null,
     player text collate "C" not null,
-    words text collate "C" not null,
-    primary key (word, player) include (words)
+    others text collate "C" not null,
+    primary key (word, player) include (others)
 );
 
 create index name_words_by_player on name_words (player);

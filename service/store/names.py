@@ -4,13 +4,13 @@ from collections.abc import Collection, Mapping
 
 from domain.text import words_of
 from service.store.connection import Connection, Record
-from service.store.rows import spaced
+from service.store.rows import other_words
 from service.store.statements import execute, insert
 
 _NAMES = insert(
     "names", "player text, name text", "on conflict (player) do update set name = excluded.name"
 )
-_WORDS = insert("name_words", "word text, player text, words text")
+_WORDS = insert("name_words", "word text, player text, others text")
 _AT_ONCE = 5_000
 
 
@@ -27,7 +27,7 @@ async def _set(connection: Connection, names: Mapping[str, str | None]) -> None:
     rows = []
     for player, name in given:
         words = list(dict.fromkeys(words_of(f"{name} {player}")))
-        rows += [(word, player, spaced(words)) for word in words]
+        rows += [(word, player, other_words(words, word)) for word in words]
     # Only whoever holds the lock on a name's row changes its words.
     erased = await connection.fetch(
         "delete from names where player = any($1) returning player",

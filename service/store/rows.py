@@ -165,12 +165,12 @@ class PlayerWordRow(Row):
     player: str
     is_whole: bool
     entry: int
-    words: str
+    others: str
 
 
-def spaced(words: list[str]) -> str:
+def other_words(words: list[str], word: str) -> str:
     """Each has a space before it, by which a search knows the start of a word."""
-    return " " + " ".join(words)
+    return "".join([f" {other}" for other in words if other != word])
 
 
 class PlayerTransferRow(Row):

@@ -3,15 +3,14 @@
 from typing import Literal
 
 from service.store.connection import Connection
+from service.store.filters import Filters
 
 Index = Literal["player_words", "name_words"]
 
-# Enough to tell a rare word from a common one.
-_COUNTED = 10_000
+# A sample of this many pages shows which words are common.
+_SAMPLED_PAGES = 100
 # Of a search's longest words.
 _COMPARED = 4
-# A plain range, so that the plan is the same whatever is searched for.
-_STARTS_WITH = "word >= {0} and word < {0} || chr(1114111)"
 
 
 async def players(connection: Connection, index: Index, starts: list[str], limit: int) -> list[str]:
@@ -19,25 +18,29 @@ async def players(connection: Connection, index: Index, starts: list[str], limit
 
     A whole word comes before the longer words that start with it.
     """
-    rarest = await _rarest(connection, index, starts)
-    sql = f"""
-        select player from {index} where {_STARTS_WITH.format("$1")} and words || '' like all($2)
-        order by word, player limit $3
-    """
-    # A word has only letters and digits, so none of it is a wildcard.
-    others = [f"% {start}%" for start in starts if start != rarest]
-    return [player for (player,) in await connection.fetch(sql, rarest, others, limit)]
+    # A start that begins another adds nothing. The rest need a word each.
+    starts = [s for s in starts if not any(t != s and t.startswith(s) for t in starts)]
+    rarest, where = await _rarest(connection, index, starts), Filters()
+    where.add("word >= {0} and word < {0} || chr(1114111)", rarest)
+    for start in starts:
+        if start != rarest:
+            where.add("strpos(others, {}) > 0", f" {start}")
+    sql = (
+        f"select player from {index} where {where} order by word, player limit {where.value(limit)}"
+    )
+    return [player for (player,) in await connection.fetch(sql, *where.values)]
 
 
 async def _rarest(connection: Connection, index: Index, starts: list[str]) -> str:
     if len(starts) == 1:
         return starts[0]
+    longest = sorted(starts, key=len, reverse=True)[:_COMPARED]
+    counts = ", ".join(f"count(*) filter (where word ^@ ${n + 1})" for n in range(len(longest)))
+    pages = f"pg_relation_size('{index}') / current_setting('block_size')::int"
     sql = f"""
-        select start from unnest($1::text[]) as w(start) order by (
-            select count(*) from (
-                select from {index} where {_STARTS_WITH.format("start")}
-                order by word limit {_COUNTED}
-            ) counted
-        ), length(start) desc, start limit 1
+        select {counts} from {index}
+        tablesample system (100.0 * {_SAMPLED_PAGES} / greatest({pages}, {_SAMPLED_PAGES}))
+        repeatable (0)
     """
-    return str(await connection.fetchval(sql, sorted(starts, key=len)[-_COMPARED:]))
+    [sampled] = await connection.fetch(sql, *longest)
+    return longest[list(sampled).index(min(sampled))]

@@ -1,5 +1,8 @@
 """Display names, and finding players."""
 
+import re
+import subprocess
+import sys
 import unicodedata
 from uuid import uuid4
 
@@ -10,6 +13,7 @@ from service.queries.names import MAX_FOUND
 from service.store.names import names_of, set_names
 from tests.audit.history import export, import_into, rebuild, verify_export
 from tests.client import ok, refused, unique
+from tests.deploy.programs import ROOT
 from tests.finance.past import deposit, write_past
 from tests.finance.reading import download
 
@@ -36,7 +40,18 @@ def clan():
 
 @pytest.mark.parametrize(
     "typed",
-    ["huong", "HƯƠNG", "huo", "dang thi", "Hương  Đặng", "d t h", "07", "hanoi_0", "hanoi huong"],
+    [
+        "huong",
+        "HƯƠNG",
+        "huo",
+        "dang thi",
+        "Hương  Đặng",
+        "d t h",
+        "h huong",
+        "07",
+        "hanoi_0",
+        "hanoi huong",
+    ],
 )
 def test_any_words_start_finds_a_player_in_any_case_and_accents(api, clan, typed):
     player = named(api, f"Đặng Thị Hương {clan}", f"{clan}.hanoi_07")
@@ -117,7 +132,9 @@ def test_a_download_of_balances_has_names_only_for_those_who_may_see_them(shared
         assert row["name"] == shown
 
 
-def test_names_survive_a_rebuild_and_an_export_and_stay_out_of_the_chain(postgres, database):
+def test_names_survive_a_rebuild_and_an_export_and_stay_out_of_the_chain(
+    postgres, database, tmp_path
+):
     write_past(database, [deposit("2026-03-01T10:00+07:00", p, 5) for p in ("an", "binh")])
     unnamed = verify_export(export(database))
     database.run(lambda connection: set_names(connection, {"an": "Ân", "binh": "Bình"}))
@@ -130,6 +147,10 @@ def test_names_survive_a_rebuild_and_an_export_and_stay_out_of_the_chain(postgre
     assert verify_export(data) == unnamed
     assert copy.run(lambda connection: names_of(connection, ["an", "binh"])) == {"an": "Ân"}
     assert copy.sql("select * from name_words") == database.sql("select * from name_words")
+    [script] = re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs/proof.md").read_text("utf-8"))
+    (file := tmp_path / "ledger.jsonl").write_bytes(data)
+    [(sealed,)] = copy.sql("select entry || ':' || encode(hash, 'hex') from journal_head")
+    subprocess.run([sys.executable, "-c", script, file, sealed], check=True)
     *links, line, trailer = data.splitlines(keepends=True)
     with pytest.raises(AuditError, match="counts 1 names"):
         verify_export(b"".join([*links, trailer]))

@@ -3,6 +3,7 @@
 from collections import Counter
 
 ACCOUNTS = ["wallet", "stack", "pot", "fees", "cashier", "adjustments"]
+ACCOUNTS += ["held", "promotions", "opening"]
 REASONS_IN = {
     "deposits": ["deposit"],
     "withdrawals": ["withdrawal"],
@@ -11,6 +12,8 @@ REASONS_IN = {
     "pot": ["pot_in", "pot_refund", "pot_award", "pot_return"],
     "fees": ["fee"],
     "adjustments": ["adjustment"],
+    "bonuses": ["bonus"],
+    "carried_over": ["opening"],
 }
 OF_A_ROUND = ["win", "loss", "fee", "pot_in", "pot_refund", "pot_award"]
 
@@ -60,7 +63,10 @@ def fees(entries, day_of):
 
 
 def net(entries, player, games):
-    return total(entries, player=[player], reason=OF_A_ROUND, game=games)
+    """A reversed round counts for nothing, even if its pot money had come back another way."""
+    gone = {(e["table"], e["round"]) for e in entries if e["type"] == "reversal" and "round" in e}
+    standing = [e for e in entries if (e.get("table"), e.get("round")) not in gone]
+    return total(standing, player=[player], reason=OF_A_ROUND, game=games)
 
 
 def play(rounds, player):

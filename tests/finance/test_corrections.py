@@ -14,8 +14,9 @@ from tests.finance.past import fall_silent
 EXCEPTIONS = "/v1/reports/exceptions"
 STOP = {"type": "stop_refereeing", "reason": "a card fell"}
 
-# The tests of accounts and of rescues bring these about.
+# The tests of accounts, rescues and recovery bring these about.
 OF_ACCOUNTS = {"approval_changed", "late_opening", "lookalike", "paid_while_frozen", "rescue"}
+OF_ACCOUNTS |= {"stale_withdrawal", "recovered", "clock_corrected"}
 
 
 def showdown(table):

@@ -60,10 +60,11 @@ def _fill(database):
     everyone = f"from generate_series(1, {PLAYERS}) n, concat('p', n) id"
     database.sql(
         f"insert into players select id, 'VND' {everyone}",
-        f"insert into player_words select id, id, true, 0, ' ' || id {everyone}",
+        f"insert into player_words select id, id, true, 0, '' {everyone}",
         f"insert into names select id, concat_ws(' ', {names(str)}) {everyone}",
         f"""insert into name_words
-            select unnest(words), id, ' ' || array_to_string(words, ' ')
-            from (select id, array[{names(fold)}, id] as words {everyone}) named""",
+            select word, id, ' ' || array_to_string(array_remove(words, word), ' ')
+            from (select id, array[{names(fold)}, id] as words {everyone}) named,
+            unnest(words) word""",
         "vacuum analyze",
     )
