@@ -13,7 +13,7 @@ resources:
 images:
   - name: chan-ledger
     newName: registry.example.com/chan-ledger
-    newTag: 1.0.0
+    newTag: 2.0.0
 
 configMapGenerator:
   - name: chan-ledger-settings
