@@ -19,7 +19,7 @@ def test_a_ledger_goes_out_to_a_file_and_back_into_a_new_database(original, post
 
     new = postgres.database(migrated=False)
     piped = original.database.command("export", "-").stdout
-    imported = new.command("import", "-", stdin=piped, zone="Asia/Jakarta")
+    imported = new.command("import", "-", "--complete", stdin=piped, zone="Asia/Jakarta")
     assert "set CHAN_LEDGER_ZONE=Asia/Ho_Chi_Minh" in imported.stdout
     assert contents(new) == contents(original.database)
 
