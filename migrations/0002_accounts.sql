@@ -58,6 +58,7 @@ alter table player_days
     add column carried_over numeric not null default 0;
 
 create index tables_by_host on tables (opened_by, table_id);
+create index tables_score_only on tables (opened_at) where score_only;
 
 -- For search: each word of a player's id, folded. For lookalikes: the whole id, folded.
 -- `others` has the id's other words, so that a search for several reads only the index.

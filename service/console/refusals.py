@@ -84,11 +84,11 @@ WORDINGS: dict[str, list[str]] = {
         ),
     ],
     "invalid_amount": [N_("Check the amount. Write a number above zero, like %(example)s.")],
-    "invalid_request": [N_("Check the marked field. It cannot be used as it is written.")],
     "invalid_id": [N_("Check the id. It has 1 to 64 characters, and no “/”.")],
     "invalid_note": [N_("Write 1 to %(longest)s characters of plain text.")],
     "invalid_rate": [N_("Write a percentage from 0 to 100, with at most two decimals.")],
     "invalid_request host": [N_("Write the game key's name: 1 to 60 letters, digits, - and _.")],
+    "invalid_request policy.coins": [N_("Write the code in capital letters, such as CHIP.")],
     "invalid_request policy.fees": [N_("Two fees start at the same stake. Keep one of them.")],
     "invalid_request until": [N_("That time has passed, or is too far away. Choose another.")],
     "limit_reached": [

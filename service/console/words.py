@@ -11,7 +11,7 @@ _SHARED = {
         "fees": N_("Fees"),
         "cashier": N_("Cashier"),
         "adjustments": N_("Adjustments"),
-        "held": N_("Held"),
+        "held": N_("On hold"),
         "promotions": N_("Promotions"),
         "opening": N_("Opening balances"),
     },

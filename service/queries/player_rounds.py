@@ -14,6 +14,7 @@ from msgspec.json import Decoder
 from domain.games import GAMES
 from domain.ledger.money import Holding
 from domain.table.ruling import Result
+from domain.text import alphabetical, words_of
 from service.projections.records import codec
 from service.queries.paging import Key, Moment, Page, PageQuery, cursor_of
 from service.store import player_tables, streams
@@ -21,6 +22,7 @@ from service.store.connection import Database, Record
 
 ROUNDS_PER_READ = 25
 TABLES_PER_READ = 50
+SCORE_TABLES_SIFTED = 500
 # A page may be short, or empty, and still have a `next`.
 MAX_READS = 100
 
@@ -73,6 +75,17 @@ async def rounds_of(database: Database, player: str, query: PlayedQuery) -> Page
 async def seated_players(database: Database, prefix: str, limit: int) -> list[str]:
     """Those who have sat at any table. One who only kept score has no wallet to be found by."""
     return await database.read(partial(player_tables.players, prefix=prefix, limit=limit))
+
+
+async def scorers_matching(database: Database, text: str) -> list[str]:
+    """At the latest score-only tables, by the starts of their words. No index has those words."""
+    starts = words_of(text)
+    lately = await database.read(partial(player_tables.latest_scorers, tables=SCORE_TABLES_SIFTED))
+
+    def matches(words: list[str]) -> bool:
+        return all(any(word.startswith(start) for word in words) for start in starts)
+
+    return sorted((p for p in lately if starts and matches(words_of(p))), key=alphabetical)
 
 
 async def tables_of(

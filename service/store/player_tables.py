@@ -40,3 +40,11 @@ async def players(connection: Connection, prefix: str, limit: int) -> list[str]:
         where player >= $1 and player ^@ $1 order by player limit $2
     """
     return [player for (player,) in await connection.fetch(sql, prefix, limit)]
+
+
+async def latest_scorers(connection: Connection, tables: int) -> list[str]:
+    """The players of so many score-only tables, the latest opened."""
+    sql = "select table_id from tables where score_only order by opened_at desc limit $1"
+    latest = [table for (table,) in await connection.fetch(sql, tables)]
+    sql = "select distinct player from table_players where table_id = any($1::text[])"
+    return [player for (player,) in await connection.fetch(sql, latest)]

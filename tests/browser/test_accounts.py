@@ -174,6 +174,7 @@ async def test_an_admin_changes_each_part_of_the_policy(fresh):
     do(admin, "/policy/rules", max_fee_bps="7,5", registered_only="on")
     assert "above the highest fee" in previewed(admin, "/policy/fees?game=chan", fee0="8")
     do(admin, "/policy/fees?game=chan", stake0="0", fee0="4", stake1="10,000", fee1="2.25%")
+    assert "in capital letters" in previewed(admin, "/policy/coin", coin="x1", decimals="2")
     do(admin, "/policy/coin", coin="chip", decimals="2")
     assert "can never change" in previewed(admin, "/policy/coin", coin="VND", decimals="2")
     do(admin, "/policy/currency?currency=CHIP", max_stake="12.50", approval_over="0")
@@ -208,6 +209,11 @@ async def test_every_filter_finds_a_name_and_only_staff_see_it(shared, api, fina
         assert f"One player matches: {huong} Hương" in one and "Yến" not in one
         assert "Which player" in words(finance.get(url(path, player=family, currency=coin)))
     assert table in finance.get(url("/tables", player=f"HUONG {family}")).text
+    sheet, scorer = unique("t"), f"Đào Hường {family}"
+    events = [opened | {"score_only": True}, {"type": "join", "player": scorer}]
+    post(shared, sheet, numbered(events))
+    assert scorer in finance.get(url("/search", q=f"dao {family}")).text
+    assert sheet in finance.get(url("/tables", player=f"dao {family}")).text
 
     frozen = ok(api.control("freeze", player=huong, reason="Secret"))["entry"]
     dashboard = signed_in(shared, "dashboard")

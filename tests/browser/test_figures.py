@@ -79,6 +79,8 @@ async def test_a_players_net_and_standing_lead_to_entries_that_add_up_to_them(sh
         total, *lines = changes_in(finance.get(unescape(address)).text)
         assert [total] == [sum(lines)] == changes_in(shown) != [0]
         assert len(lines) == rounds
+        file = finance.get(f"{unescape(address)}&format=csv", follow_redirects=True)
+        assert [int(row["net"]) for row in csv_rows(file.content)] == [*lines, total]
 
 
 async def test_a_settlement_is_found_under_more_entries_than_one_read_sifts(database, serve):

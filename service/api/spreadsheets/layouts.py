@@ -15,6 +15,7 @@ from service.queries import balances, journal, statements
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.journal import EntriesQuery
 from service.queries.names import names_of
+from service.queries.nets import NetsQuery, nets_of
 from service.queries.ranges import ONE_DAY, as_it_stands, every_page
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
@@ -163,6 +164,20 @@ def balances_sheet(call: Call, query: BalancesQuery) -> Sheet:
         yield [("total", None, None, query.currency, *totals, through)]
 
     return Sheet("Balances", _columns(names), batches())
+
+
+def nets_sheet(call: Call, player: str, query: NetsQuery) -> Sheet:
+    of_line = "entry recorded_at type table round net"
+    names = f"scope player currency {of_line}"
+
+    async def batches() -> AsyncIterator[list[Row]]:
+        values, total = attrgetter(*of_line.split()), 0
+        async for listed in every_page(partial(nets_of, call.database, player), query):
+            total += sum(line.net for line in listed.items)
+            yield [("line", player, query.currency, *values(line)) for line in listed.items]
+        yield [_row(names, scope="total", player=player, currency=query.currency, net=total)]
+
+    return Sheet("Net", _columns(names), batches())
 
 
 def general_ledger_sheet(call: Call, query: DayRange) -> Sheet:

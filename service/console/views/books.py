@@ -8,7 +8,8 @@ from litestar import Response, get
 from domain.refusal import Refusal
 from service.console.pages import HEADERS, Page
 from service.console.views.downloads import download_asked
-from service.console.views.filters import Days, paging, today
+from service.console.views.filters import Days, today
+from service.console.views.players import balances_by_name
 from service.console.views.reports import scope_of
 from service.console.visits import Visit
 from service.queries import balances, journal
@@ -43,11 +44,9 @@ async def closing_balances(visit: Visit) -> Page:
     currency, end = scope["currency"], scope["days"].last_moment(visit.ledger.zone)
     if file := download_asked(visit, "/v1/balances", currency=currency, as_of=end.isoformat()):
         return file
-    query = BalancesQuery(currency=currency, as_of=end, **paging(visit))
-    listed = await balances.many_balances(visit.database, query)
-    await visit.learn_names(balance.player for balance in listed.items)
+    shown = await balances_by_name(visit, BalancesQuery(currency=currency, as_of=end))
     books = await balances.trial_balance(visit.database, BalanceQuery(currency=currency, as_of=end))
-    return visit.page("reports/balances.html", listed=listed, books=books, **scope)
+    return visit.page("reports/balances.html", books=books, **shown, **scope)
 
 
 @get("/checkpoint")

@@ -5,11 +5,18 @@ So it has the page's filters, and someone who has been signed out is asked to si
 
 from typing import Literal
 
+from service.access.keys import key_hash
+from service.api.calls import Call
 from service.console.pages import Page, redirect
 from service.console.templating import url
 from service.console.visits import Visit
 
 FileFormat = Literal["csv", "xlsx"]
+
+
+def call_of(visit: Visit) -> Call:
+    """For a download that the console serves itself."""
+    return Call(visit.ledger, visit.caller, key_hash(visit.session.encode()), {})
 
 
 def download_asked(visit: Visit, path: str, /, **query: object) -> Page | None:

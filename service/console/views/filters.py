@@ -9,7 +9,7 @@ from domain.text import Id
 from service.console.visits import Visit
 from service.queries import balances, names
 from service.queries.names import PlayersQuery
-from service.queries.player_rounds import seated_players
+from service.queries.player_rounds import scorers_matching, seated_players
 from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
 
 PAGE_SIZE = 50
@@ -37,7 +37,7 @@ class Days(NamedTuple):
 
     def last_moment(self, zone: tzinfo) -> datetime | None:
         """For an `as_of`, which counts its own moment in."""
-        return self.until and start_of(self.until, zone) - timedelta(microseconds=1)
+        return start_of(self.until, zone) - timedelta.resolution if self.until else None
 
     def dates(self) -> dict[str, Any]:
         return {"from_": self.first, "to": self.until}
@@ -67,12 +67,18 @@ async def currency_asked(visit: Visit) -> tuple[str, list[str]]:
     return currency, sorted({currency, *known})
 
 
-async def player_asked(visit: Visit, name: str = "player") -> str | None:
-    """An id, or words that find just one player. If they find more, the page asks which."""
+async def player_asked(visit: Visit, name: str = "player", or_scorer: bool = False) -> str | None:
+    """An id, or words that find just one player. If they find more, the page asks which.
+
+    A scorer has only played at score-only tables, and so has no account.
+    """
     typed: str | None = visit.asked(name, Id)
     if typed is None or not visit.caller.may("read balances"):
         return typed
     found = await players_found(visit, typed, PLAYERS_OFFERED)
+    if or_scorer:
+        scorers = await scorers_matching(visit.database, typed)
+        found = list(dict.fromkeys(found + scorers))[:PLAYERS_OFFERED]
     await visit.learn_names(found)
     if not found or typed in found or [typed] == await seated_players(visit.database, typed, 1):
         return typed

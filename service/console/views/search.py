@@ -6,6 +6,7 @@ from contextlib import suppress
 from litestar import get
 
 from domain.refusal import Refusal
+from domain.text import alphabetical
 from service.console.pages import Page
 from service.console.views.filters import currency_asked, players_found
 from service.console.visits import Visit
@@ -13,7 +14,7 @@ from service.contract.decoding import checked_id
 from service.queries import balances, journal, tables
 from service.queries.balances import Balance, BalancesQuery
 from service.queries.journal import EntriesQuery, EntryView
-from service.queries.player_rounds import seated_players
+from service.queries.player_rounds import scorers_matching, seated_players
 from service.queries.tables import TablesQuery, TableSummary
 
 SHOWN = 10
@@ -63,12 +64,14 @@ async def _scorers(visit: Visit, start: str) -> list[str]:
     if not (visit.caller.may("read balances") and visit.caller.may("read tables")):
         return []
     seated = await seated_players(visit.database, start, SEATED_SIFTED)
+    seated += (await scorers_matching(visit.database, start))[:SEATED_SIFTED]
     if not seated:
         return []
     funded = await balances.many_balances(
-        visit.database, BalancesQuery(player=seated, limit=SEATED_SIFTED)
+        visit.database, BalancesQuery(player=seated, limit=len(seated))
     )
-    return sorted(set(seated) - {balance.player for balance in funded.items})[:SHOWN]
+    unfunded = set(seated) - {balance.player for balance in funded.items}
+    return sorted(unfunded, key=alphabetical)[:SHOWN]
 
 
 async def _tables(visit: Visit, start: str) -> list[TableSummary]:

@@ -30,7 +30,7 @@ async def list_tables(visit: Visit) -> Page:
     status = visit.asked("status", Status | Literal["stale"])
     query = TablesQuery(
         prefix=visit.asked("prefix", Id),
-        player=await player_asked(visit),
+        player=await player_asked(visit, or_scorer=True),
         game=visit.asked("game", GameName),
         status=None if status == "stale" else status,
         stale=status == "stale",
