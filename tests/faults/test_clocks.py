@@ -138,6 +138,8 @@ def figures(api, table, start):
     days = {"from_": day_of(start), "to": day_of(start) + timedelta(days=2)}
     report = api.read("/v1/reports/daily", **days)["total"]
     stats = api.read(f"/v1/players/{table.an}/stats", **days)
+    lines = {x["account"]: x for x in api.read("/v1/reports/general-ledger", **days)["items"]}
+    assert (lines["cashier"]["debit"], lines["fees"]["debit"]) == (report["deposits"], 0)
     return {
         "deposits": report["deposits"],
         "opening": report["opening"],
