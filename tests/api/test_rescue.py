@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from datetime import UTC, datetime
 
 import pytest
 
@@ -91,12 +92,13 @@ def test_all_of_a_dead_servers_tables_are_rescued_as_they_were_previewed(shared,
     won, dealt, idle, revived = claimed(shared, host), *(high_table(shared, host) for _ in range(3))
     dealt.post({"type": "deal"})
     anothers = high_table(shared)
+    died_at = datetime.now(UTC)
     time.sleep(1)
     live = high_table(shared, host)
     asked = {"opened_by": host, "reason": "The server is gone"}
     assert ok(finance.post("/v1/rescue", json=asked))["tables"] == []
 
-    asked |= {"idle_seconds": 1, "silent_since": shared.api.read(live.path)["opened_at"]}
+    asked |= {"idle_seconds": 1, "silent_since": died_at.isoformat()}
     preview = ok(finance.post("/v1/rescue?dry_run=true", json=asked))
 
     shown = {each.pop("table"): each for each in preview["tables"]}
