@@ -45,9 +45,11 @@ _ITEMS = f"""
     where i.run = $1
 """
 _REMEMBER_MATCHES = """
-    insert into matched_payments select *, $3 from unnest($1::bigint[], $2::date[]) order by 1
+    insert into matched_payments
+    select entry, day, $3 from unnest($1::bigint[], $2::date[]) as seen(entry, day)
+    where not exists (select from matched_payments where entry = seen.entry and day = seen.day)
+    order by entry
     on conflict (entry) do update set day = excluded.day, run = excluded.run
-    where matched_payments.day <> excluded.day
 """
 
 
