@@ -5,9 +5,10 @@ from playwright.async_api import expect
 
 from service.api.auth import SESSION_COOKIE, csrf_token
 from tests.browser.given import signed_in
-from tests.client import unique
+from tests.client import ok, unique
 from tests.files.given import Bank
 from tests.files.samples import FIRST, Paid, as_csv
+from tests.finance.reading import own_currency
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -73,3 +74,19 @@ async def test_an_upload_needs_the_pages_token_and_a_finance_key(shared):
         for address in ("/open-balances?step=confirm", "/reconcile?provider=x"):
             reply = visitor.post(address, content=data, headers={"X-CSRF-Token": token})
             assert reply.status_code == 403
+
+
+async def test_one_approval_in_the_console_opens_a_file_in_the_rooms_own_coin(shared, visit):
+    coin, player = own_currency(shared.api), unique("an")
+    ok(shared.api.control("policy", policy={"approval_over": {coin: 500}}))
+    maker, data = shared.client("finance"), as_csv([["Player", "Balance"], [player, -501]])
+    file = maker.post("/v1/opening-files", content=data, params={"currency": coin}).json()["id"]
+    page = await visit(shared, shared.client("finance", "checker").key)
+
+    await page.goto(f"/opening-file?id={file}")
+    await page.get_by_role("link", name="Approve", exact=True).click()
+    await page.get_by_role("button", name="Show the effect").click()
+    async with page.expect_navigation():
+        await page.get_by_role("button", name="Confirm").click()
+
+    assert maker.balance(player, currency=coin)["wallet"] == -501

@@ -22,6 +22,7 @@ from service.console.views.filters import currency_asked
 from service.console.views.queues import about_players_of
 from service.console.visits import Visit
 from service.contract.decoding import decode
+from service.finance.opening import after_approval
 from service.queries import balances, journal, transfers
 from service.queries.balances import BalanceQuery
 
@@ -42,6 +43,8 @@ async def confirm_command(visit: Visit, request: bytes, **back: str | None) -> s
     """It goes on to where the effect is seen: the `queue`, the player or the entry."""
     command = decode(_commands, request)
     reply = await visit.ledger.writer.post_command(visit.caller, command)
+    if isinstance(command, Approve):
+        await after_approval(visit.ledger, command.transfer)
     currency = getattr(command, "currency", back.get("currency"))
     if isinstance(command, SetPolicy):
         return url("/policy", posted=reply.entry)
