@@ -1,5 +1,7 @@
 """Opening balances in a real ledger, by command and by API."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.client import ok, refused, unique
@@ -11,10 +13,6 @@ HEADING = ["Player", "Balance", "Name"]
 
 def send(client, rows, **query):
     return client.post("/v1/opening-files", content=as_csv([HEADING, *rows]), params=query)
-
-
-def control(client, kind, **fields):
-    return client.post("/v1/controls", json={"id": unique(kind), "type": kind, **fields})
 
 
 def opened(client):
@@ -47,8 +45,8 @@ def test_the_command_opens_a_file_once(shared, finance, tmp_path):
 def test_every_bad_row_is_listed_and_nothing_is_stored(shared, finance):
     good, funded, closed = unique("good"), unique("funded"), unique("closed")
     shared.api.deposit(funded, 5)
-    ok(control(finance, "open", player=closed))
-    ok(control(finance, "close", player=closed, reason="left"))
+    ok(finance.control("open", player=closed))
+    ok(finance.control("close", player=closed, reason="left"))
     rows = [[good, 1], [funded, 5], [good, 2], [closed, 0], [unique("x"), "1.5"]]
 
     problem = refused(send(finance, rows), 422, "bad_file")
@@ -64,24 +62,25 @@ def test_every_bad_row_is_listed_and_nothing_is_stored(shared, finance):
 def test_one_approval_opens_a_file_and_a_crash_loses_none_of_it(serve, database):
     service = serve(database)
     maker, checker = service.client("finance", "mai"), service.client("finance", "lan")
-    ok(control(service.api, "policy", policy={"approval_over": {"VND": 1_000}}))
+    ok(service.api.control("policy", policy={"approval_over": {"VND": 1_000}}))
     rows = [[f"p{n}", 10, f"Name {n}"] for n in range(500)]
 
     rejected = send(maker, rows).json()["id"]
-    ok(control(checker, "reject", transfer=rejected, reason="too early"))
+    ok(checker.control("reject", transfer=rejected, reason="too early"))
     waiting = send(maker, rows)
     file, path = waiting.json()["id"], f"/v1/opening-files/{waiting.json()['id']}"
     assert (waiting.status_code, file) == (202, f"{rejected}.2")
     assert send(maker, rows[::-1]).json()["id"] == file
-    refused(control(maker, "approve", transfer=file), 403, "forbidden")
+    refused(maker.control("approve", transfer=file), 403, "forbidden")
     assert opened(maker) == 0
     service.api.deposit("p499", 5)
 
-    # With this held, the first chunk is posted, and cannot be marked as done.
+    # With this, the first chunk is posted, and cannot be marked as done.
     database.sql("alter table opening_files add constraint stall check (opened = 0)")
-    ok(control(checker, "approve", transfer=file))
-    wait_until(lambda: opened(maker))
-    service.process.kill()
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(checker.control, "approve", transfer=file)
+        wait_until(lambda: opened(maker))
+        service.process.kill()
     database.sql("alter table opening_files drop constraint stall")
     maker = serve(database).client("finance", "mai")
     wait_until(lambda: maker.read(path)["status"] == "posted")
