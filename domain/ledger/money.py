@@ -16,7 +16,7 @@ Ordinal = Annotated[int, Meta(ge=1, le=MAX_AMOUNT)]
 Currency = Annotated[
     str,
     Meta(
-        pattern=r"^[A-Z]{3,8}\Z",
-        description="3 to 8 capital letters: an ISO 4217 code, or the room's own coin.",
+        pattern=r"^[A-Z]{2,8}\Z",
+        description="2 to 8 capital letters: an ISO 4217 code, or the room's own coin.",
     ),
 ]

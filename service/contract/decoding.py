@@ -66,7 +66,7 @@ def checked_id(text: str, field: str) -> str:
 def in_words(cause: str) -> str:
     """msgspec's message, cut short, and with no regular expression for people to puzzle over."""
     if _PATTERN.fullmatch(cause):
-        return "a currency is 3 to 8 capital letters, such as VND"
+        return "a currency is 2 to 8 capital letters, such as VND"
     return cause[:_LONGEST_ECHO]
 
 

@@ -29,7 +29,7 @@ def table(shared):
             for amount in ("5", 5.0, True, None, 0, -5, 2**53, 10**30)
         ),
         *(({"player": player}, "player") for player in ("", "a" * 65, "a/b", "a\0", "a\n", 5)),
-        *(({"currency": currency}, "currency") for currency in ("vnd", "VN", "VND\n", "ĐỒNG")),
+        *(({"currency": currency}, "currency") for currency in ("vnd", "V", "VND\n", "ĐỒNG")),
         ({"amout": 5}, "amout"),
         ({"type": "gift"}, "type"),
         ({"type": "adjustment"}, "reason"),

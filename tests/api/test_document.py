@@ -95,7 +95,7 @@ def test_generated_clients_get_64_bit_integers_and_patterns_that_go_can_compile(
     parts = list(parts_of(document))
     assert {part.get("format") for part in parts if part.get("type") == "integer"} == {"int64"}
     patterns = {part["pattern"] for part in parts if "pattern" in part}
-    assert "^[A-Z]{3,8}$" in patterns
+    assert "^[A-Z]{2,8}$" in patterns
     assert not [pattern for pattern in patterns if re.search(r"\(\?[!=<]|\\Z", pattern)]
 
 
