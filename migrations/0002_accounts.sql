@@ -3,6 +3,9 @@
 
 -- migrate: apply
 
+-- Citus cannot create a function in a transaction that has changed its shards in parallel.
+set local citus.multi_shard_modify_mode = 'sequential';
+
 -- In the order that a write takes them, so that a running instance cannot deadlock with this.
 lock table journal_head, entries, balances in access exclusive mode;
 

@@ -35,6 +35,7 @@ class Stored(NamedTuple):
     appends: list[tuple[bytes, bytes]]
 
 
+# Citus lets a lateral subquery with a limit refer to `w` only in a left join, here and below.
 _SPANS = """
     select w.n, t.game, t.opened_by, s.state, a.hashes, a.records
     from tables t
@@ -122,15 +123,18 @@ async def latest_versions(
     """Each table and round, with the `seq` of its latest version and that append's record."""
     sql = """
         select t.table_id, w.number, r.seq, a.record
-        from tables t join unnest($1::text[], $2::bigint[]) as w(id, number) on w.id = t.table_id,
-        lateral (select seq, append_seq from rounds
-                 where table_id = t.table_id and round = w.number order by seq desc limit 1) r,
-        lateral (select record from appends
-                 where table_id = t.table_id and seq = r.append_seq limit 1) a
+        from tables t join unnest($1::text[], $2::bigint[]) as w(id, number) on w.id = t.table_id
+        left join lateral (
+            select seq, append_seq from rounds
+            where table_id = t.table_id and round = w.number order by seq desc limit 1
+        ) r on true
+        left join lateral (
+            select record from appends where table_id = t.table_id and seq = r.append_seq limit 1
+        ) a on true
         where t.table_id = any($1)
     """
     rows = await connection.fetch(sql, *zip(*wanted, strict=True))
-    return [(table_id, number, seq, unpack(frame)) for table_id, number, seq, frame in rows]
+    return [(table, number, seq, unpack(frame)) for table, number, seq, frame in rows if frame]
 
 
 async def appends_up_to(
@@ -141,13 +145,15 @@ async def appends_up_to(
         select t.table_id, a.record
         from tables t
         join unnest($1::text[], $2::bigint[], $3::bigint[]) as w(id, seq, more)
-            on w.id = t.table_id,
-        lateral (select record from appends where table_id = t.table_id and seq <= w.seq
-                 order by seq desc limit w.more + 1) a
+            on w.id = t.table_id
+        left join lateral (
+            select record from appends where table_id = t.table_id and seq <= w.seq
+            order by seq desc limit w.more + 1
+        ) a on true
         where t.table_id = any($1)
     """
     rows = await connection.fetch(sql, *zip(*wanted, strict=True))
-    return [(table_id, unpack(frame)) for table_id, frame in rows]
+    return [(table_id, unpack(frame)) for table_id, frame in rows if frame]
 
 
 async def banked(connection: Connection, table_id: str) -> dict[str, int]:

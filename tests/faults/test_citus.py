@@ -11,10 +11,11 @@ import asyncpg
 import pytest
 
 from service.simulate.evening import STYLES, Evening
-from service.store.citus import PLAY
+from service.store.citus import PLAY, spread
 from service.store.migrate import migrate
 from tests.citus import citus_cluster
 from tests.client import numbered, ok, refused
+from tests.deploy.programs import run
 from tests.faults import faults
 from tests.faults.storm import storm_over
 from tests.faults.wire import Wire
@@ -77,8 +78,8 @@ def test_a_ledger_in_use_can_be_spread_and_goes_on_working(citus, serve):
     for evening in evenings:
         api.play(evening.table_id, evening.round() + evening.close())
     assert [database.command(name).returncode for name in ("rebuild", "verify")] == [0, 0]
-    spread = database.sql("select logicalrelid::text from pg_dist_partition")
-    assert {name for (name,) in spread} == set(PLAY)
+    distributed = database.sql("select logicalrelid::text from pg_dist_partition")
+    assert {name for (name,) in distributed} == set(PLAY)
     assert database.sql("select pg_relation_size('appends')")[0][0] == 0
 
     for worker in on_workers(citus, database):
@@ -93,6 +94,17 @@ def test_a_ledger_in_use_can_be_spread_and_goes_on_working(citus, serve):
                     worker.sql(
                         "set citus.enable_manual_changes_to_shards = on", change.format(table)
                     )
+
+
+def test_a_released_ledger_that_is_spread_can_be_upgraded(citus):
+    database = citus.database(migrated=False)
+    dump = Path(__file__).parents[1] / "released/1.0.0/ledger.sql"
+    run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database.url, "-f", dump)
+    database.run(spread)
+
+    for name in ("migrate", "verify"):
+        done = database.command(name)
+        assert done.returncode == 0, done.stderr
 
 
 def test_workers_commit_synchronously_and_must_have_fsync_on(citus):
