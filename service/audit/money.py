@@ -56,6 +56,9 @@ class MoneyReplay:
         command = entry.command
         if self._due:
             due = self._due.pop(0)
+            # Its own word is taken for this, and was not known when its approval was decided.
+            if "lookalike" in entry.flags:
+                due.flags.append("lookalike")
         elif command is None:
             due = self._due_from_table(link, entry)
         else:
