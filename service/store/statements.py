@@ -51,8 +51,9 @@ def insert_rows(kind: type[Row], on_conflict: str = "") -> Write:
 
 
 def add_to(table: str, key: str, sums: Collection[str]) -> Write:
+    """A batch's turnover has no bound, so its sums travel as `numeric`."""
     added = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in sums)
-    columns = ", ".join([key, *(f"{name} bigint" for name in sums)])
+    columns = ", ".join([key, *(f"{name} numeric" for name in sums)])
     return insert(table, columns, f"on conflict on constraint {table}_pkey do update set {added}")
 
 
