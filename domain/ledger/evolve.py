@@ -20,6 +20,8 @@ class Changes(Struct, gc=False):
     wallets: dict[str, Wallet] = {}
     opened: list[str] = []
     accounts: dict[str, PlayerAccount] = {}
+    # It opened a closed account again.
+    reopened: bool = False
 
 
 def evolve(books: Books, entry: Entry) -> Changes:
@@ -108,6 +110,7 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
         account = changes.accounts[command.player] = (
             books.accounts[command.player] or PlayerAccount()
         )
+        changes.reopened = account.closed and isinstance(command, OpenAccount)
         account.evolve(command, entry.recorded_at)
     elif isinstance(command, Deposit) and command.reference and command.receipt:
         books.receipts[command.receipt] = entry.entry

@@ -3,7 +3,16 @@
 from datetime import UTC
 
 from domain.ledger.books import Books
-from domain.ledger.controls import Allow, CorrectClock, PlayerControl, Review, SetLimit, SetPolicy
+from domain.ledger.controls import (
+    CloseAccount,
+    CorrectClock,
+    Exclude,
+    Freeze,
+    PlayerControl,
+    Review,
+    SetPolicy,
+    Unfreeze,
+)
 from domain.ledger.entries import Entry
 from domain.ledger.evolve import Changes
 from domain.ledger.transfers import Deposit, Payment
@@ -23,7 +32,8 @@ from service.store.rows import (
 
 def project_accounts(entry: Entry, changes: Changes, rows: MoneyRows) -> None:
     by_control = isinstance(entry.control, PlayerControl)
-    sets_status = by_control and not isinstance(entry.control, Allow | SetLimit)
+    sets_status = isinstance(entry.control, Freeze | Unfreeze | Exclude | CloseAccount)
+    sets_status |= changes.reopened
     for player, account in changes.accounts.items():
         rows.accounts.append(
             AccountRow(player, entry.entry, by_control, sets_status, encode(account))
