@@ -1,5 +1,6 @@
 """Reading what decisions about money look back on. Each function is one query for a whole batch."""
 
+from bisect import bisect_left
 from collections.abc import Collection
 
 from service.store.connection import Connection, Record
@@ -47,17 +48,17 @@ _TRANSFERS_OF = """
              where player = w.player and currency = w.currency and entry > $3 offset 0) t
 """
 _OF_EVENTS = """
-    select w.n, e.entry
-    from unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
-        with ordinality as w(id, number, first, last, n),
+    select w.id, w.number, e.seq, e.entry
+    from unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[]) as w(id, number, first, last),
     lateral (
-        select entry from entries
+        select seq, entry from entries
         where table_id = w.id and round = w.number and seq between w.first and w.last
         union all
-        select entry from entries
+        select seq, entry from entries
         where table_id = w.id and round is null and w.number is null
         and seq between w.first and w.last
     ) e
+    order by e.seq
 """
 
 
@@ -111,7 +112,20 @@ async def entries_of_events(
     connection: Connection, wanted: list[tuple[str, int | None, int, int]]
 ) -> list[list[int]]:
     """For each table, round (or none), first `seq` and last: the entries that those events made."""
-    found: list[list[int]] = [[] for _ in wanted]
-    for n, entry in await connection.fetch(_OF_EVENTS, *zip(*wanted, strict=True)):
-        found[n - 1].append(entry)
+    # Once for each table and round, since the index cannot narrow those down by `seq`.
+    spans: dict[tuple[str, int | None], tuple[int, int]] = {}
+    for table_id, number, first, last in wanted:
+        low, high = spans.get((table_id, number), (first, last))
+        spans[table_id, number] = min(low, first), max(high, last)
+    asked = [(*place, *span) for place, span in spans.items()]
+    made: dict[tuple[str, int | None], list[tuple[int, int]]] = {place: [] for place in spans}
+    for table_id, number, seq, entry in await connection.fetch(
+        _OF_EVENTS, *zip(*asked, strict=True)
+    ):
+        made[table_id, number].append((seq, entry))
+    found = []
+    for table_id, number, first, last in wanted:
+        by_seq = made[table_id, number]
+        start, end = bisect_left(by_seq, (first,)), bisect_left(by_seq, (last + 1,))
+        found.append([entry for _, entry in by_seq[start:end]])
     return found
