@@ -27,13 +27,13 @@ def decide_open(control: OpenAccount, context: Context) -> Entry:
 
 
 def decide_change(control: Freeze | Unfreeze | SetLimit | Allow, context: Context) -> Entry:
-    _open_account(control.player, context)
+    _unclosed_account(control.player, context)
     return context.control_entry(control)
 
 
 def decide_exclude(control: Exclude, context: Context) -> Entry:
-    account, until = _open_account(control.player, context), control.until or FOR_GOOD
-    if account.excluded_until and until < account.excluded_until > context.now:
+    account, until = _unclosed_account(control.player, context), control.until or FOR_GOOD
+    if account.excluded_until and account.excluded_until > max(until, context.now):
         raise Refusal(
             "exclusion_stands",
             f"{control.player} is already excluded for longer, and an exclusion is never shortened",
@@ -46,7 +46,7 @@ def decide_exclude(control: Exclude, context: Context) -> Entry:
 
 def decide_close(control: CloseAccount, context: Context) -> Entry:
     books, player = context.books, control.player
-    _open_account(player, context)
+    _unclosed_account(player, context)
     for currency in sorted(books.currencies_of[player]):
         wallet, units = books.wallets[player, currency], books.units(currency)
         if wallet.balance or wallet.in_play or wallet.held:
@@ -109,7 +109,7 @@ def decide_clock(control: CorrectClock, context: Context) -> Entry:
     return entry
 
 
-def _open_account(player: str, context: Context) -> PlayerAccount:
+def _unclosed_account(player: str, context: Context) -> PlayerAccount:
     """A mistyped id must not leave the real player unrestricted, with nobody told."""
     if (account := context.books.accounts[player]) is None:
         raise unknown_player(player)

@@ -13,12 +13,8 @@ from domain.refusal import Refusal
 
 
 def decide_deposit(deposit: Deposit, context: Context) -> Entry:
-    books, player, amount, currency = (
-        context.books,
-        deposit.player,
-        deposit.amount,
-        deposit.currency,
-    )
+    books, player = context.books, deposit.player
+    amount, currency = deposit.amount, deposit.currency
     if not context.already_paid:
         account_or_new(books, player).check_not(player, context.now, "closed", "excluded")
     if deposit.receipt and (earlier := books.receipts[deposit.receipt]):

@@ -70,11 +70,10 @@ def check_wallets(books: Books, entry: Entry) -> None:
         if posting.account == "wallet" and posting.player is not None:
             changes[posting.player] = changes.get(posting.player, 0) + posting.amount
     for player, change in changes.items():
+        # For a credit too, so that a wallet which was not fetched is missed before any changes.
+        balance = books.wallets[player, entry.currency].balance
         if change < 0 and not may_make_debt(entry):
-            balance, units = (
-                books.wallets[player, entry.currency].balance,
-                books.units(entry.currency),
-            )
+            units = books.units(entry.currency)
             check_debit(player, balance, -change, units, "when it holds enough, use a new id")
 
 

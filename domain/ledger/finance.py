@@ -54,10 +54,8 @@ def decide_opening(opening: Opening, context: Context) -> Entry:
     if books.has_settled:
         entry.flags.append("late_opening")
     if context.file is not None:
-        entry.file, entry.approved_by = (
-            context.file,
-            _posted_file(context.file, context).approved_by,
-        )
+        entry.file = context.file
+        entry.approved_by = _posted_file(context.file, context).approved_by
     return context.flag_lookalike(entry, player)
 
 
@@ -66,10 +64,8 @@ def decide_opening_file(file: OpeningFile, context: Context) -> Entry:
 
 
 def decide_payout(payout: Payout, context: Context) -> Entry:
-    fees, units = (
-        context.books.totals[payout.currency]["fees"],
-        context.books.units(payout.currency),
-    )
+    fees = context.books.totals[payout.currency]["fees"]
+    units = context.books.units(payout.currency)
     if payout.amount > fees:
         raise Refusal(
             "insufficient_funds",

@@ -58,20 +58,23 @@ class CommandsJob:
         try:
             for command in self.commands:
                 is_duplicate = batch.books.commands[command.id] is not None
-                if not is_duplicate:
-                    self._carry_out(command, batch)
+                if not (is_duplicate or self._carry_out(command, batch)):
+                    return
                 self.replies.append(self._answer(command, batch.books, is_duplicate))
         except Refusal as refusal:
             self.refusal = refusal
-        except MissingFact:
-            # It names something that this very batch has made. The next attempt can fetch that.
-            return
 
-    def _carry_out(self, command: Command, batch: Batch) -> None:
+    def _carry_out(self, command: Command, batch: Batch) -> bool:
+        """False if it names something that this very batch has made. The next attempt fetches it.
+
+        A fact that is missing any later fails the batch, since the books have begun to change.
+        """
         _check_text(command, batch.books)
         name, key = self._poster.name, self._poster.key
         try:
             entries = decide(command, batch.context(self._poster, self._file))
+        except MissingFact:
+            return False
         except Refusal as no:
             if no.code in _NOT_STORED:
                 raise
@@ -86,6 +89,7 @@ class CommandsJob:
         else:
             for entry in entries:
                 batch.enter(entry)
+        return True
 
     def _answer(self, command: Command, books: Books, is_duplicate: bool) -> TransferReply:
         first = books.commands[command.id]

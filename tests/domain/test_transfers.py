@@ -3,6 +3,7 @@
 import msgspec
 import pytest
 
+from domain.ledger.books import Fetched, MissingFact
 from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.postings import net_of
 from domain.ledger.transfers import Transfer
@@ -59,7 +60,7 @@ def test_a_transfer_moves_money_between_a_wallet_and_its_other_side(
     ("fields", "named"),
     [
         *(({"amount": amount}, "amount") for amount in (0, -1, "5", 5.0, True, MAX_AMOUNT + 1)),
-        *(({"currency": code}, "currency") for code in ("vnd", "VN", "ABCDEFGHI", "VND\n")),
+        *(({"currency": code}, "currency") for code in ("vnd", "V", "ABCDEFGHI", "VND\n")),
         ({"type": "adjustment"}, "reason"),
         ({"type": "adjustment", "amount": 0, "reason": "none"}, "moves nothing"),
         ({"player": "a/b"}, "player"),
@@ -170,3 +171,12 @@ def test_a_score_only_table_makes_no_entries(ledger):
     table = score_only("an", "binh")
     table.post("showdown", hands=tembak("an", "binh"))
     assert ledger.follow(table) is None
+
+
+def test_a_wallet_that_was_not_fetched_is_missed_before_the_books_change():
+    ledger = Ledger()
+    ledger.books.wallets = Fetched()
+
+    with pytest.raises(MissingFact):
+        ledger.post("bonus", player="an", amount=5, reason="Welcome")
+    assert (ledger.entries, ledger.total("wallet")) == ([], 0)
