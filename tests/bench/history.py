@@ -1,17 +1,20 @@
-"""Large ledgers, played through the API: the same regulars, at one table after another."""
+"""Large ledgers, which are built once and copied for each run."""
 
 from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
 from hashlib import sha256
 from itertools import count, islice
 from pathlib import Path
 from urllib.parse import quote
 
 from service.store.migrate import migrate
-from tests.bench import evenings
+from tests.bench import evenings, year
 from tests.bench.evenings import recording, stem
 from tests.bench.lab import say
 from tests.bench.servers import EarlierLedger, Ledger, Spoiled
 
+HERE = Path(__file__).parents[2]
 FOURSOMES = 250
 ROUNDS_A_TABLE = 12
 USUAL_EVENTS = 1_000_000
@@ -48,23 +51,41 @@ def fill(server, events):
     return sent
 
 
-def built(lab, events, checkout=None):
-    """The name of a database to copy. One that was kept is used until the schema changes."""
-    migrations = sorted(((checkout or Path(__file__).parents[2]) / "migrations").glob("*.sql"))
-    schema = sha256(b"".join(path.read_bytes() for path in migrations)).hexdigest()[:8]
-    name = f"history_{events}_{schema}"
+def built(lab, events):
+    """The name of a database to copy, with about so many events spread over a year."""
+
+    def make(database):
+        database.run(migrate)
+        database.run(partial(year.fill, events=events))
+        database.sql("vacuum analyze")
+
+    return _kept(lab, f"year_{events}", HERE, make)
+
+
+def played(lab, events, checkout=None):
+    """Like `built`, but all today and through the API, so that any checkout can store it."""
+
+    def make(database):
+        if checkout:
+            serving = lab.serving(database, EarlierLedger, checkout=checkout)
+        else:
+            database.run(migrate)
+            serving = lab.serving(database)
+        with serving as ledger:
+            fill(ledger, events)
+
+    return _kept(lab, f"history_{events}", checkout or HERE, make)
+
+
+def _kept(lab, title, checkout, make):
+    """One that was kept is used until the schema changes."""
+    migrations = sorted((checkout / "migrations").glob("*.*"))
+    name = f"{title}_{sha256(b''.join(map(Path.read_bytes, migrations))).hexdigest()[:8]}"
     if not lab.cluster.sql(f"select from pg_database where datname = '{name}'"):
-        say(f"  playing a history of {events:,} events")
+        say(f"  making {name}")
         with lab.database() as database:
-            if checkout:
-                serving = lab.serving(database, EarlierLedger, checkout=checkout)
-            else:
-                database.run(migrate)
-                serving = lab.serving(database)
-            with serving as ledger:
-                fill(ledger, events)
-            draft = database.sql("select current_database()")[0][0]
-            lab.cluster.sql(f"alter database {draft} rename to {name}")
+            make(database)
+            lab.cluster.sql(f"alter database {database.name} rename to {name}")
     return name
 
 
@@ -81,11 +102,34 @@ def both_served(lab, usual=USUAL_EVENTS):
         yield first, second
 
 
+def regulars(ledger):
+    return [balance["player"] for balance in ledger.read("/v1/balances?limit=1000")["items"]]
+
+
 def landmarks(ledger):
     """What to ask a history about: things from the middle of it, by their names in a path."""
     entry = ledger.read("/v1/checkpoint")["entry"] // 2
-    midway = ledger.read(f"/v1/entries/{entry}")["recorded_at"]
-    day = ledger.database.sql("select max(day) from fee_days")[0][0]
-    player, table = evenings.players(stem(0))[0], table_id(0).decode()
-    time = quote(midway)
-    return {"entry": entry, "time": time, "day": day, "player": player, "table": table}
+    [(first, last)] = ledger.database.sql("select min(day), max(day) from fee_days")
+    day = first + (last - first) // 2
+    [(table, player)] = ledger.database.sql(
+        f"""select table_id, min(player) from table_players where table_id = (
+                select table_id from entries where entry > {entry} and game = 'chan' and round = 6
+                order by entry limit 1
+            ) group by table_id"""
+    )
+    long = ledger.read(f"/v1/tables/{year.LONG_TABLE}")
+    return {
+        "entry": entry,
+        "time": quote(ledger.read(f"/v1/entries/{entry}")["recorded_at"]),
+        "first": first,
+        "day": day,
+        "month_on": day + timedelta(days=30),
+        "last": last,
+        "player": player,
+        "table": table,
+        "long": year.LONG_TABLE,
+        "long_player": long["seats"][0]["player"],
+        "long_round": long["rounds"] // 2,
+        "rare": year.RARE_CURRENCY,
+        "rare_bps": year.RARE_BPS,
+    }

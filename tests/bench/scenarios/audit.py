@@ -29,9 +29,9 @@ _ID = re.compile(rb"\nid: (\d+)\n")
 def proof(lab):
     """verify and rebuild, by the clock and for each second of CPU, PostgreSQL's too."""
     size = lab.options.events or history.USUAL_EVENTS
-    sides = {LEDGER: (history.built(lab, size), (COMMAND,))}
+    sides = {LEDGER: (history.played(lab, size), (COMMAND,))}
     if checkout := lab.options.earlier:
-        sides[EARLIER] = history.built(lab, size, checkout), command_of(checkout)
+        sides[EARLIER] = history.played(lab, size, checkout), command_of(checkout)
     for command in ("verify", "rebuild"):
         by_clock, by_cpu = defaultdict(list), defaultdict(list)
         for _, (name, (copy_of, program)) in product(range(lab.options.runs), sides.items()):

@@ -3,7 +3,6 @@
 from functools import partial
 
 from tests.bench import addresses, history, wrk
-from tests.bench.evenings import players, stem
 from tests.bench.figures import Figure, at_most
 from tests.bench.history import TENTH
 from tests.bench.play import CAPSA, EVENT, MANY, REPORTED, ROUND
@@ -49,10 +48,10 @@ def on_both(ledgers, paths, target=None):
 
 def _four_reads(lab, ledgers):
     marks = {ledger: history.landmarks(ledger) for ledger in ledgers}
-    regulars = [player for number in range(history.FOURSOMES) for player in players(stem(number))]
     for title, path in FOUR_READS.items():
         trials = {}
         for ledger in ledgers:
+            regulars = history.regulars(ledger)
             script = wrk.reading(path.format(**marks[ledger] | {"player": p}) for p in regulars)
             trials[ledger.name] = partial(lab.repeat, ledger, script, connections=4)
         yield _slowdown(title, lab.compare(title, trials))

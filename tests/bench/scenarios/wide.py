@@ -29,7 +29,8 @@ def routes(lab):
     with history.both_served(lab) as ledgers:
         for ledger in ledgers:
             ledger.sign_in()
-        yield from on_both(ledgers, [*addresses.READS, *addresses.DOWNLOADS, *addresses.PAGES])
+        for paths in (addresses.READS, addresses.LISTS, addresses.PAGES, addresses.DOWNLOADS):
+            yield from on_both(ledgers, paths)
 
 
 def oddities(lab):
