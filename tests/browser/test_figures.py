@@ -11,6 +11,7 @@ from service.console.templating import url
 from service.queries.ranges import MAX_SIFTED
 from tests.browser.given import changes_in, post, signed_in
 from tests.client import numbered, ok, unique
+from tests.domain.capsa.given import edge
 from tests.finance import past
 from tests.finance.reading import csv_rows, own_currency
 
@@ -110,3 +111,26 @@ async def test_a_download_has_the_days_typed_and_is_never_the_sign_in_page(share
     await page.locator("input[name=key]").fill(shared.client("finance").key)
     await page.keyboard.press("Enter")
     await expect(page.get_by_label("Last day")).to_have_value("2025-12-31")
+
+
+async def test_a_long_record_and_a_long_list_lose_nothing_between_pages(shared, api):
+    currency, finance = own_currency(api), signed_in(shared)
+    an, binh, *_ = players = [unique("p") for _ in range(60)]
+    for player in players:
+        api.deposit(player, 10_000, currency=currency)
+    events = [{"type": "open", "game": "capsa", "stake": 1, "currency": currency}]
+    events += [{"type": "join", "player": player, "buy_in": 1_000} for player in (an, binh)]
+    events += [{"type": "showdown", "hands": edge(an, binh)}] * 110
+    for table in (unique("first"), unique("second")):
+        post(shared, table, numbered(events))
+
+    def pages(address):
+        yield (page := finance.get(address).text)
+        if onward := re.search(r'rel="next" href="([^"]+)', page):
+            yield from pages(unescape(onward[1]))
+
+    for where, rounds in ((table, 110), (None, 220)):
+        address = url("/net", player=an, currency=currency, table=where)
+        assert [n for page in pages(address) for n in changes_in(page)[1:]] == [1] * rounds
+    listed = "".join(pages(url("/players", currency=currency)))
+    assert sorted(re.findall(r'<bdi class="id">([^<]+)', listed)) == sorted(players)
