@@ -74,7 +74,7 @@ async def test_any_id_stays_text_and_its_links_lead_to_it(shared, visit, name):
     page = await visit(shared, shared.client("finance").key)
     await page.goto(url("/search", q=name))
     await page.get_by_role("region", name="Players").get_by_role("link").click()
-    await expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    await expect(page.locator("h1 .id")).to_have_text(name)
     async with page.expect_download() as started:
         await page.get_by_role("link", name="CSV").click()
     assert ",win,3000," in (await (await started.value).path()).read_text()
