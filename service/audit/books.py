@@ -23,14 +23,14 @@ class _Lookup(dict[K, V]):
         return found
 
 
-def recall(books: Books, scratch: Scratch, entry: Entry) -> None:
-    """Ready the books to decide a stored entry again."""
+def recall(books: Books, scratch: Scratch, entry: Entry, before: int) -> None:
+    """Ready the books to decide a stored entry again, whose place in the journal is `before`."""
     books.forget_history()
     books.commands = _Lookup(lambda command_id: _decoded(scratch.first_under(command_id)))
     books.entries = _Lookup(lambda number: _decoded(scratch.entry(number)))
     books.ended_by = _Lookup(lambda number: _decoded(scratch.ending(number)))
     books.undone_by = _Lookup(scratch.undone_by)
-    books.tables = _Lookup(lambda table_id: _history(scratch, table_id))
+    books.tables = _Lookup(lambda table_id: table_history(scratch, table_id, before))
     books.receipts = _Lookup(scratch.standing_deposit)
     books.currencies_of = _Lookup(lambda p: {c for c in books.totals if (p, c) in books.wallets})
     # These depend on the zone, on a clock or on tables' states, so the entry's own word is taken.
@@ -44,10 +44,13 @@ def _decoded(record: bytes | None) -> Entry | None:
     return decode_entry(record) if record else None
 
 
-def _history(scratch: Scratch, table_id: str) -> TableHistory:
-    last_round, ends = scratch.table_ends(table_id)
+def table_history(scratch: Scratch, table_id: str, before: int) -> TableHistory:
+    """As it was just before that entry."""
+    last_round, ends = scratch.table_ends(table_id, before)
     history = TableHistory(last_round)
-    history.rounds = _Lookup(lambda n: list(map(decode_entry, scratch.of_round(table_id, n))))
+    history.rounds = _Lookup(
+        lambda number: list(map(decode_entry, scratch.of_round(table_id, number, before)))
+    )
     for record in ends:
         history.evolve(decode_entry(record))
     return history

@@ -1,12 +1,12 @@
-"""Holding the stored projections against the rows that a replay makes."""
+"""Comparing the stored projections with the rows that a replay makes."""
 
-from collections.abc import Iterator
+from collections.abc import AsyncIterator, Iterator
 from datetime import date
 from itertools import groupby, islice
 from zoneinfo import ZoneInfo
 
-from service.audit.mismatches import compare, compare_snapshot, mismatch
-from service.projections.stream import Stream
+from service.audit.mismatches import Mismatch, compare, mismatch
+from service.audit.play import PlayResult
 from service.store import projections as p
 from service.store.connection import Connection
 from service.store.projections import Projection, Stored
@@ -24,7 +24,6 @@ class Comparison:
         self._scratch = scratch
         self._last_day = date.min
         self._still_moving: Stored = {}
-        self._snapshots: dict[tuple[str, int], bytes] = {}
         # A table's own rows can be compared only once all of its appends are in.
         self._unfinished = PlayRows()
         self._waiting: dict[int, WaitingRow] = {}
@@ -34,18 +33,14 @@ class Comparison:
             self._last_day = time.astimezone(ZoneInfo(zone)).date()
         self._still_moving = await p.still_moving(self._connection, self._last_day)
 
-    def expect_snapshots(self, stored: Stored) -> None:
-        """Snapshots only save time, so none is required. Each that exists must be right."""
-        self._snapshots = {(table_id, seq): state for table_id, seq, state in stored[p.SNAPSHOTS]}
-
-    def check_snapshot(self, stream: Stream) -> None:
-        state = self._snapshots.pop((stream.id, stream.table.next_seq), None)
-        if state is not None:
-            compare_snapshot(stream, state)
-
-    def play(self, rows: PlayRows, stored: Stored, unfinished: str) -> None:
-        if self._snapshots:
-            raise mismatch(p.SNAPSHOTS, min(self._snapshots), "no append ends there")
+    def play(self, result: PlayResult, stored: Stored, unfinished: str) -> None:
+        rows = result.rows
+        # Snapshots only save time, so none is required. Each that exists must be right.
+        if result.snapshot_mismatch:
+            raise Mismatch(result.snapshot_mismatch)
+        saved = {(table_id, next_seq) for table_id, next_seq, _ in stored[p.SNAPSHOTS]}
+        if strays := saved - {(row.table_id, row.next_seq) for row in rows.appends}:
+            raise mismatch(p.SNAPSHOTS, min(strays), "no append ends there")
         held = self._unfinished
         held.add(PlayRows(tables=rows.tables, table_players=rows.table_players))
         tables = [held.tables.pop(key) for key in list(held.tables) if key != unfinished]
@@ -74,7 +69,8 @@ class Comparison:
             stored = await p.numbered(self._connection, projection, first, last)
             compare(projection, projection.values_of(getattr(rows, projection.name)), stored)
 
-    async def finish(self, head: Head) -> None:
+    async def finish(self, head: Head) -> AsyncIterator[None]:
+        """Yields after each page, so that other work can use the connection."""
         end = (head.entry, head.refusals, head.hash, head.recorded_at)
         compare(p.HEAD, [end], self._still_moving[p.HEAD])
         for number, *_ in self._still_moving[p.CLOCK_CORRECTIONS]:
@@ -84,10 +80,14 @@ class Comparison:
             p.WAITING, p.WAITING.values_of(self._waiting.values()), self._still_moving[p.WAITING]
         )
         for projection in p.BY_PLAYER:
-            await self._page_through(projection, self._scratch.sorted_rows(projection), head.entry)
+            expected = self._scratch.sorted_rows(projection)
+            async for _ in self._page_through(projection, expected, head.entry):
+                yield
         for rollup in p.ROLLUPS:
             moving: list[Values] = []
-            await self._page_through(rollup, self._settled_days(rollup, moving), self._last_day)
+            expected = self._settled_days(rollup, moving)
+            async for _ in self._page_through(rollup, expected, self._last_day):
+                yield
             compare(rollup, moving, self._still_moving[rollup])
 
     def _redate_payments(self, rows: MoneyRows) -> None:
@@ -117,7 +117,7 @@ class Comparison:
 
     async def _page_through(
         self, projection: Projection, expected: Iterator[Values], bound: int | date
-    ) -> None:
+    ) -> AsyncIterator[None]:
         after: Values = ()
         while True:
             stored = await p.settled(self._connection, projection, bound, after, _PAGE)
@@ -125,6 +125,7 @@ class Comparison:
             if len(stored) < _PAGE:
                 return
             after = stored[-1][: len(projection.key)]
+            yield
 
 
 async def compare_journal(connection: Connection, rows: MoneyRows) -> None:

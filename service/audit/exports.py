@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
 from typing import Annotated, BinaryIO
 from zoneinfo import available_timezones
 
@@ -10,7 +9,15 @@ from msgspec import DecodeError, Meta, Struct
 from msgspec.json import Decoder, Encoder
 
 from domain.text import read_name
-from service.audit.links import PAGE, AppendLink, AuditError, Broken, EntryLink, Link, RefusalLink
+from service.audit.links import (
+    PAGE,
+    AppendLink,
+    AuditError,
+    EntryLink,
+    Link,
+    Page,
+    RefusalLink,
+)
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
 from service.store import currencies, log, names
@@ -112,20 +119,33 @@ class ExportFile:
         # Whole once `replay` has ended.
         self.names: dict[str, str] = {}
 
-    def replay(self, replay: Replay) -> Iterator[tuple[PlayRows, MoneyRows]]:
+    def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows]:
         """The rows of each page of links. Whatever is wrong is named with its line."""
-        links = self._links()
         players: set[str] = set()
-        # Each link is read only once the one before it is followed, so the line is its own.
-        for first in links:
-            try:
-                play, money = replay.follow(chain([first], islice(links, PAGE - 1)))
-            except Broken as broken:
-                raise self._bad(str(broken)) from None
-            players.update(row.player for row in money.players)
-            yield play, money
+        for rows in replay.follow_in_order(self._pages()):
+            if isinstance(rows, MoneyRows):
+                players.update(row.player for row in rows.players)
+            yield rows
         if strangers := self.names.keys() - players:
             raise AuditError(f"{min(strangers)!r} has a name and no account; the file was edited")
+
+    def _pages(self) -> Iterator[Page[Link]]:
+        """Each is all play or all journal. The links before a bad line are given first."""
+        page: Page[Link] = []
+        is_play = True
+        try:
+            for link in self._links():
+                if page and (len(page) == PAGE or isinstance(link, AppendLink) != is_play):
+                    yield page
+                    page = []
+                page.append((self._number, link))
+                is_play = isinstance(link, AppendLink)
+        except Exception:
+            if page:
+                yield page
+            raise
+        if page:
+            yield page
 
     def _links(self) -> Iterator[Link]:
         kinds: Counter[type] = Counter()

@@ -1,8 +1,10 @@
 """The links of the log's chains, whether they come from the database or from an export."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import Raw, Struct
+
+from domain.refusal import Refusal
 
 # Links are read, checked and written this many at a time.
 PAGE = 1_000
@@ -10,6 +12,19 @@ PAGE = 1_000
 
 class AuditError(Exception):
     """The message names the first thing wrong."""
+
+
+# With what decoding and folding raise on a record that the ledger cannot have written.
+FAULTS = (
+    AuditError,
+    Refusal,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RecursionError,
+)
 
 
 class Checkpoint(NamedTuple):
@@ -46,11 +61,30 @@ class RefusalLink(Link, tag="refusal"):
         return f"refused transfer {self.number}"
 
 
+L = TypeVar("L", bound=Link)
+
+# Each link comes after its line in an export. That is 0 for a link from the database.
+Page = list[tuple[int, L]]
+
+
+def without_lines(links: list[L]) -> Page[L]:
+    return [(0, link) for link in links]
+
+
 class Broken(AuditError):
     """Something is wrong with the log itself, at this link."""
 
     def __init__(self, link: Link, cause: str) -> None:
         super().__init__(f"{link}: {cause}")
+
+
+def fault_at(line: int, link: Link, error: Exception) -> AuditError:
+    """What to report for one of `FAULTS`, raised while this link was followed."""
+    if isinstance(error, Refusal):
+        error = Broken(link, f"it breaks the ledger's rules: {error.detail}")
+    elif not isinstance(error, AuditError):
+        error = Broken(link, f"its record cannot be replayed ({error!r})")
+    return AuditError(f"line {line}: {error}" if line and isinstance(error, Broken) else str(error))
 
 
 def check_hash(link: Link, computed: bytes) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from operator import eq
 from typing import Any
 
 from msgspec import DecodeError
@@ -33,6 +34,8 @@ class Mismatch(AuditError):
 
 def compare(projection: Projection, expected: Sequence[Values], stored: Sequence[Record]) -> None:
     """Raises for the lowest key at which they differ."""
+    if len(expected) == len(stored) and all(map(eq, stored, expected)):
+        return
     should_be, found = _by_key(projection, expected), _by_key(projection, map(tuple, stored))
     if should_be == found:
         return

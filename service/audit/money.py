@@ -1,7 +1,11 @@
-"""Replaying the journal. Each entry must be the very one that its event or command calls for."""
+"""Replaying the journal. Each entry must be the very one that its command calls for.
 
-from collections.abc import Mapping
+The entries from tables are only noted here, for `table_entries` to match.
+"""
+
 from datetime import UTC, datetime
+
+from msgspec.structs import replace
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
@@ -10,12 +14,10 @@ from domain.ledger.context import Context
 from domain.ledger.controls import CorrectClock
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry
-from domain.ledger.reversals import as_booked, returns_pot
+from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.transfers import Deposit, Payment
 from service.audit.books import recall
-from service.audit.differences import difference
 from service.audit.links import (
-    AuditError,
     Broken,
     EntryLink,
     Link,
@@ -23,28 +25,47 @@ from service.audit.links import (
     check_hash,
     check_place,
 )
+from service.audit.table_entries import check_entry
 from service.projections import chain
 from service.projections.journal import Journal
 from service.projections.records import decode_entry, decode_refusal
 from service.projections.redating import Redating
+from service.store.projections import ROLLUPS
 from service.store.rows import Head, MoneyRows
 from service.store.scratch import Scratch
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
+# Most entries add to the rollups of the ones before, so this many are summed before they go out.
+ROLLUP_ROWS = 50_000
 
 
 class MoneyReplay:
     def __init__(self, scratch: Scratch, zone: str) -> None:
-        self.rows = MoneyRows()
+        self._rows = MoneyRows()
         self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
         self.highest_key = 0
         self._books = Books.empty()
         self._journal = Journal(self.head, self._books)
         self._scratch = scratch
         # What the last command calls for that has not come yet: an approval makes two entries.
-        self._due: list[Entry] = []
+        self._expected: list[Entry] = []
 
-    def follow(self, link: EntryLink) -> None:
+    @property
+    def expects_more(self) -> bool:
+        return bool(self._expected)
+
+    def take_rows(self, *, is_last: bool) -> MoneyRows:
+        """Those made since the last call. The rollups stay until there are many."""
+        taken, self._rows = self._rows, MoneyRows()
+        sums = {rollup.name: getattr(taken, rollup.name) for rollup in ROLLUPS}
+        # Beyond this, another page could take a sum past 64 bits.
+        is_large = sum(map(sum, taken.account_days.values())) > MAX_AMOUNT
+        if is_last or is_large or sum(map(len, sums.values())) >= ROLLUP_ROWS:
+            return taken
+        self._rows = MoneyRows(**sums)
+        return replace(taken, **{name: {} for name in sums})
+
+    def follow(self, link: EntryLink, line: int) -> None:
         head, record, books = self.head, bytes(link.record), self._books
         check_place(link, "entry", link.entry, head.entry + 1)
         check_hash(link, chain.link(head.hash, record))
@@ -54,26 +75,24 @@ class MoneyReplay:
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
         command = entry.command
-        if self._due:
-            due = self._due.pop(0)
-            # Its own word is taken for this, and was not known when its approval was decided.
-            if "lookalike" in entry.flags:
-                due.flags.append("lookalike")
-        elif command is None:
-            due = self._due_from_table(link, entry)
+        from_table = command is None and not self._expected
+        if from_table:
+            # First, so that if it is not what its table calls for, that is the fault to be named.
+            self._remember(link, entry, record, line)
         else:
-            due, *self._due = self._due_from_command(link, entry, command)
-        due.entry, due.recorded_at = link.entry, entry.recorded_at
-        if entry != due:
-            cause = f"table {due.table!r}, seq {due.seq}" if due.seq else f"its {_kind(due)}"
-            raise Broken(link, f"it disagrees with {cause}: {difference(entry, due)}")
-        if command is not None or books.tables:
+            if command is not None and not self._expected:
+                self._expected = self._decide(link, entry, command)
+            elif "lookalike" in entry.flags:
+                # Its own word is taken for this, and was not known when its approval was decided.
+                self._expected[0].flags.append("lookalike")
+            check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
-        self._journal.follow(entry, record, self.rows)
+        self._journal.follow(entry, record, self._rows)
         self._check_nothing_overdrawn(link, entry)
         if isinstance(command, CorrectClock):
             self._redate(link, entry, command.after)
-        self._remember(entry, record)
+        if not from_table:
+            self._remember(link, entry, record, None)
 
     def follow_refusal(self, link: RefusalLink) -> None:
         record = bytes(link.record)
@@ -82,44 +101,19 @@ class MoneyReplay:
         refused = decode_refusal(record)
         self._claim(link, refused.command, None)
         self._books.forget_history()
-        self._journal.follow_refusal(refused, record, self.rows)
+        self._journal.follow_refusal(refused, record, self._rows)
         self.highest_key = max(self.highest_key, refused.key or 0)
 
-    def check_nothing_owed(self, moved_on: Mapping[str, int]) -> None:
-        """Except by the events that came after the journal's end was fixed."""
-        cut_short = f"the journal, which ends at entry {self.head.entry} and so was cut short"
-        if self._due:
-            raise AuditError(f"the transfer that the last entry approves is not in {cut_short}")
-        for table_id, seq in self._scratch.still_owed():
-            if seq != moved_on.get(table_id):
-                raise AuditError(f"table {table_id!r}, seq {seq}: its entry is not in {cut_short}")
-
-    def _due_from_table(self, link: Link, entry: Entry) -> Entry:
-        owed = self._scratch.take_owed(entry.table)
-        if owed is None:
-            raise Broken(
-                link,
-                f"the log has no seq {entry.seq} of table {entry.table!r} that calls for it, "
-                "so events were removed or the entry was added",
-            )
-        due = decode_entry(owed)
-        # Whether its key needed an allowance is not in the log.
-        due.uses_allowance = entry.uses_allowance
-        if "correction" in due.flags or returns_pot(due):
-            recall(self._books, self._scratch, entry)
-            return as_booked(due, self._books)
-        return due
-
-    def _due_from_command(self, link: Link, entry: Entry, command: Command) -> list[Entry]:
+    def _decide(self, link: EntryLink, entry: Entry, command: Command) -> list[Entry]:
         self._claim(link, command, entry.entry)
-        recall(self._books, self._scratch, entry)
+        recall(self._books, self._scratch, entry, link.entry)
         poster = Poster(entry.posted_by, entry.key, is_finance=True)
         is_paid = isinstance(command, Payment) and "recovered" in entry.flags
         return decide(command, Context(self._books, poster, entry.recorded_at, entry.file, is_paid))
 
     def _redate(self, link: Link, correction: Entry, after: int) -> None:
         """It must cover all the entries that are dated later than itself, and no other."""
-        redating, now = Redating(self._journal, correction, self.rows), correction.recorded_at
+        redating, now = Redating(self._journal, correction, self._rows), correction.recorded_at
         misdated = map(decode_entry, self._scratch.newest_first(after))
         earliest = min(map(redating.move, misdated), default=_EPOCH)
         last_sound = self._scratch.entry(after)
@@ -131,10 +125,10 @@ class MoneyReplay:
         if not self._scratch.claim(command.id, entry):
             raise Broken(link, f"transfer {command.id!r} is in the journal twice")
 
-    def _remember(self, entry: Entry, record: bytes) -> None:
+    def _remember(self, link: EntryLink, entry: Entry, record: bytes, line: int | None) -> None:
         receipt = entry.transfer.receipt if isinstance(entry.transfer, Deposit) else None
         self._scratch.add_entry(
-            (entry.entry, entry.table, entry.round, entry.undoes, entry.ends, receipt, record)
+            (link.entry, entry.table, entry.round, entry.undoes, entry.ends, receipt, line, record)
         )
         if entry.key is not None and entry.key > self.highest_key:
             self.highest_key = entry.key
@@ -154,7 +148,3 @@ class MoneyReplay:
                 floor = -totals["paid_out"] if posting.account == "fees" else 0
                 if totals[posting.account] < floor:
                     raise Broken(link, f"it takes the {posting.account} below zero")
-
-
-def _kind(entry: Entry) -> str:
-    return "control" if entry.control else "transfer"

@@ -32,7 +32,7 @@ class Reader:
     def has_play(self) -> bool:
         return self.reached != _PAST_EVERY_TABLE
 
-    async def play(self, *, past_end: bool = False) -> list[Link]:
+    async def play(self, *, past_end: bool = False) -> list[AppendLink]:
         """The next appends. Unless `past_end`, a table stops short of the entries after `end`."""
         rows = await log.appends(self._connection, self._last_append, PAGE)
         if len(rows) < PAGE:
@@ -68,7 +68,7 @@ class Reader:
         """The next links of either kind: none, once all have been read."""
         while self.has_play:
             if links := await self.play():
-                return links
+                return [*links]
         return await self.journal()
 
     async def note_later_entries(self) -> None:

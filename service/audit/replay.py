@@ -1,32 +1,48 @@
-"""One pass over the log, which checks each link and makes the rows that follow from it."""
+"""One pass over the log, which checks each link and makes the rows that follow from it.
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+The play and the journal are replayed at the same time. Even so, the fault that is named is the
+first in the log's order.
+"""
+
+from collections import deque
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Collection,
+    Iterable,
+    Iterator,
+    Mapping,
+)
+from contextlib import closing, contextmanager
+from typing import Any
 
 from msgspec import Struct
 
-from domain.refusal import Refusal
-from service.audit.judge import Judge, RulingDifference
 from service.audit.links import (
+    FAULTS,
     AppendLink,
     AuditError,
-    Broken,
     Checkpoint,
     EntryLink,
     Link,
+    Page,
     RefusalLink,
+    fault_at,
 )
 from service.audit.money import MoneyReplay
-from service.audit.play import PlayReplay
+from service.audit.play import PlayResult, Snapshots
+from service.audit.rule_check import RulingDifference
+from service.audit.table_entries import match_table_entries
+from service.audit.workers import PlayWorkers
 from service.projections.chain import GENESIS
-from service.projections.stream import Stream
 from service.store.rows import MoneyRows, PlayRows
 from service.store.scratch import Scratch
 
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
 
-# What decoding and folding raise on a record that the ledger cannot have written.
-_NONSENSE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
+MAX_LISTED = 1_000
 
 
 class Report(Struct):
@@ -42,68 +58,144 @@ class Report(Struct):
 
 class Replay:
     def __init__(
-        self,
-        scratch: Scratch,
-        zone: str,
-        *,
-        judging: bool,
-        checkpoints: Collection[Checkpoint] = (),
-        after_append: Callable[[Stream], None] | None = None,
+        self, scratch: Scratch, workers: PlayWorkers, zone: str, checkpoints: Collection[Checkpoint]
     ) -> None:
-        self._judge = Judge(scratch)
-        self._play = PlayReplay(scratch, self._judge if judging else None)
-        self._play.after_append = after_append
+        self._scratch = scratch
+        self._workers = workers
         self._money = MoneyReplay(scratch, zone)
         self.head = self._money.head
+        self._report = Report(0, 0, 0, Checkpoint(0, GENESIS.hex()), zone, [], 0)
+        self._highest_play_key = 0
         self._checkpoints = sorted(checkpoints, reverse=True)
-        self._reach(Checkpoint(0, GENESIS.hex()))
+        self._reach(self._report.checkpoint)
 
-    def follow(self, links: Iterable[Link]) -> tuple[PlayRows, MoneyRows]:
-        """Returns the rows of these links."""
-        play, money = self._play, self._money
-        play.rows, money.rows = PlayRows(), MoneyRows()
-        for link in links:
+    @property
+    def highest_key(self) -> int:
+        return max(self._highest_play_key, self._money.highest_key)
+
+    def follow_in_order(self, pages: Iterable[Page[Any]]) -> Iterator[PlayRows | MoneyRows]:
+        """For a source that can be read only once. Use it within `naming_the_first_fault`."""
+        submitted: deque[Page[AppendLink]] = deque()
+
+        def with_records(result: PlayResult) -> PlayRows:
+            for row, (_, link) in zip(result.rows.appends, submitted.popleft(), strict=True):
+                row.record = bytes(link.record)
+            return result.rows
+
+        for page in pages:
+            if isinstance(page[0][1], AppendLink):
+                submitted.append(page)
+                self._workers.submit(page, {})
+                yield from map(with_records, self._play_results(wait=not self._workers.has_room))
+            else:
+                yield from map(with_records, self._remaining_play_results())
+                yield self.follow_journal(page)
+        yield from map(with_records, self._remaining_play_results())
+        yield self.last_rows()
+
+    async def follow_side_by_side(
+        self,
+        play_pages: AsyncIterator[tuple[Page[AppendLink], Snapshots]],
+        use_play: Callable[[PlayResult], Awaitable[None]],
+        journal_steps: AsyncIterator[object],
+    ) -> None:
+        """The two take turns, since they share a connection. A step should be about a page."""
+        has_play = has_journal = True
+        journal_fault: Exception | None = None
+        while has_play or has_journal or self._workers.is_busy:
+            while has_play and self._workers.has_room:
+                if page := await anext(play_pages, None):
+                    self._workers.submit(*page)
+                has_play = page is not None
+            if has_journal:
+                try:
+                    await anext(journal_steps)
+                except StopAsyncIteration:
+                    has_journal = False
+                except FAULTS as error:
+                    has_journal, journal_fault = False, error
+            for result in self._play_results(wait=not has_journal):
+                await use_play(result)
+        if journal_fault:
+            with self.naming_the_first_fault():
+                raise journal_fault
+
+    def follow_journal(self, page: Page[Link]) -> MoneyRows:
+        """Returns the rows of these links. Their rollups may come with a later page's."""
+        money = self._money
+        for line, link in page:
             try:
-                if isinstance(link, AppendLink):
-                    play.follow(link)
-                elif isinstance(link, EntryLink):
-                    money.follow(link)
+                if isinstance(link, EntryLink):
+                    money.follow(link, line)
                     self._reach(Checkpoint(link.entry, link.hash))
                 elif isinstance(link, RefusalLink):
                     money.follow_refusal(link)
-            except Refusal as refusal:
-                raise Broken(link, f"it breaks the ledger's rules: {refusal.detail}") from None
-            except _NONSENSE as error:
-                raise Broken(link, f"its record cannot be replayed ({error!r})") from error
-        return play.rows, money.rows
+            except FAULTS as error:
+                raise fault_at(line, link, error) from error
+        return money.take_rows(is_last=False)
+
+    def last_rows(self) -> MoneyRows:
+        return self._money.take_rows(is_last=True)
+
+    @contextmanager
+    def naming_the_first_fault(self) -> Iterator[None]:
+        """After an error, what was submitted before it is checked first."""
+        try:
+            yield
+        except Exception:
+            try:
+                for _ in self._remaining_play_results():
+                    pass
+            finally:
+                match_table_entries(self._scratch, {})
+            raise
 
     def finish(self, moved_on: Mapping[str, int] = {}) -> Report:
+        missing = match_table_entries(self._scratch, moved_on)
         if self._checkpoints:
             raise AuditError(
                 f"the checkpoint is at entry {self._checkpoints[-1].entry}, and the journal ends "
                 f"at entry {self.head.entry}, so it was cut short"
             )
-        self._money.check_nothing_owed(moved_on)
-        play, judge = self._play, self._judge
-        return Report(
-            play.tables,
-            play.events,
-            self.head.refusals,
-            self._reached,
-            self.head.zone,
-            judge.differences,
-            judge.difference_count,
-        )
+        cut_short = f"the journal, which ends at entry {self.head.entry} and so was cut short"
+        if self._money.expects_more:
+            raise AuditError(f"the transfer that the last entry approves is not in {cut_short}")
+        if missing:
+            where = f"table {missing.table_id!r}, seq {missing.seq}"
+            raise AuditError(f"{where}: its entry is not in {cut_short}")
+        self._report.refusals = self.head.refusals
+        return self._report
 
-    @property
-    def highest_key(self) -> int:
-        return max(self._play.highest_key, self._money.highest_key)
+    def _play_results(self, *, wait: bool) -> Iterator[PlayResult]:
+        report = self._report
+        for result in self._workers.results(wait=wait):
+            if result.fault:
+                raise AuditError(result.fault)
+            self._scratch.add_expected_entries(result.expected_entries)
+            self._highest_play_key = max(self._highest_play_key, result.highest_key)
+            report.tables += result.tables
+            report.events += result.rows.event_count
+            report.differences += result.differences[: MAX_LISTED - len(report.differences)]
+            report.difference_count += len(result.differences)
+            yield result
+
+    def _remaining_play_results(self) -> Iterator[PlayResult]:
+        while self._workers.is_busy:
+            yield from self._play_results(wait=True)
 
     def _reach(self, reached: Checkpoint) -> None:
-        self._reached = reached
+        self._report.checkpoint = reached
         while self._checkpoints and self._checkpoints[-1].entry == reached.entry:
             if self._checkpoints.pop() != reached:
                 raise AuditError(
                     f"entry {reached.entry}: its hash is {reached.hash}, not the checkpoint's, so "
                     "the history up to it was rewritten, or the checkpoint is another ledger's"
                 )
+
+
+@contextmanager
+def replaying(
+    scratch: Scratch, zone: str, checkpoints: Collection[Checkpoint] = (), *, checks_rules: bool
+) -> Iterator[Replay]:
+    with closing(PlayWorkers(checks_rules=checks_rules)) as workers:
+        yield Replay(scratch, workers, zone, checkpoints)

@@ -1,39 +1,86 @@
 """Rebuilding and importing. Each is one transaction, so nothing half done can be served."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection
 from operator import add
+
+from msgspec.structs import replace
 
 from service.audit.comparison import compare_journal
 from service.audit.exports import ExportFile, Lines
-from service.audit.links import AuditError, Checkpoint
+from service.audit.links import AppendLink, AuditError, Checkpoint, Page, without_lines
+from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
-from service.audit.replay import Advance, Replay, Report
+from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
 from service.store import currencies, keys, log, names, recovery
 from service.store.connection import Connection
 from service.store.migrate import migrate
-from service.store.restore import clear_projections, has_log, writers_shut_out
-from service.store.rows import ALL_TIME, MoneyRows
+from service.store.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
+from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows
 from service.store.scratch import scratch_file
 from service.store.writes import write_money, write_play
 
 
 async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
-    """Reads rulings and never judges, so mending a rule cannot move old money."""
-    with scratch_file() as scratch:
-        replay = Replay(scratch, zone, judging=False)
+    """Reads rulings and decides none again, so mending a rule cannot move old money."""
+    try:
         async with writers_shut_out(connection):
             await clear_projections(connection, zone)
-            reader, all_time = Reader(connection, await log.end(connection)), MoneyRows()
-            while links := await reader.page():
-                play, money = replay.follow(links)
-                await compare_journal(connection, money)
-                play.appends, money.entries, money.refusals = [], [], []
-                await write_play(connection, play)
-                await write_money(connection, _hold_back(money, all_time), replay.head)
-                advance(len(links))
-            await write_money(connection, all_time, replay.head)
-            return replay.finish()
+            return await _replay_log(connection, zone, advance, _Writer(connection))
+    except BAD_ROWS:
+        # Rows are written before their entries are matched with the play. Name the cause.
+        await _replay_log(connection, zone, lambda links: None, None)
+        raise
+
+
+class _Writer:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._all_time = MoneyRows()
+
+    async def write(self, rows: PlayRows | MoneyRows, head: Head) -> None:
+        if isinstance(rows, PlayRows):
+            await write_play(self._connection, rows)
+            return
+        # Within one transaction, each update of a row is slower than the last. These come often.
+        for key in [key for key in rows.player_days if ALL_TIME in key]:
+            so_far = self._all_time.player_days[key]
+            so_far[:] = map(add, so_far, rows.player_days.pop(key))
+        await write_money(self._connection, rows, head)
+
+    async def finish(self, head: Head) -> None:
+        await write_money(self._connection, self._all_time, head)
+
+
+async def _replay_log(
+    connection: Connection, zone: str, advance: Advance, writer: _Writer | None
+) -> Report:
+    reader = Reader(connection, await log.end(connection))
+
+    async def play() -> AsyncIterator[tuple[Page[AppendLink], Snapshots]]:
+        while reader.has_play:
+            yield without_lines(await reader.play()), {}
+
+    async def use_play(result: PlayResult) -> None:
+        if writer:
+            await writer.write(replace(result.rows, appends=[]), replay.head)
+        advance(len(result.rows.appends))
+
+    async def journal() -> AsyncIterator[None]:
+        while links := await reader.journal():
+            rows = replay.follow_journal(without_lines(links))
+            await compare_journal(connection, rows)
+            if writer:
+                await writer.write(replace(rows, entries=[], refusals=[]), replay.head)
+            advance(len(links))
+            yield
+        if writer:
+            await writer.write(replay.last_rows(), replay.head)
+            await writer.finish(replay.head)
+
+    with scratch_file() as scratch, replaying(scratch, zone, checks_rules=False) as replay:
+        await replay.follow_side_by_side(play(), use_play, journal())
+        return replay.finish(reader.moved_on)
 
 
 async def import_(
@@ -46,8 +93,10 @@ async def import_(
     """The days are cut in the export's own zone, so that reports read as they did."""
     file = ExportFile(lines)
     await migrate(connection)
-    with scratch_file() as scratch:
-        replay = Replay(scratch, file.zone, judging=True, checkpoints=checkpoints)
+    with (
+        scratch_file() as scratch,
+        replaying(scratch, file.zone, checkpoints, checks_rules=True) as replay,
+    ):
         async with writers_shut_out(connection):
             if await has_log(connection):
                 raise AuditError(
@@ -55,11 +104,12 @@ async def import_(
                     "CHAN_LEDGER_DATA_DIR to a new folder"
                 )
             await clear_projections(connection, file.zone)
-            all_time = MoneyRows()
-            for play, money in file.replay(replay):
-                await write_play(connection, play)
-                await write_money(connection, _hold_back(money, all_time), replay.head)
-            await write_money(connection, all_time, replay.head)
+            writer = _Writer(connection)
+            with replay.naming_the_first_fault():
+                for rows in file.replay(replay):
+                    await writer.write(rows, replay.head)
+                await writer.finish(replay.head)
+            report = replay.finish()
             await currencies.fix_those_in_use(
                 connection, lambda code: file.decimals.get(code, published_decimals(code))
             )
@@ -67,12 +117,4 @@ async def import_(
             await keys.number_past_the_log(connection, replay.highest_key)
             if recovering:
                 await recovery.start(connection)
-            return replay.finish()
-
-
-def _hold_back(page: MoneyRows, all_time: MoneyRows) -> MoneyRows:
-    """Within one transaction, each update of a row is slower than the last. These come often."""
-    for key in [key for key in page.player_days if ALL_TIME in key]:
-        so_far = all_time.player_days[key]
-        so_far[:] = map(add, so_far, page.player_days.pop(key))
-    return page
+            return report

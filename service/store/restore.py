@@ -3,8 +3,13 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import asyncpg
+
 from service.store.connection import Connection
 from service.store.projections import REBUILT
+
+# What PostgreSQL raises for a row that does not fit its table.
+BAD_ROWS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError)
 
 _RESET_HEAD = """
     insert into journal_head (zone, rebuild_count) values ($1, 1)

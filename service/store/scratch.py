@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from typing import NamedTuple
 
 from service.settings import SetupError
 from service.store.projections import BY_PLAYER, ROLLUPS, Projection
@@ -11,18 +12,31 @@ from service.store.rows import Values
 _SCHEMA = """
     pragma journal_mode = off;
     pragma cache_size = -32000;
-    create table versions (seq integer primary key, round, record);
-    create index versions_by_round on versions (round);
-    create table owed (table_id, seq, entry, unique (table_id, seq));
+    create table expected_entries (table_id, seq, line, needs_history, record);
+    -- Only an entry that a table made has a `line`.
     create table entries (
-        entry integer primary key, table_id, round, undoes, ends, receipt, record
+        entry integer primary key, table_id, round, undoes, ends, receipt, line, record
     );
+    create index entries_from_tables on entries (table_id) where line is not null;
     create index entries_by_round on entries (table_id, round) where table_id is not null;
     create index entries_by_undoes on entries (undoes) where undoes is not null;
     create index entries_by_ends on entries (ends) where ends is not null;
     create index entries_by_receipt on entries (receipt) where receipt is not null;
     create table commands (id primary key, entry) without rowid;
 """
+_OF_TABLE = "table_id = ? and entry < ?"
+
+
+class ExpectedEntry(NamedTuple):
+    """An entry that a table's ruling calls for."""
+
+    table_id: str
+    seq: int | None
+    # Of its append in an export, or else 0.
+    line: int
+    # Whether the journal adds to it from the table's earlier entries.
+    needs_history: bool
+    record: bytes
 
 
 class Scratch:
@@ -34,43 +48,24 @@ class Scratch:
             columns = ", ".join(projection.key + projection.values)
             self._run(f"create table {projection.name} ({columns})")
 
-    # The appends that settled or corrected the rounds of the table in hand.
+    # What the play calls for, and what the journal has. Both are read in order of table.
 
-    def add_version(self, seq: int, number: int, record: bytes) -> None:
-        self._run("insert into versions values (?, ?, ?)", (seq, number, record))
+    def add_expected_entries(self, entries: Iterable[ExpectedEntry]) -> None:
+        self._database.executemany("insert into expected_entries values (?, ?, ?, ?, ?)", entries)
 
-    def latest_version(self, number: int) -> int:
-        [(seq,)] = self._run("select max(seq) from versions where round = ?", (number,))
-        return int(seq)
+    def expected_entries(self) -> Iterator[ExpectedEntry]:
+        return map(ExpectedEntry._make, self._run("select * from expected_entries order by rowid"))
 
-    def version(self, seq: int) -> bytes:
-        [(record,)] = self._run("select record from versions where seq = ?", (seq,))
-        return bytes(record)
-
-    def forget_versions(self) -> None:
-        self._run("delete from versions")
-
-    # The entries that tables' rulings call for, until the journal shows them.
-
-    def owe(self, table_id: str, seq: int | None, entry: bytes) -> None:
-        self._run("insert into owed values (?, ?, ?)", (table_id, seq, entry))
-
-    def take_owed(self, table_id: str | None) -> bytes | None:
-        """The table's earliest."""
-        sql = "select rowid, entry from owed where table_id = ? order by seq limit 1"
-        row = self._run(sql, (table_id,)).fetchone()
-        if row is None:
-            return None
-        self._run("delete from owed where rowid = ?", row[:1])
-        return bytes(row[1])
-
-    def still_owed(self) -> Iterator[tuple[str, int]]:
-        return self._run("select table_id, min(seq) from owed group by table_id")
+    def table_entries(self) -> Iterator[tuple[str | None, int, int, bytes]]:
+        return self._run(
+            "select table_id, entry, line, record from entries where line is not null "
+            "order by table_id, entry"
+        )
 
     # The journal so far.
 
     def add_entry(self, row: Values) -> None:
-        self._run("insert into entries values (?, ?, ?, ?, ?, ?, ?)", row)
+        self._run("insert into entries values (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     def entry(self, number: int) -> bytes | None:
         return self._record("entry = ?", number)
@@ -93,15 +88,16 @@ class Scratch:
             "receipt = ? and not exists (select 1 from entries where undoes = e.entry)", receipt
         )
 
-    def of_round(self, table_id: str, number: int) -> list[bytes]:
-        sql = "select record from entries where table_id = ? and round = ? order by entry"
-        return [record for (record,) in self._run(sql, (table_id, number))]
+    def of_round(self, table_id: str, number: int, before: int) -> list[bytes]:
+        sql = f"select record from entries where {_OF_TABLE} and round = ? order by entry"
+        return [record for (record,) in self._run(sql, (table_id, before, number))]
 
-    def table_ends(self, table_id: str) -> tuple[int, list[bytes]]:
+    def table_ends(self, table_id: str, before: int) -> tuple[int, list[bytes]]:
         """The table's last round, and its first and last entries that belong to no round."""
-        [(last,)] = self._run("select max(round) from entries where table_id = ?", (table_id,))
-        where = "table_id = ? and round is null order by entry"
-        ends = [self._record(where, table_id), self._record(f"{where} desc", table_id)]
+        sql = f"select max(round) from entries where {_OF_TABLE}"
+        [(last,)] = self._run(sql, (table_id, before))
+        where = f"{_OF_TABLE} and round is null order by entry"
+        ends = [self._record(order, table_id, before) for order in (where, f"{where} desc")]
         return last or 0, [record for record in ends if record]
 
     def claim(self, command_id: str, entry: int | None) -> bool:
@@ -109,8 +105,8 @@ class Scratch:
         sql = "insert or ignore into commands values (?, ?)"
         return self._run(sql, (command_id, entry)).rowcount == 1
 
-    def _record(self, where: str, value: object) -> bytes | None:
-        row = self._run(f"select record from entries where {where} limit 1", (value,)).fetchone()
+    def _record(self, where: str, *values: object) -> bytes | None:
+        row = self._run(f"select record from entries where {where} limit 1", values).fetchone()
         return row[0] if row else None
 
     def _number(self, where: str, value: object) -> int | None:

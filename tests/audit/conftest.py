@@ -33,5 +33,5 @@ def ledger(original):
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
     """So that even a small ledger's tables, days and players run across pages."""
-    for name in ("reader.PAGE", "exports.PAGE", "comparison._PAGE"):
+    for name in ("reader.PAGE", "exports.PAGE", "comparison._PAGE", "money.ROLLUP_ROWS"):
         monkeypatch.setattr(f"service.audit.{name}", 7)

@@ -1,4 +1,4 @@
-"""Judging stored events again, by today's rules. A difference is news, not tampering."""
+"""Deciding stored events again, by today's rules. A difference is news, not tampering."""
 
 from msgspec import Struct
 
@@ -10,9 +10,7 @@ from domain.table.ruling import Ruling
 from service.audit.differences import difference
 from service.projections.records import codec
 from service.projections.stream import Stream
-from service.store.scratch import Scratch
-
-MAX_LISTED = 1_000
+from service.store.round_versions import RoundVersions
 
 
 class RulingDifference(Struct, gc=False):
@@ -25,18 +23,20 @@ class RulingDifference(Struct, gc=False):
     how: str
 
 
-class Judge:
-    def __init__(self, scratch: Scratch) -> None:
+class RuleCheck:
+    def __init__(self) -> None:
         self.differences: list[RulingDifference] = []
-        self.difference_count = 0
-        self._scratch = scratch
+        self._versions = RoundVersions()
         self._no_facts = Facts()
         self._visitors: set[str] = set()
         self._last_place: tuple[str, int] | None = None
 
     def change_table(self) -> None:
         self._visitors.clear()
-        self._scratch.forget_versions()
+        self._versions.clear()
+
+    def close(self) -> None:
+        self._versions.close()
 
     def recheck(self, stream: Stream, event: Event, stored: Ruling | None) -> None:
         """Before the event is folded."""
@@ -68,16 +68,16 @@ class Judge:
         if isinstance(event, Join):
             self._visitors.add(event.player)
         if ruling.result is not None:
-            self._scratch.add_version(event.seq, ruling.result.round, record)
+            self._versions.add(event.seq, ruling.result.round, record)
 
     def _load_fact(
         self, stream: Stream, missing: MissingFact, stored: Ruling | None, facts: Facts
     ) -> None:
         key = missing.key
         if isinstance(key, int) and missing.kind == "round":
-            facts.rounds[key] = self._scratch.latest_version(key)
+            facts.rounds[key] = self._versions.latest_seq(key)
         elif isinstance(key, int):
-            facts.rulings[key] = codec(stream.game).ruling(self._scratch.version(key), key)
+            facts.rulings[key] = codec(stream.game).ruling(self._versions.record(key), key)
         elif missing.kind == "visit":
             facts.visits[key] = key in self._visitors
         else:
@@ -96,7 +96,5 @@ class Judge:
         if where == self._last_place:
             return
         self._last_place = where
-        self.difference_count += 1
-        if len(self.differences) < MAX_LISTED:
-            number = stored.result.round if stored and stored.result else table.round_in_progress
-            self.differences.append(RulingDifference(stream.id, number, event.seq, event.type, how))
+        number = stored.result.round if stored and stored.result else table.round_in_progress
+        self.differences.append(RulingDifference(stream.id, number, event.seq, event.type, how))
