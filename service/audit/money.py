@@ -68,7 +68,7 @@ class MoneyReplay:
     def follow(self, link: EntryLink, line: int) -> None:
         head, record, books = self.head, bytes(link.record), self._books
         check_place(link, "entry", link.entry, head.entry + 1)
-        check_hash(link, chain.link(head.hash, record))
+        check_hash(link, computed := chain.link(head.hash, record))
         entry = decode_entry(record)
         if entry.recorded_at <= head.recorded_at and not isinstance(entry.control, CorrectClock):
             raise Broken(link, "its time is not after that of the entry before it")
@@ -87,7 +87,7 @@ class MoneyReplay:
                 self._expected[0].flags.append("lookalike")
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
-        self._journal.follow(entry, record, self._rows)
+        self._journal.follow(entry, record, computed, self._rows)
         self._check_nothing_overdrawn(link, entry)
         if isinstance(command, CorrectClock):
             self._redate(link, entry, command.after)

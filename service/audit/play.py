@@ -93,12 +93,12 @@ class PlayReplay:
         if stream is None or link.table != previous_table:
             stream = self._stream = self._open(link, record, previous_table)
         check_place(link, "seq", link.seq, stream.table.next_seq)
-        check_hash(link, chain.link(stream.hash, record))
+        check_hash(link, computed := chain.link(stream.hash, record))
         append = codec(stream.game).append.decode(record)
         if append.table != link.table:
             raise Broken(link, f"its record belongs to table {append.table!r}")
         entries = self._fold(link, stream, append, record)
-        stream.seal(append, record, result.rows)
+        stream.seal_as(computed, append, record, result.rows)
         for entry in entries:
             entry.append = link.hash
             result.expected_entries.append(expect(stream.id, line, entry))

@@ -40,19 +40,20 @@ class Journal:
 
     def enter(self, entry: Entry, now: datetime, rows: MoneyRows) -> None:
         entry.entry, entry.recorded_at = self.head.entry + 1, self.next_time(now)
-        self.follow(entry, encode(entry), rows)
+        record = encode(entry)
+        self.follow(entry, record, link(self.head.hash, record), rows)
         currency = entry.currency
         if self.in_use is not None and currency not in self.in_use and currency != NO_CURRENCY:
             self.in_use.add(currency)
             decimals = self.books.decimals[currency] = self.books.units(currency).decimals
             rows.currencies.append(CurrencyRow(currency, decimals))
 
-    def follow(self, entry: Entry, record: bytes, rows: MoneyRows) -> None:
-        """Link a numbered entry into the chain, and project it."""
+    def follow(self, entry: Entry, record: bytes, chain: bytes, rows: MoneyRows) -> None:
+        """Add a numbered entry, whose hash is `chain`, and project it."""
         head, number, currency = self.head, entry.entry, entry.currency
         changes = evolve(self.books, entry)
         head.entry, head.recorded_at = number, entry.recorded_at
-        head.hash = link(head.hash, record)
+        head.hash = chain
         command = entry.transfer or entry.control
         rows.entries.append(
             EntryRow(

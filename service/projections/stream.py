@@ -113,9 +113,15 @@ class Stream:
 
     def seal(self, append: Append[Event, Ruling], record: bytes, rows: PlayRows) -> None:
         """Link an append, all of whose events have been folded, into the chain."""
+        self.seal_as(link(self.hash, record), append, record, rows)
+
+    def seal_as(
+        self, chain: bytes, append: Append[Event, Ruling], record: bytes, rows: PlayRows
+    ) -> None:
+        """For a caller that has already computed the append's hash."""
         table = self.table
         seq = append.events[0].seq
-        self.hash = link(self.hash, record)
+        self.hash = chain
         rows.appends.append(
             AppendRow(self.id, seq, table.next_seq, append.recorded_at, self.hash, record)
         )
