@@ -59,12 +59,12 @@ def test_the_quick_start_works_on_a_private_cluster_and_survives_a_restart(serve
 
     again = serve(None, data_dir=data_dir)
     with Client(again.url, (data_dir / "admin.key").read_text().strip()) as api:
-        assert api.balance("an")["total"] == 119_000
+        assert api.balance("linh")["total"] == 119_000
 
 
-@pytest.mark.parametrize("page", ["docs/integration.md", "docs/refereed-round.md"])
+@pytest.mark.parametrize("page", ["integration.md", "refereed-round.md", "quick-start.vi.md"])
 def test_a_page_shows_what_the_ledger_answers(page, fresh):
-    follow(page, fresh, database_url=fresh.database.url)
+    follow(f"docs/{page}", fresh, database_url=fresh.database.url)
 
 
 def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fresh, tmp_path):
