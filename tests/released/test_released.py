@@ -2,17 +2,22 @@
 
 Each folder holds one ledger as that release left it: a SQL dump, an export, and what it answered.
 Never change them. A release with a new stored format adds a folder.
+
+An answer with a `role` was given to the key `clk_example_ROLE`, which the dump knows. An answer to
+a dry run is how that release would have gone on with a round.
 """
 
 import hashlib
 import json
 import os
 from pathlib import Path
+from urllib.parse import quote
 
+import asyncpg
 import pytest
 
 from service.store.migrate import MIGRATIONS
-from tests.client import numbered, ok, part_of
+from tests.client import Client, numbered, ok, part_of
 from tests.deploy.programs import run
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/ledger.sql"))
@@ -50,6 +55,62 @@ def from_export(postgres, release):
     return database
 
 
+def verifies(database, sealed):
+    report = succeeds(database.command("verify", "--checkpoint", "{entry}:{hash}".format(**sealed)))
+    assert "would rule otherwise" not in report
+
+
+def answers_as_it_did(answers, service, has_its_keys):
+    previews = [answer for answer in answers if answer["path"].endswith("?dry_run=true")]
+    for_real = [answer | {"path": answer["path"].partition("?")[0]} for answer in previews]
+    with Client(service.url) as client:
+        for answer in answers + for_real:
+            role = answer.get("role")
+            key = (
+                f"clk_example_{role}"
+                if role and has_its_keys
+                else service.client(role or "admin").key
+            )
+            client.headers["Authorization"] = f"Bearer {key}"
+            reply = client.request(answer["method"], answer["path"], json=answer.get("body")).json()
+            assert part_of(reply, answer["reply"]) == answer["reply"], answer["path"]
+
+
+def close_every_table(api):
+    for table in api.read("/v1/tables", status="open")["items"]:
+        in_round = api.read(f"/v1/tables/{quote(table['table'])}")["phase"]
+        ending = [{"type": "void", "reason": "upgraded"}] * bool(in_round) + [{"type": "close"}]
+        ok(api.events(table["table"], numbered(ending, table["next_seq"])))
+
+
+def each_pot_contribution_comes_back_once(api):
+    """1.0.0 has reversed one round at each of these tables, and returned nothing from the pot."""
+    for table, rounds in {"won-winner": (1, 2), "won-feeder": (2, 3), "unwon": (2,)}.items():
+        for number in rounds:
+            ok(api.transfer("reversal", table=table, round=number, reason="played in error"))
+        next_seq = api.read(f"/v1/tables/{table}")["next_seq"]
+        ok(api.events(table, [{"seq": next_seq, "type": "close"}]))
+        # What went into the winning round itself stays where 1.0.0's reversal left it.
+        kept = 1000 if table == "won-winner" else 0
+        wallets = [api.balance(f"{table}-{seat}")["wallet"] for seat in "ab"]
+        assert wallets == [500_000 - kept, 500_000], table
+
+
+def old_ids_and_coins_go_on_working(api):
+    for currency in ("CHIP", "GOLD", "BGN"):
+        api.deposit(" an ", 1, currency=currency)
+    ok(api.transfer("reversal", transfer="blank", reason="had no reason"))
+    ok(api.control("freeze", player="bi\u200bnh", reason="under review"))
+    assert api.read("/v1/policy")["coins"] == {"BGN": 2, "CHIP": 0, "GOLD": 0}
+    assert api.read("/v1/players", q="binh")["items"][0]["player"] == "bi\u200bnh"
+    assert api.transfer("deposit", player=" new ", amount=1).status_code == 400
+
+
+FURTHER_STEPS = {
+    "1.0.0-edge-cases": [each_pot_contribution_comes_back_once, old_ids_and_coins_go_on_working],
+}
+
+
 @pytest.mark.parametrize("opened", [from_dump, from_export])
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
@@ -57,18 +118,20 @@ def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
 ):
     answers = list(map(json.loads, (release / "answers.jsonl").read_bytes().splitlines()))
     [sealed] = [answer["reply"] for answer in answers if answer["path"] == "/v1/checkpoint"]
-    verify = ("verify", "--checkpoint", "{entry}:{hash}".format(**sealed))
     database = opened(postgres, release)
-    succeeds(database.command(*verify))
-    api = serve(database).api
+    service = serve(database)
 
-    for answer in answers:
-        reply = api.request(answer["method"], answer["path"], json=answer.get("body")).json()
-        assert part_of(reply, answer["reply"]) == answer["reply"], answer["path"]
+    answers_as_it_did(answers, service, has_its_keys=opened is from_dump)
+    for step in FURTHER_STEPS.get(release.name, []):
+        step(service.api)
+    close_every_table(service.api)
 
-    live = api.read("/v1/tables", status="open")["items"]
-    for table in (table for table in live if api.read(f"/v1/tables/{table['table']}")["phase"]):
-        ending = [{"type": "void", "reason": "upgraded"}, {"type": "close"}]
-        ok(api.events(table["table"], numbered(ending, table["next_seq"])))
-    assert api.read("/v1/checkpoint")["entry"] > sealed["entry"]
-    succeeds(database.command(*verify))
+    assert service.api.read("/v1/checkpoint")["entry"] > sealed["entry"]
+    verifies(database, sealed)
+
+
+@pytest.mark.parametrize("query", ["rebuilds from journal_head", "hash from api_keys"])
+def test_release_1_0_0_can_neither_move_money_nor_check_a_key(shared, query):
+    """It reads the first for readiness and for each entry, and the second for each key."""
+    with pytest.raises(asyncpg.UndefinedColumnError):
+        shared.database.sql(f"select {query}")
