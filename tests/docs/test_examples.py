@@ -69,16 +69,16 @@ def test_a_page_shows_what_the_ledger_answers(page, fresh):
 
 def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fresh, tmp_path):
     api = fresh.api
-    api.deposit("an", 100_000)
+    api.deposit("linh", 100_000)
     api.deposit("binh", 100_000)
-    mistake = api.deposit("an", 7_000)["entry"]
+    mistake = api.deposit("linh", 7_000)["entry"]
     play = [
         {"type": "open", "game": "chan", "stake": 1000},
-        {"type": "join", "player": "an", "buy_in": 50_000},
+        {"type": "join", "player": "linh", "buy_in": 50_000},
         {"type": "join", "player": "binh", "buy_in": 50_000},
         {"type": "deal"},
-        {"type": "u", "player": "an", "cuoc": ["tôm"]},
-        {"type": "xuong", "player": "an", "cuoc": ["tôm"]},
+        {"type": "u", "player": "linh", "cuoc": ["tôm"]},
+        {"type": "xuong", "player": "linh", "cuoc": ["tôm"]},
         {"type": "round_result"},
         {"type": "deal"},
         {"type": "u", "player": "binh", "cuoc": ["tôm"]},
@@ -102,8 +102,8 @@ def test_the_finance_guide_closes_a_month_mends_a_mistake_and_rescues_a_table(fr
 
     shell("".join(blocks_of(guide, "sh")), fresh, environment() | {"KEY": finance.key}, tmp_path)
 
-    assert len(list(tmp_path.glob("*.xlsx"))) == 3
-    assert [api.balance("an")[part] for part in ("wallet", "in_play")] == [96_800, 0]
+    assert len(list(tmp_path.glob("*.xlsx"))) == 5
+    assert [api.balance("linh")[part] for part in ("wallet", "in_play")] == [96_800, 0]
     quoted = re.findall(r"`((?:players/|tables/|entries[/?])[^`…]*)`", guide)
     assert {finance.get(f"/v1/{path}").status_code for path in quoted} == {200}
 
