@@ -9,7 +9,8 @@ from service.store.packing import unpack
 _OF = """
     select w.player, w.currency, least(h.entry, w.through) as entry, b.wallet, b.in_play,
            b.held, b.debt,
-           b.wallet is not null or exists (select from players where player = w.player) as known
+           b.wallet is not null
+           or exists (select from players where player = w.player offset 0) as known
     from unnest($1::text[], $2::text[], $3::bigint[])
         with ordinality as w(player, currency, through, n)
     cross join journal_head h

@@ -6,10 +6,14 @@ from collections.abc import Collection
 from service.store.connection import Connection, Record
 from service.store.packing import unpack
 
+# `offset 0` keeps a subquery to one index lookup for each key. Without it, a plan that was made
+# while the table was small reads all of it.
 _COMMANDS = """
-    select record, false as refused from entries where transfer_id = any($1)
-    union all
-    select record, true from refusals where transfer_id = any($1)
+    select record, refused from unnest($1::text[]) as w(id), lateral (
+        select record, false as refused from entries where transfer_id = w.id
+        union all
+        select record, true from refusals where transfer_id = w.id offset 0
+    ) found
 """
 _ENTRIES = """
     select record, (select record from entries where ends = e.entry),
@@ -32,8 +36,9 @@ _ROUNDS = """
     order by entry
 """
 _RECEIPTS = """
-    select receipt, entry from payments p
-    where receipt = any($1) and not exists (select from entries where undoes = p.entry)
+    select w.receipt, p.entry from unnest($1::text[]) as w(receipt),
+    lateral (select entry from payments where receipt = w.receipt offset 0) p
+    where not exists (select from entries where undoes = p.entry offset 0)
 """
 _MOVED_ALONE = """
     select w.name, w.currency,

@@ -6,7 +6,7 @@ from service.store.connection import Connection, Record
 from service.store.journal import StoredEntry, unpacked
 
 _ACCOUNTS = """
-    select w.player, exists (select from players where player = w.player),
+    select w.player, exists (select from players where player = w.player offset 0),
            (select state from accounts where player = w.player order by entry desc limit 1)
     from unnest($1::text[]) as w(player)
 """
