@@ -27,6 +27,8 @@ class Needs(Struct, gc=False):
     """The keys that are missing from the `Books` field of the same name."""
 
     books: Books
+    # Those that have been looked into, since a request may repeat its close many times.
+    _closes: set[tuple[str, int]] = set()
     totals: set[str] = set()
     wallets: set[tuple[str, str]] = set()
     accounts: set[str] = set()
@@ -43,7 +45,7 @@ class Needs(Struct, gc=False):
     holdings: set[str] = set()
 
     def __bool__(self) -> bool:
-        return any(astuple(self)[1:])
+        return any(astuple(self)[2:])
 
     def may_name_others(self) -> bool:
         """Once these are fetched: whether it is worth asking again."""
@@ -56,7 +58,8 @@ class Needs(Struct, gc=False):
         for entry in entries:
             self.add_postings(entry)
             if entry.type == "close" and returns_pot(entry):
-                self.add_close(entry.table or "")
+                added = sum(pot_returns.contributed(entries).values())
+                self.add_close(entry.table or "", pot_returns.returned_by(entry) - added)
 
     def add_postings(self, entry: Entry) -> None:
         currency, wallets = entry.currency, self.books.wallets
@@ -134,9 +137,17 @@ class Needs(Struct, gc=False):
             if number not in history.rounds:
                 self.rounds.add((table_id, number))
 
-    def add_close(self, table_id: str) -> None:
-        if history := self.add_table(table_id):
-            self._add_pot(table_id, history.last_round)
+    def add_close(self, table_id: str, pot: int) -> None:
+        """`pot` is what the table's stored rounds have put in it, or more."""
+        if (table_id, pot) in self._closes or not (history := self.add_table(table_id)):
+            return
+        self._closes.add((table_id, pot))
+        # The same request may add to the last round.
+        self.add_rounds(table_id, history.last_round, history.last_round)
+        try:
+            pot_returns.filled_pot(history, pot)
+        except MissingFact as missing:
+            self._look_further(table_id, history.last_round, missing.key)
 
     def _add_entry(self, number: int) -> None:
         if number not in self.books.entries:
@@ -176,8 +187,11 @@ class Needs(Struct, gc=False):
         try:
             entries = pot_returns.same_pot(self.books.tables[table_id], number)
         except MissingFact as missing:
-            reach = max(_NEARBY_ROUNDS, 8 * abs(missing.key - number))
-            self.add_rounds(table_id, number - reach, number + reach)
+            self._look_further(table_id, number, missing.key)
         else:
             for entry in entries:
                 self.add_postings(entry)
+
+    def _look_further(self, table_id: str, start: int, missing: int) -> None:
+        reach = max(_NEARBY_ROUNDS, 8 * abs(missing - start))
+        self.add_rounds(table_id, start - reach, start + reach)

@@ -41,13 +41,28 @@ def for_reversal(history: TableHistory, number: int) -> list[Posting]:
     return _balanced(postings)
 
 
-def for_close(history: TableHistory) -> list[Posting]:
+def for_close(history: TableHistory, close: Entry) -> list[Posting]:
     """A close returns the whole pot, so it takes back what reversals have already paid."""
-    entries = same_pot(history, history.last_round)
+    entries = filled_pot(history, returned_by(close))
     back = net_of(_postings(entries, ("pot_in", "pot_return"), undoing=True))
     return _balanced(
         [Posting("wallet", -n, "pot_return", p, undoing="reversal") for p, n in back.items() if n]
     )
+
+
+def returned_by(close: Entry) -> int:
+    return sum(net_of(_postings([close], ("pot_return",), undoing=False)).values())
+
+
+def filled_pot(history: TableHistory, pot: int) -> list[Entry]:
+    """The entries of the last rounds, back to the first that put some of this much in the pot."""
+    rounds = []
+    for number in range(history.last_round, -1, -1):
+        if pot <= 0 or _wins_pot(entries := history.of_round(number)):
+            break
+        rounds.append(entries)
+        pot -= sum(contributed(entries).values())
+    return [entry for entries in reversed(rounds) for entry in entries]
 
 
 def same_pot(history: TableHistory, number: int) -> list[Entry]:

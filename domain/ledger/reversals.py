@@ -75,7 +75,7 @@ def as_booked(entry: Entry, books: Books) -> Entry:
         tallies = tallies_taken_back(latest) + entry.tallies
         return replace(entry, undoes=latest.entry, tallies=tallies)
     if returns_pot(entry):
-        recovered = pot_returns.for_close(books.tables[entry.table or ""])
+        recovered = pot_returns.for_close(books.tables[entry.table or ""], entry)
         return replace(entry, postings=entry.postings + recovered)
     return entry
 

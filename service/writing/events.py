@@ -173,7 +173,7 @@ def _add_needs(needs: Needs, stream: Stream, part: Part) -> None:
         elif event.needs == "wallet" and isinstance(event, PlayerEvent):
             needs.add_player(event.player, table.currency)
         elif event.needs == "pot":
-            needs.add_close(stream.id)
+            needs.add_close(stream.id, sum(table.pot.values()))
         elif event.needs == "round":
             needs.add_table(stream.id)
 

@@ -9,6 +9,7 @@ import pytest
 from domain.ledger.transfers import Reversal
 from service.access.roles import Caller
 from service.settings import Settings
+from service.store import facts
 from service.wiring import Ledger
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique
@@ -152,3 +153,26 @@ async def test_many_reversals_and_corrections_take_few_round_trips(api, counted)
     ):
         assert await counted(work) < 30
     assert table.totals() == [100_001, 100_000]
+
+
+async def test_a_close_reads_only_the_rounds_that_filled_its_pot(api, counted, monkeypatch):
+    table, asked, read_rounds = Table(api, rules={"fees": []}), [], facts.rounds
+    won = [event for player in table.players for event in win(player, ["xuong"])]
+    deal, *claim = win(table.an, ["xuong"])
+    table.post(*won * 50)
+    for _ in "ab":
+        table.post(deal, {"type": "nhai", "player": table.an, "card": "2m"}, *claim)
+    api.deposit(table.an, 10_000)
+    ok(api.transfer("reversal", table=table.id, round=101, reason="x"))
+    ending = [{"type": "top_up", "player": table.an, "amount": 1}, {"type": "close"}]
+    body = msgspec.Raw(msgspec.json.encode(numbered(ending, table.next_seq)))
+
+    def rounds(connection, wanted):
+        asked.extend(wanted)
+        return read_rounds(connection, wanted)
+
+    monkeypatch.setattr(facts, "rounds", rounds)
+    await counted(lambda writer: writer.post_table(ADMIN, table.id, body))
+
+    assert 2 <= len(asked) < 10
+    assert sum(table.totals()) == 210_000
