@@ -89,7 +89,7 @@ def check_new_id(text: str, field: str) -> None:
 
 def check_not_blank(note: str | None, field: str = "reason") -> None:
     if note is not None and all(map(_is_invisible, note)):
-        raise Refusal("invalid_request", f"{field} is blank; say why in words", field=field)
+        raise Refusal("invalid_request", f"{field} is blank; write the reason", field=field)
 
 
 def hidden_in(text: str) -> str | None:

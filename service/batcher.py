@@ -21,7 +21,7 @@ _running: set[asyncio.Task[None]] = set()
 
 
 def overloaded() -> Refusal:
-    return Refusal("overloaded", "the ledger is full; send the same request again in a moment")
+    return Refusal("overloaded", "the ledger is too busy; send the same request again in a moment")
 
 
 def is_busy() -> bool:

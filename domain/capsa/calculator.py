@@ -38,7 +38,9 @@ def score(request: CapsaScoreRequest) -> CapsaScore:
 
 def check_two_hands(hands: Hands) -> None:
     if len(hands) < 2:
-        raise Refusal("wrong_players", "a round needs two hands at least; add one", field="hands")
+        raise Refusal(
+            "wrong_players", "a round needs at least two hands; add another hand", field="hands"
+        )
 
 
 def score_hands(hands: Hands, rules: CapsaRules) -> CapsaScore:

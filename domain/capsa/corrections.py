@@ -45,7 +45,9 @@ def decide_undo(table: CapsaTable, event: Undo, facts: Facts) -> CapsaRuling:
     """The version before the change comes back with its very amounts: nothing is settled anew."""
     check_between_rounds(table)
     if table.last_change is None:
-        raise Refusal("nothing_to_undo", "no round or correction is left to undo; post a showdown")
+        raise Refusal(
+            "nothing_to_undo", "there is no round or correction to undo; post a showdown first"
+        )
     change = cast(CapsaRuling, facts.ruling(table.last_change))
     seq, old = _latest_version(table, _version(facts, table.last_change).result.round, facts)
     before = deleted(old.result) if change.replaces is None else _version(facts, change.replaces)
@@ -97,7 +99,8 @@ def _played_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, 
     if number > table.rounds:
         raise Refusal(
             "no_such_round",
-            f"there is no round {number}, as the table has played {table.rounds}; check the number",
+            f"there is no round {number}, because the table has played only {table.rounds}; "
+            "check the number",
             field="round",
         )
     return _latest_version(table, number, facts)
@@ -122,8 +125,8 @@ def _latest_version(table: CapsaTable, number: int, facts: Facts) -> tuple[int, 
             if player not in table.seats:
                 raise Refusal(
                     "not_seated",
-                    f"{player} played round {number} and is no longer seated; have them join "
-                    "again, or ask finance to reverse the round",
+                    f"{player} played round {number} and is no longer seated; post a join for "
+                    "them, or ask finance to reverse the round",
                 )
     return seq, version
 

@@ -64,7 +64,8 @@ class CapsaRules(Rules, kw_only=True):
         self.wheel = read_choice(self.wheel, "wheel", WHEEL)
         if self.tembak_semua and self.tembak == "off":
             raise Malformed(
-                "tembak_semua", "tembak_semua needs tembak; turn tembak on, or tembak_semua off"
+                "tembak_semua",
+                "tembak_semua needs tembak; turn tembak on, or turn tembak_semua off",
             )
 
     def bonus(self, kind: str, row: str) -> int | None:
@@ -80,7 +81,7 @@ def _read_bonuses(given: Bonuses) -> Bonuses:
         path = f"bonuses.{kind}"
         by_row = _with_defaults(DEFAULT_BONUSES.get(kind, {}), _rows(changes.get(kind, {}), path))
         if "front" in by_row and kind not in FRONT_KINDS:
-            raise Malformed(path, f"three cards cannot make {kind}; drop its bonus in the front")
+            raise Malformed(path, f"three cards cannot make {kind}; remove its bonus in the front")
         if by_row:
             bonuses[kind] = by_row
     return bonuses
@@ -98,7 +99,7 @@ def _read_specials(given: Specials) -> Specials:
     if len(specials) > MAX_SPECIALS:
         raise Malformed(
             "specials",
-            f"a table has {MAX_SPECIALS} specials at most, with the usual four; drop some",
+            f"a table has {MAX_SPECIALS} specials at most, including the usual four; remove some",
         )
     return specials
 

@@ -33,7 +33,7 @@ def show(hands: Hands, rules: CapsaRules) -> dict[str, Shown]:
         raise Refusal(
             "mixed_forms",
             f"{by_cards[0]}'s hand is given by cards and {by_places[0]}'s by places, which cannot "
-            "be compared; give every sound hand in the same form",
+            "be compared; use one form for all hands that are not foul or special",
             field=f"hands.{by_places[0]}",
         )
     return shown
@@ -98,8 +98,8 @@ def _show_special(player: str, name: str, cards: list[str] | None, rules: CapsaR
         if not holds(cards):
             raise Refusal(
                 "impossible_hand",
-                f"{player} claims {name}, which needs {needs}, and the cards do not bear it out; "
-                "check them or give the hand by its rows",
+                f"{player} claims {name}, which needs {needs}, but the cards do not make it; check "
+                "them or give the hand by its rows",
                 field=f"hands.{player}.special",
             )
     return Shown(special=name, special_points=points)

@@ -97,6 +97,6 @@ def check_copies(cards: Iterable[str], field: str) -> None:
         card = max(copies, key=copies.__getitem__)
         raise Refusal(
             "fifth_copy",
-            f"{card} appears {count} times, and a deck has {COPIES}; check the cards",
+            f"{card} appears {count} times, but a deck has only {COPIES}; check the cards",
             field=field,
         )

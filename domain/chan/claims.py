@@ -58,7 +58,9 @@ def decide_xuong(table: ChanTable, event: Xuong, facts: Facts) -> ChanRuling | N
         raise Refusal("no_claim", "nobody has claimed ù in this round; post the u first")
     if event.player != winner.player:
         raise Refusal(
-            "not_the_winner", f"the ù is {winner.player}'s, and only they may call", field="player"
+            "not_the_winner",
+            f"{winner.player} has the winning claim, so only they may call",
+            field="player",
         )
     if round_.called is not None:
         raise Refusal("already_called", "a call cannot be changed; post the round_result")
@@ -70,7 +72,7 @@ def decide_xuong(table: ChanTable, event: Xuong, facts: Facts) -> ChanRuling | N
     if round_.mat and (own := [cuoc for cuoc in table.rules.own_cuoc if cuoc in called]):
         raise Refusal(
             "refereed",
-            f"the referee cannot find {own[0]}, which is this room's own; call without it",
+            f"the referee cannot find {own[0]}, because this room added it; call without it",
             field="cuoc",
         )
     return None
@@ -135,7 +137,7 @@ def _chance_claimed(mat: Mat, event: U, play_is_over: bool) -> Chance:
     if chance and player.moved_seq <= on:
         return chance
     if chance:
-        cause = f"{event.player} has moved since seq {on}, and so let that card go"
+        cause = f"{event.player} has moved since seq {on}, so they can no longer win on that card"
     else:
         cause = f"seq {on} shows no card on which {event.player} wins"
     if play_is_over:

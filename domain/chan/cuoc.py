@@ -116,7 +116,7 @@ def read_cuoc_list(texts: list[str], field: str) -> list[str]:
     """
     cuoc = [code for text in texts for code in _read_phrase(text, field)]
     if len(cuoc) > MAX_LISTED:
-        raise Malformed(field, f"{field} comes to {len(cuoc)} cước; list {MAX_LISTED} at most")
+        raise Malformed(field, f"{field} has {len(cuoc)} cước; list {MAX_LISTED} at most")
     return cuoc
 
 
@@ -150,8 +150,8 @@ def _read_phrase(text: str, field: str) -> tuple[str, ...]:
         raise Malformed(field, f"{text!r} is not a cước; check its accents, or leave them out")
     own = "_".join(bare)
     if len(own) > MAX_OWN_NAME_LENGTH or not _OWN_CODE.fullmatch(own) or plain(own) in _SPELT:
-        cure = f"a room's own has up to {MAX_OWN_NAME_LENGTH} letters, digits and spaces"
-        raise Malformed(field, not_a_cuoc(text, f"/docs lists the game's, and {cure}"))
+        cure = f"a cước that a room adds has up to {MAX_OWN_NAME_LENGTH} letters, digits and spaces"
+        raise Malformed(field, not_a_cuoc(text, f"/docs lists the game's cước, and {cure}"))
     return (own,)
 
 

@@ -72,7 +72,7 @@ class ChanDeal(Event, tag="deal"):
             }
         if self.noc is not None:
             if self.hands is None:
-                raise Malformed("noc", "only a refereed round has a noc; add hands, or drop it")
+                raise Malformed("noc", "only a refereed round has a noc; add hands, or remove noc")
             self.noc = read_cards(self.noc, "noc")
 
 

@@ -53,7 +53,7 @@ def check_wins(hand: ChanHand, wide_chi_chi: bool) -> None:
     cards = Cards.of(hand.concealed, hand.melds)
     if hand.card is None:
         if not cards.is_thien_u():
-            raise _no_win("the 20 cards are not ten chắn or cạ, with six chắn at least")
+            raise _no_win("the 20 cards are not ten chắn or cạ, with at least six chắn")
     elif hand.card not in (winning := cards.winning_cards(wide_chi_chi)):
         wait = f"only on {' or '.join(winning)}" if winning else "on no card"
         raise _no_win(
@@ -76,7 +76,9 @@ def _check_layout(hand: ChanHand) -> None:
             raise _bad_hand(f"{' '.join(meld)} is not a chắn, a cạ or a chíu; check the melds")
     twenty = hand.twenty()
     if len(twenty) != HAND_SIZE + 1:
-        raise _bad_hand(f"the hand has {len(twenty)} cards in all; give 20, the winning card too")
+        raise _bad_hand(
+            f"the hand has {len(twenty)} cards in all; give 20, including the winning card"
+        )
     check_copies(twenty, "hand")
 
 

@@ -14,9 +14,9 @@ def check_draw(mat: Mat, event: Draw) -> None:
     if mat.noc is not None and event.card != mat.next_card:
         # The right card is not named, in case a game server passes this on to a player.
         if mat.next_card:
-            cause = f"{event.card} is not the next card of the nọc; draw the one that is"
+            cause = f"{event.card} is not the next card of the nọc; draw the next card"
         else:
-            cause = "the nọc is used up; if nobody takes the card on offer, post the round_result"
+            cause = "the nọc is empty; if nobody takes the card on offer, post the round_result"
         raise Refusal("wrong_card", cause, field="card")
     if mat.seen[event.card] == COPIES:
         raise impossible(mat, "fifth_copy", f"all four {event.card} have appeared already", "card")
@@ -59,7 +59,9 @@ def impossible(mat: Mat, code: str, cause: str, field: str | None = None) -> Ref
     elif mat.turn == mat.door:
         cure = f"it is {mat.turn}'s turn to eat the {mat.card} at their own door, or pass"
     else:
-        cure = f"it is {mat.turn}'s turn to eat the {mat.card} at the upper door, or draw"
+        cure = (
+            f"it is {mat.turn}'s turn to eat the {mat.card} at the previous player's door, or draw"
+        )
     return Refusal(code, f"{cause}; {cure}", field=field)
 
 

@@ -25,7 +25,7 @@ def decide_deal(table: ChanTable, event: ChanDeal, facts: Facts) -> ChanRuling |
     if event.dealer is not None and event.dealer not in players:
         raise Refusal(
             "wrong_players",
-            f"the dealer {event.dealer} is not dealt in; choose from {', '.join(players)}",
+            f"the dealer {event.dealer} is not in this round; choose from {', '.join(players)}",
             field="dealer",
         )
     return feeding(ga.for_deal(table, players))
@@ -57,7 +57,9 @@ def decide_stop(table: ChanTable, event: StopRefereeing, facts: Facts) -> ChanRu
     if table.round is None:
         raise no_round()
     if table.round.mat is None:
-        raise Refusal("reported", "this round is not being refereed; just go on reporting it")
+        raise Refusal(
+            "reported", "this round is not being refereed; continue to post it as a reported round"
+        )
     if table.round.winner:
         raise Refusal("play_is_over", "ù has been claimed; settle the round, or void it")
     return ChanRuling(flags=["stop_refereeing"])
@@ -71,7 +73,7 @@ def _check_hands(event: ChanDeal, hands: dict[str, list[str]]) -> None:
     if event.players is not None and event.players != sorted(hands):
         raise Refusal(
             "wrong_players",
-            "players and hands name different people; drop players",
+            "players and hands name different people; remove the field players",
             field="players",
         )
     dealer = event.dealer if event.dealer in hands else max(hands, key=lambda p: len(hands[p]))
@@ -79,7 +81,8 @@ def _check_hands(event: ChanDeal, hands: dict[str, list[str]]) -> None:
         if len(cards) != HAND_SIZE + (player == dealer):
             raise Refusal(
                 "invalid_hand",
-                f"{player} has {len(cards)} cards; deal 20 to the dealer and 19 to the rest",
+                f"{player} has {len(cards)} cards; "
+                "deal 20 to the dealer and 19 to each other player",
                 field=f"hands.{player}",
             )
     check_copies(chain(*hands.values()), "hands")

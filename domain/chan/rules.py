@@ -74,7 +74,7 @@ class ChanRules(Rules, kw_only=True):
         self.cuoc = read_keys(self.cuoc, "cuoc", read_cuoc)
         for name in self.own_cuoc:
             if self.cuoc[name].diem is None or self.cuoc[name].dich is None:
-                cure = "to add it as the room's own, give both diem and dich"
+                cure = "to add it as a new cước, give both diem and dich"
                 raise Malformed(f"cuoc.{name}", not_a_cuoc(name, cure))
         self.faults = {
             fault: read_class(fault_class, f"faults.{fault}")

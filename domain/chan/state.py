@@ -89,7 +89,7 @@ class ChanTable(Table, kw_only=True):
         if player not in self.dealt:
             raise Refusal(
                 "not_in_round",
-                f"{player} was not dealt in; this round's players are {', '.join(self.dealt)}",
+                f"{player} is not in this round; this round's players are {', '.join(self.dealt)}",
                 field=field,
             )
         if to_move and self.round.winner:

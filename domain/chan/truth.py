@@ -112,7 +112,7 @@ def reported_cuoc(
 def _impossible(what: str) -> Refusal:
     return Refusal(
         "impossible_cuoc",
-        f"no hand holds {what}; list what the hand truly holds, or post the hand itself",
+        f"no hand holds {what}; check the list, or post the hand instead",
         field="cuoc",
     )
 

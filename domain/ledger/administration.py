@@ -40,7 +40,7 @@ def decide_exclude(control: Exclude, context: Context) -> Entry:
             field="until",
         )
     if until <= context.now:
-        raise Refusal("invalid_request", "until has passed; give a later time", field="until")
+        raise Refusal("invalid_request", "until is in the past; give a later time", field="until")
     return context.control_entry(control)
 
 
@@ -54,7 +54,7 @@ def decide_close(control: CloseAccount, context: Context) -> Entry:
                 "account_not_empty",
                 f"{player} has {units.show(wallet.balance)} in the wallet, "
                 f"{units.show(wallet.in_play)} in play and {units.show(wallet.held)} held; "
-                "bring each to zero first",
+                "all three must be zero before the account can close",
                 values={"player": player, "currency": currency, "total": wallet.total},
             )
     if books.shares_a_pot[player]:
@@ -74,7 +74,9 @@ def decide_review(control: Review, context: Context) -> Entry:
         detail = f"entry {entry.entry} is not an exception; check the number"
         raise Refusal("not_an_exception", detail, field="entry")
     if entry.posted_by == context.poster.name:
-        detail = f"{entry.posted_by} caused entry {entry.entry}; have another name review it"
+        detail = (
+            f"{entry.posted_by} caused entry {entry.entry}; review it with a key of another name"
+        )
         raise Refusal("own_exception", detail, field="entry")
     return context.control_entry(control)
 
@@ -88,7 +90,7 @@ def decide_policy(control: SetPolicy, context: Context) -> Entry:
             raise Refusal("against_policy", detail, field="policy.coins")
     for game, tiers in policy.fees.items():
         if any(tier.bps > policy.max_fee_bps for tier in tiers):
-            detail = f"a fee of {game} is over max_fee_bps; lower the fee, or raise that too"
+            detail = f"a fee of {game} is over max_fee_bps; lower the fee, or raise max_fee_bps"
             raise Refusal("against_policy", detail, field="policy.fees")
         if len({tier.from_stake for tier in tiers}) < len(tiers):
             detail = f"two fee tiers of {game} start at the same stake; keep one of them"

@@ -25,8 +25,8 @@ def no_allowance(context: Context, player: str, currency: str, left: int, amount
     units = context.books.units(currency)
     return Refusal(
         "no_allowance",
-        f"{context.poster.name} may bring {units.show(left)} of {player}'s money, and this takes "
-        f"{units.show(amount)}; have a cashier key post an allow control, or use a game key made "
+        f"{context.poster.name} may bring {units.show(left)} of {player}'s money, but this needs "
+        f"{units.show(amount)}; ask a cashier to post an allow control, or use a game key made "
         "with `keys create --any-wallet`",
         values={"player": player, "currency": currency, "available": left, "needed": amount},
     )

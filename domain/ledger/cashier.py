@@ -21,7 +21,7 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
         raise Refusal(
             "duplicate_reference",
             f"entry {earlier} has already credited reference {deposit.reference}; "
-            "check the reference, or have finance reverse that entry",
+            "check the reference, or ask finance to reverse that entry",
             field="reference",
             values={"entry": earlier},
         )

@@ -22,7 +22,7 @@ def check_currency(books: Books, currency: str, field: str = "currency") -> None
         raise Refusal(
             "unknown_currency",
             f"{currency} is not an ISO 4217 code, nor one of the room's coins; check the "
-            "spelling, or have an admin add it to the policy's coins",
+            "spelling, or ask an admin to add it to the policy's coins",
             field=field,
             values={"code": currency},
         )
@@ -74,7 +74,13 @@ def check_wallets(books: Books, entry: Entry) -> None:
         balance = books.wallets[player, entry.currency].balance
         if change < 0 and not may_make_debt(entry):
             units = books.units(entry.currency)
-            check_debit(player, balance, -change, units, "when it holds enough, use a new id")
+            check_debit(
+                player,
+                balance,
+                -change,
+                units,
+                "when the wallet has enough money, try again with a new id",
+            )
 
 
 def check_totals(books: Books, entry: Entry) -> None:

@@ -47,7 +47,7 @@ class Context(Struct, gc=False):
         if isinstance(record, RefusedCommand):
             cause = "it was refused"
         elif record.waits != waits:
-            cause = f"entry {record.entry} ({record.type}) never was"
+            cause = f"entry {record.entry} ({record.type}) never had that status"
         elif ending := self.books.ended_by[record.entry]:
             cause = f"entry {ending.entry} ({ending.type}) has ended it"
         else:

@@ -79,7 +79,9 @@ class Allow(PlayerControl, tag="allow"):
         super().__post_init__()
         _check_year(self.expires_at, "expires_at")
         if not KEY_NAME.fullmatch(self.host):
-            raise Malformed("host", "host is a game key's name: 1 to 60 letters, digits, - and _")
+            raise Malformed(
+                "host", "host must be a game key's name: 1 to 60 letters, digits, - and _"
+            )
 
 
 class _Verdict(BaseCommand):
@@ -134,4 +136,4 @@ Control = (
 
 def _check_year(time: datetime | None, field: str) -> None:
     if time is not None and not 1970 < time.year < 9999:
-        raise Malformed(field, f"{field} is in the year {time.year}; give a nearer time")
+        raise Malformed(field, f"{field} is in the year {time.year}; check the year")

@@ -77,7 +77,7 @@ def _decide_approval(control: Approve | Reject, context: Context) -> list[Entry]
     if isinstance(control, Reject) or waiting.transfer is None:
         return [replace(entry, ends=waiting.entry)]
     if waiting.posted_by == context.poster.name:
-        detail = f"{waiting.posted_by} posted this transfer; have a key of another name approve it"
+        detail = f"{waiting.posted_by} posted this transfer; approve it with a key of another name"
         raise Refusal("forbidden", detail)
     as_posted = replace(context, poster=Poster(waiting.posted_by, waiting.key, is_finance=True))
     approved = _checked(waiting.transfer, as_posted)

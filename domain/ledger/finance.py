@@ -69,8 +69,8 @@ def decide_payout(payout: Payout, context: Context) -> Entry:
     if payout.amount > fees:
         raise Refusal(
             "insufficient_funds",
-            f"the house has {units.show(fees)} in fees, and this takes "
-            f"{units.show(payout.amount)}; take less, with a new id",
+            f"the house has {units.show(fees)} in fees, but this needs "
+            f"{units.show(payout.amount)}; post a smaller amount with a new id",
             field="amount",
             values={"currency": payout.currency, "available": fees, "needed": payout.amount},
         )
@@ -87,5 +87,7 @@ def _posted_file(file_id: str, context: Context) -> Entry:
     if isinstance(entry, Entry) and entry.waits:
         entry = context.books.ended_by[entry.entry]
     if not (isinstance(entry, Entry) and isinstance(entry.transfer, OpeningFile)):
-        raise Refusal("forbidden", f"file {file_id} is not approved; have another name approve it")
+        raise Refusal(
+            "forbidden", f"file {file_id} is not approved; approve it with a key of another name"
+        )
     return entry

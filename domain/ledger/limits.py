@@ -59,6 +59,6 @@ def limit_reached(player: str, limit: Limit, left: int, amount: int, units: Unit
     return Refusal(
         "limit_reached",
         f"{player} has {units.show(left)} left of their {limit.kind} limit for this "
-        f"{limit.period}, and this takes {units.show(amount)}; use no more than is left",
+        f"{limit.period}, but this needs {units.show(amount)}; use a smaller amount",
         values={"player": player, "currency": units.currency, "available": left, "needed": amount},
     )

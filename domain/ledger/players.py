@@ -29,7 +29,7 @@ Status = Literal["active", Restriction]
 _CURES: dict[Restriction, str] = {
     "closed": "only finance can open it again",
     "frozen": "no money may leave it until finance unfreezes it",
-    "excluded": "the player may withdraw, but may not pay in or play",
+    "excluded": "the player may withdraw, but may not deposit or play",
 }
 
 

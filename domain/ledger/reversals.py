@@ -95,8 +95,8 @@ def check_correctable(latest: Entry) -> None:
     if latest.transfer is not None:
         raise Refusal(
             "round_reversed",
-            f"finance reversed round {latest.round} in entry {latest.entry}, and it takes no "
-            "more corrections; ask finance for an adjustment",
+            f"finance reversed round {latest.round} in entry {latest.entry}, so it cannot be "
+            "corrected; ask finance for an adjustment",
         )
 
 

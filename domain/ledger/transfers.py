@@ -87,7 +87,9 @@ class Adjustment(BaseCommand, tag="adjustment", kw_only=True):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.amount == 0:
-            raise Malformed("amount", "an adjustment of 0 moves nothing; give a signed amount")
+            raise Malformed(
+                "amount", "an adjustment of 0 moves nothing; give a positive or negative amount"
+            )
 
 
 class Bonus(BaseCommand, tag="bonus"):

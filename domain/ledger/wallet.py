@@ -25,7 +25,7 @@ def check_debit(player: str, balance: int, amount: int, units: Units, cure: str)
     if amount > max(balance, 0):
         raise Refusal(
             "insufficient_funds",
-            f"{player}'s wallet holds {units.show(balance)}, and this takes "
+            f"{player}'s wallet holds {units.show(balance)}, but this needs "
             f"{units.show(amount)}; {cure}",
             values={
                 "player": player,

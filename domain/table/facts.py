@@ -85,7 +85,9 @@ class Facts:
         if context is not None and left is not None and amount > left:
             raise buy_ins.no_allowance(context, player, currency, left, amount)
         balance = self.wallet(player, currency)
-        check_debit(player, balance, amount, self.units(currency), "deposit, or bring less")
+        check_debit(
+            player, balance, amount, self.units(currency), "deposit more, or use a smaller amount"
+        )
         if context is not None:
             buy_ins.check_loss_limits(context, player, currency, balance, amount)
 

@@ -88,11 +88,11 @@ class Game:
 
     def decide(self, table: Table, event: Event, facts: Facts) -> Ruling | None:
         if table.closed:
-            raise Refusal("table_closed", "the table is closed; open one with a new id")
+            raise Refusal("table_closed", "the table is closed; open a new table with a new id")
         if table.dealt and event.seq - table.dealt_seq >= MAX_ROUND_EVENTS and not event.ends_round:
             raise Refusal(
                 "round_too_long",
-                f"a round takes at most {MAX_ROUND_EVENTS:,} events; settle or void this one",
+                f"a round may have at most {MAX_ROUND_EVENTS:,} events; settle or void this one",
             )
         if facts.is_rescue:
             check_rescue(table, event)

@@ -38,14 +38,14 @@ def _check_policy(event: Open, context: Context) -> None:
         raise Refusal(
             "against_policy",
             f"the room's policy allows a fee of {books.policy.max_fee_bps / 100:g}% at most; "
-            "lower the fee, or have an admin raise max_fee_bps",
+            "lower the fee, or ask an admin to raise max_fee_bps",
             field="rules.fees",
         )
     if event.stake > (most := books.policy.max_stake.get(event.currency, event.stake)):
         raise Refusal(
             "against_policy",
             f"the room's policy allows a stake of {books.units(event.currency).show(most)} at "
-            "most; lower the stake, or have an admin raise max_stake",
+            "most; lower the stake, or ask an admin to raise max_stake",
             field="stake",
         )
 

@@ -16,7 +16,7 @@ def check_rescue(table: Table, event: Event) -> None:
         raise Refusal(
             "round_is_claimed",
             "a player has claimed this round; post round_result to settle it, or add "
-            '"cancel_win": true to void it all the same',
+            '"cancel_win": true to cancel the win and void the round',
         )
 
 

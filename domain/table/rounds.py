@@ -25,7 +25,7 @@ def deal_in(
             raise restricted(player, facts.restricted[player], field, "post their leave first")
     if len(dealt) < 2:
         raise Refusal(
-            "wrong_players", "a round needs two players at least; deal in another", field=field
+            "wrong_players", "a round needs at least two players; add another player", field=field
         )
     return dealt
 

@@ -13,7 +13,11 @@ from domain.table.state import Seat, Table
 def decide_join(table: Table, event: Join, facts: Facts) -> Ruling:
     player = event.player
     if player in table.seats:
-        raise Refusal("already_seated", f"{player} is already seated; use top_up", field="player")
+        raise Refusal(
+            "already_seated",
+            f"{player} is already seated; to add money, post top_up",
+            field="player",
+        )
     seat = _free_seat(table, event.seat)
     if len(table.pot) >= MAX_POT_SHARES and player not in table.pot:
         raise Refusal(
@@ -32,7 +36,7 @@ def decide_join(table: Table, event: Join, facts: Facts) -> Ruling:
             "buy_in_too_low",
             f"{player} brings {units.show(buy_in)}, and this table needs "
             f"{units.show(table.kick_level)} ({table.rules.kick_multiple} × the stake); "
-            "deposit or bring more",
+            "deposit more, or use a larger buy_in",
             field="buy_in",
         )
     return Ruling(seat=seat, postings=_bring(table, player, buy_in, "buy_in", facts))

@@ -126,7 +126,8 @@ class Caller(Struct, frozen=True, gc=False):
         if prefix and not (score_only and table_id.startswith(prefix) and table_id != prefix):
             raise Refusal(
                 "forbidden",
-                f"this scorekeeper key is for score-only tables whose id is '{prefix}' and more",
+                f"this scorekeeper key is for score-only tables whose id starts with '{prefix}' "
+                "and is longer than that",
             )
 
     def hosts(self, opened_by: str) -> bool:

@@ -24,7 +24,8 @@ def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
         if (token := headers.get(b"x-csrf-token")) is None:
             raise Refusal(
                 "forbidden",
-                "a console sign-in only reads here; to write, send 'Authorization: Bearer KEY'",
+                "a console sign-in may only read this API; "
+                "to write, send 'Authorization: Bearer KEY'",
             )
         check_csrf(session, token)
     return key_hash(session.encode())
@@ -43,4 +44,4 @@ def csrf_token(session: str) -> str:
 
 def check_csrf(session: str, token: bytes) -> None:
     if not compare_digest(token, csrf_token(session).encode()):
-        raise Refusal("forbidden", "the CSRF token is missing or stale; reload the page")
+        raise Refusal("forbidden", "the CSRF token is missing or has expired; reload the page")

@@ -51,4 +51,4 @@ def next_chunk(message: Any) -> tuple[bytes, bool]:
 
 def _check_size(size: int) -> None:
     if size > MAX_BODY_BYTES:
-        raise Refusal("body_too_large", "a body takes at most 4 MiB; split the request")
+        raise Refusal("body_too_large", "a body may have at most 4 MiB; split the request")

@@ -32,7 +32,9 @@ def read_page_query(reader: QueryReader, scope: Any) -> PageQuery:
     query: Any = reader.build(given)
     digest = _digest(scope["path"], query)
     if "cursor" in given and digest != expected:
-        detail = "this cursor is of another list or filter; send the first page's parameters again"
+        detail = (
+            "this cursor belongs to another list or filter; send the first page's parameters again"
+        )
         raise Refusal("invalid_request", detail, field="cursor")
     filters = urlencode({k: v for k, v in given.items() if k not in _NOT_FILTERS}, doseq=True)
     scope["state"]["list"] = digest, filters if len(filters) <= MAX_CARRIED_BYTES else ""

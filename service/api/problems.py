@@ -46,8 +46,8 @@ def problem_for(request: Request[Any, Any, Any], error: Exception) -> Problem:
         log.error("unexpected error", request_id=state["request_id"], exc_info=error)
         refusal = Refusal(
             "internal_error",
-            f"the ledger has a fault; it is safe to send this again, and request "
-            f"{state['request_id']} in its log tells more",
+            f"the ledger had an internal error; it is safe to send this again, and request "
+            f"{state['request_id']} in its log has the details",
         )
     state["code"] = refusal.code
     return problem(refusal)

@@ -154,7 +154,8 @@ class BoundedProtocol(HttpToolsProtocol):
         if is_long or len(self.headers or ()) > MAX_HEADERS:
             return Refusal(
                 "headers_too_large",
-                f"a request takes at most {MAX_URL_BYTES:,} bytes of URL, {MAX_HEADERS} headers, "
+                f"a request may have at most {MAX_URL_BYTES:,} bytes of URL, {MAX_HEADERS} "
+                "headers, "
                 f"and {MAX_HEAD_BYTES:,} bytes of both together; send less",
             )
         if head_bytes > SMALL_HEAD_BYTES:
@@ -180,7 +181,7 @@ class BoundedProtocol(HttpToolsProtocol):
                 min(timeout - waited, REQUEST_TIMEOUT_S), self._check_timeouts
             )
         else:
-            detail = f"the request did not arrive whole in {timeout} s; send it again"
+            detail = f"the request did not arrive completely in {timeout} s; send it again"
             self._refuse(Refusal("too_slow", detail))
 
     def _request_timeout(self) -> float:

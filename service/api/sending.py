@@ -52,7 +52,7 @@ class BoundedSend:
     async def _refuse(self, message: Any, refusal: Refusal) -> None:
         if self._scope["method"] == "POST":
             # `overloaded` promises that nothing was stored.
-            refusal = Refusal("reply_dropped", f"the request was carried out, but {refusal.detail}")
+            refusal = Refusal("reply_dropped", f"the request was processed, but {refusal.detail}")
         self._is_refused, self._scope["state"]["code"] = True, refusal.code
         body = msgspec.json.encode(problem(refusal))
         headers = [

@@ -43,5 +43,5 @@ class Upload(Struct, frozen=True):
 
     def _check_size(self, size: int) -> None:
         if size > self.max_bytes:
-            detail = f"a file takes at most {self.max_bytes:,} bytes; split it"
+            detail = f"a file may have at most {self.max_bytes:,} bytes; split it"
             raise Refusal("body_too_large", detail)

@@ -127,7 +127,7 @@ class ExportFile:
                 players.update(row.player for row in rows.players)
             yield rows
         if strangers := self.names.keys() - players:
-            raise AuditError(f"{min(strangers)!r} has a name and no account; the file was edited")
+            raise AuditError(f"{min(strangers)!r} has a name but no account; the file was edited")
 
     def _pages(self) -> Iterator[Page[Link]]:
         """Each is all play or all journal. The links before a bad line are given first."""
@@ -154,7 +154,7 @@ class ExportFile:
                 link = _lines.decode(line)
             except (DecodeError, RecursionError) as error:
                 raise self._bad(
-                    f"it is not a line of an export ({error}), so the file was edited or cut short"
+                    f"it is not a line of an export ({error}), so the file was edited or truncated"
                 ) from None
             if isinstance(link, Trailer):
                 self._check_end(link, Trailer.counting(kinds))
@@ -164,7 +164,7 @@ class ExportFile:
                 self.names[link.player] = link.name
             else:
                 yield link
-        raise self._bad("the file stops here, with no trailer, so it was cut short; copy it again")
+        raise self._bad("the file stops here, with no trailer, so it is truncated; copy it again")
 
     def _check_end(self, trailer: Trailer, found: Trailer) -> None:
         if trailer.links != found.links:

@@ -49,7 +49,7 @@ def compare(projection: Projection, expected: Sequence[Values], stored: Sequence
     if key not in found:
         cause = "the row is missing"
     elif key not in should_be:
-        cause = "nothing in the log accounts for the row"
+        cause = "nothing in the log explains the row"
     else:
         named = _named(projection, found[key]), _named(projection, should_be[key])
         cause = difference(*named) or "the row is not written as the ledger writes it"

@@ -87,7 +87,7 @@ def _compare(scratch: Scratch, link: EntryLink, expected: ExpectedEntry | None) 
     if expected is None:
         raise Broken(
             link,
-            f"the log has no seq {entry.seq} of table {entry.table!r} that calls for it, "
+            f"the log has no seq {entry.seq} of table {entry.table!r} that requires it, "
             "so events were removed or the entry was added",
         )
     called_for = decode_entry(expected.record)

@@ -144,8 +144,8 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...], complete: bool)
         click.echo(recovery.STARTED)
     if given_zone() not in (None, report.zone):
         click.echo(
-            f"Its days are cut in {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "
-            "`chan-ledger rebuild` to cut them again."
+            f"Its time zone is {report.zone}: set CHAN_LEDGER_ZONE={report.zone}, or run "
+            "`chan-ledger rebuild` to change it."
         )
 
 
@@ -181,8 +181,8 @@ def _tell(done: str, report: Report) -> None:
     )
     if report.difference_count:
         click.echo(
-            f"Today's rules would rule otherwise in {count(report.difference_count, 'place')}. "
-            "The stored rulings stand:"
+            f"Today's rules give a different result in {count(report.difference_count, 'place')}. "
+            "The stored rulings are final:"
         )
     for difference in report.differences:
         in_round = f", round {difference.round}" if difference.round else ""

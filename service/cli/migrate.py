@@ -21,7 +21,7 @@ def migrate(citus: bool, shards: int | None) -> None:
     It is safe to run again, and beside other instances that do the same.
     """
     if shards and not citus:
-        raise click.UsageError("--shards goes with --citus")
+        raise click.UsageError("--shards needs --citus")
 
     async def work(connection: Connection) -> None:
         if citus:

@@ -48,7 +48,7 @@ def open_balances(file: BinaryIO, url: str, dry_run: bool, **options: Any) -> No
             click.echo("\n".join(map(str, stored.refused)), err=True)
             raise click.ClickException(
                 f"{count(stored.count - stored.opened, 'row')} passed the check and could not be "
-                "opened; put that right, and run the same command again"
+                "opened; correct the problem, and run the same command again"
             )
 
 

@@ -62,13 +62,14 @@ def _summary(posting: Posting) -> str:
 
 def _stored_around(number: int, posting: Posting) -> str:
     later = [stored for stored in posting.stored if stored > number]
-    after = "Nothing from it on was stored."
+    after = "That line and later lines were not stored."
     if later:
         after = (
-            f"It is not, but {count(len(later), 'later line')} (up to line {max(later)}) "
-            "that did not depend on it went in with the same request."
+            f"That line is not stored, but {count(len(later), 'later line')} (up to line "
+            f"{max(later)}) "
+            "that did not depend on it went into the ledger with the same request."
         )
-    return f"Every line before it is stored. {after} Put it right and run the same command again."
+    return f"Every line before it is stored. {after} Correct it, and run the same command again."
 
 
 def _stored_so_far(posting: Posting) -> str:

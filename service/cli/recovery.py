@@ -51,7 +51,11 @@ def start() -> None:
     help="It took effect before the restore. A payment is posted even if that makes a debt.",
 )
 @click.option(
-    "--refuse", type=_read_id, multiple=True, metavar="ID", help="It never did. Refuse it for good."
+    "--refuse",
+    type=_read_id,
+    multiple=True,
+    metavar="ID",
+    help="It never did. Refuse it permanently.",
 )
 def end(logs: tuple[BinaryIO, ...], post: tuple[str, ...], refuse: tuple[str, ...]) -> None:
     """Settle what is still refused, and make refusals final again.
@@ -78,7 +82,9 @@ def _read_log(file: BinaryIO) -> list[Logged]:
         found = read_restrictions(file)
     except ValueError as error:
         raise click.ClickException(
-            printable(f"{file.name} has a damaged line for a restriction ({error}); mend it")
+            printable(
+                f"{file.name} has a damaged line for a restriction ({error}); correct that line"
+            )
         ) from None
     _say(f"{file.name} has {count(len(found), 'restriction')}.")
     return found
@@ -88,9 +94,9 @@ def _tell(outcome: Outcome) -> None:
     for entry in outcome.posted:
         _say(f"Posted entry {entry.entry}: {_shown(entry.command)}")
     for refused in outcome.refused:
-        _say(f"Refused for good: {_refused(refused)}")
+        _say(f"Refused permanently: {_refused(refused)}")
     for line, why in outcome.not_restored:
-        _say(f"Could not make again {_shown(line.control)}: {why}")
+        _say(f"Could not restore {_shown(line.control)}: {why}")
     click.echo("The recovery has ended.")
 
 

@@ -83,7 +83,7 @@ class BalanceFile:
         try:
             return reader.read(text) or 0
         except BadCell:
-            detail = f"the total {text!r} is no amount in {self._currency}; write it like "
+            detail = f"the total {text!r} is not an amount in {self._currency}; write it like "
             raise Refusal(
                 "invalid_request", detail + self._written(125_000), field="total"
             ) from None

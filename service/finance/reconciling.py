@@ -126,7 +126,10 @@ def _check(note: BreakNote, breaks: list[Item]) -> None:
         raise Refusal("already_matched", "this break is already matched; open it again first")
     if note.status == "matched":
         if {each.side for each in breaks} != {"file", "ledger"}:
-            detail = "a match is one row that is only in the file and one entry only in the ledger"
+            detail = (
+                "a match needs one row that is only in the file, and one entry that is only in "
+                "the ledger"
+            )
             raise Refusal("not_a_pair", f"{detail}; choose two such breaks", field="pair")
         amounts = {each.amount for each in breaks}
         if len(amounts) > 1 and note.note is None:

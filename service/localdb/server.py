@@ -92,7 +92,7 @@ class Server:
             return int((self._data / "PG_VERSION").read_text())
         except (FileNotFoundError, ValueError):
             raise ClusterError(
-                f"{self._data} is not a whole PostgreSQL cluster; restore it from a backup, "
+                f"{self._data} is not a complete PostgreSQL cluster; restore it from a backup, "
                 "or move it away to start an empty ledger"
             ) from None
 

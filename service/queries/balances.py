@@ -82,7 +82,9 @@ class BalanceReader:
 
 
 def no_such_player(player: str) -> Refusal:
-    return not_found(f"player {player}", "a player exists from their first transfer or `open`")
+    return not_found(
+        f"player {player}", "a player exists only after their first transfer or `open`"
+    )
 
 
 async def check_known(database: Database, player: str) -> None:

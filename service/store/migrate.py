@@ -31,7 +31,8 @@ async def migrate(connection: Connection) -> list[str]:
         applied = await pogo_sql.get_applied_migrations(connection, schema_name="public")
         if newer := applied - known:
             raise SetupError(
-                f"a later chan-ledger has migrated this database ({max(newer)}); upgrade this one"
+                f"a newer version of chan-ledger has migrated this database ({max(newer)}); "
+                "upgrade this installation"
             )
         if missing := sorted(known - applied):
             try:
@@ -51,7 +52,8 @@ async def stored_zone(connection: Connection) -> str:
     zone: str | None = await connection.fetchval("select zone from journal_head")
     if zone is None:
         raise SetupError(
-            "the journal's head is missing, and the ledger's zone with it; set CHAN_LEDGER_ZONE, "
+            "the journal's head row is missing, so the ledger's time zone is unknown; "
+            "set CHAN_LEDGER_ZONE, "
             "and run `chan-ledger rebuild`"
         )
     return zone
@@ -64,7 +66,7 @@ async def adopt_zone(connection: Connection, zone: str | None) -> str:
     stored = await stored_zone(connection)
     if zone not in (None, stored):
         raise SetupError(
-            f"this ledger's days are cut in {stored}, not {zone}; set CHAN_LEDGER_ZONE={stored}, "
-            "or run `chan-ledger rebuild` to cut them again"
+            f"this ledger's time zone is {stored}, not {zone}; set CHAN_LEDGER_ZONE={stored}, "
+            "or run `chan-ledger rebuild` to change it"
         )
     return stored

@@ -35,13 +35,14 @@ class Clock:
         fault, self._last_entry = None, last_entry
         if abs(jump_s) > TOLERANCE_S:
             fault = (
-                f"this instance's clock has jumped by {jump_s:+,.0f} s; set it right or, if the "
-                "new time is the right one, restart the instance"
+                f"this instance's clock has jumped by {jump_s:+,.0f} s; "
+                "correct the clock, or if the new time is correct, "
+                "restart the instance"
             )
         elif abs(apart_s) > TOLERANCE_S:
             fault = (
                 f"the database's clock differs from this instance's by {apart_s:+,.0f} s; "
-                "set the wrong one right"
+                "correct the clock that is wrong"
             )
         elif (last_entry - database_time).total_seconds() > TOLERANCE_S:
             fault = (

@@ -19,7 +19,8 @@ from service.writing.batch import Batch
 # These say that the request itself is wrong, so the same id may be sent again once it is right.
 _NOT_STORED = ("invalid_request", "forbidden")
 _SEND_AGAIN = (
-    "the ledger is in recovery after a restore, so this may only be early: send it again later, "
+    "the ledger is in recovery after a restore, so this may have arrived too early: send it again "
+    "later, "
     "with the same id"
 )
 

@@ -164,7 +164,7 @@ class Draft:
             part.outcome = Refusal(
                 "seq_conflict",
                 f"seq {event.seq} is already stored with other content; read the table's "
-                "events, and carry on from next_seq",
+                "events, and continue from next_seq",
                 seq=event.seq,
             )
         else:

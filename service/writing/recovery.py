@@ -93,7 +93,9 @@ def _check_ids(
     waiting: list[RefusedCommand], post: Collection[str], refuse: Collection[str]
 ) -> None:
     if both := set(post) & set(refuse):
-        raise Refusal("invalid_request", f"{min(both)} is both to post and to refuse; choose one")
+        raise Refusal(
+            "invalid_request", f"{min(both)} is given with both --post and --refuse; choose one"
+        )
     if unknown := {*post, *refuse} - {refused.command.id for refused in waiting}:
         detail = f"{min(unknown)} is not waiting to be settled; check it, or leave it out"
         raise Refusal("invalid_request", detail)

@@ -45,7 +45,7 @@ def check_count(events: int) -> None:
     if events > MAX_EVENTS:
         raise Refusal(
             "too_many_events",
-            f"a request takes at most {MAX_EVENTS:,} events, not {events:,}; split it",
+            f"a request may have at most {MAX_EVENTS:,} events, not {events:,}; split it",
             field="events",
         )
 
@@ -53,7 +53,8 @@ def check_count(events: int) -> None:
 def gap(seq: int, expected: int) -> Refusal:
     return Refusal(
         "seq_gap",
-        f"seq {seq} comes where {expected} should; number the events in order, with no holes, "
+        f"seq {seq} was sent, but the next seq must be {expected}; "
+        "number the events in order, with no gaps, "
         "and send them again from next_seq",
         seq=seq,
         next_seq=expected,
@@ -164,7 +165,9 @@ class Part:
             refusal.detail = f"{refusal.field}: {refusal.detail}"
             raise
         if not numbered:
-            raise Refusal("invalid_request", "events is empty; send one at least", field="events")
+            raise Refusal(
+                "invalid_request", "events is empty; send at least one event", field="events"
+            )
         return numbered
 
     def _decode_as_any_game(self) -> None:

@@ -154,5 +154,5 @@ def test_names_survive_a_rebuild_and_an_export_and_stay_out_of_the_chain(
     *links, line, trailer = data.splitlines(keepends=True)
     with pytest.raises(AuditError, match="counts 1 names"):
         verify_export(b"".join([*links, trailer]))
-    with pytest.raises(AuditError, match="has a name and no account"):
+    with pytest.raises(AuditError, match="has a name but no account"):
         verify_export(b"".join([*links, line.replace(b'"an"', b'"chi"'), trailer]))

@@ -41,7 +41,7 @@ def test_a_round_that_would_be_ruled_otherwise_is_listed_and_is_no_failure(origi
 
     done = run_command("verify", "--file", "-", stdin=forged(original.export, swap_hands).decode())
     assert done.returncode == 0
-    assert "Today's rules would rule otherwise in 1 place" in done.stdout
+    assert "Today's rules give a different result in 1 place" in done.stdout
     assert "table 'bàn-1', round 2, seq 7 (showdown): ruling.postings[0]" in done.stdout
 
 

@@ -42,7 +42,7 @@ SPOILT = {
         lambda data: data.replace(b"Asia/", b"../", 1),
         "line 1: .* not a time zone",
     ),
-    "cut in a line": (lambda data: data[:200], "line 2: .* edited or cut short"),
+    "cut in a line": (lambda data: data[:200], "line 2: .* edited or truncated"),
     "cut after a line": (lambda data: without_line(data, 0), r"line \d+: .* no trailer"),
     "an unsealed line lost": (lambda data: without_line(data, 11), r"line \d+: the trailer counts"),
     "a line lost": (lambda data: without_line(data, 4), "line 4: .* seq 3 should come here"),

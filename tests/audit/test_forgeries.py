@@ -152,7 +152,7 @@ def test_an_event_that_today_would_be_refused_is_reported_once_for_its_round(ori
     monkeypatch.setattr("domain.table.game.MAX_ROUND_EVENTS", 3)
     differences = [d for d in verify_export(original.export).differences if d.table == "refereed"]
     assert [difference.round for difference in differences] == [1, 2, 3, 4, 5]
-    assert differences[0].how.startswith("it would be refused: a round takes at most 3 events")
+    assert differences[0].how.startswith("it would be refused: a round may have at most 3 events")
 
 
 def test_earlier_days_are_compared_too_and_a_rebuild_cuts_them_in_a_new_zone(original, database):

@@ -125,7 +125,7 @@ DOCTORING = {
     ),
     "a balance from the future": (
         f"insert into balances values (1000000, 7, 0, 'VND', '{AN}')",
-        f"balances, player '{AN}', currency 'VND', entry 1000000: nothing in the log accounts",
+        f"balances, player '{AN}', currency 'VND', entry 1000000: nothing in the log explains",
     ),
     "a statement's line": (
         f"delete from balances where player = '{AN}' and entry = 3",
@@ -138,7 +138,7 @@ DOCTORING = {
     ),
     "a day that never was": (
         "insert into fee_days values ('VND', '2001-01-01', 'chan', 500, 9)",
-        "fee_days, currency 'VND', day 2001-01-01.*: nothing in the log accounts",
+        "fee_days, currency 'VND', day 2001-01-01.*: nothing in the log explains",
     ),
     "the fees": ("update fee_days set fees = fees - 0.5", r"fee_days.*: fees is .*\.5"),
     "a count of cước": ("update player_counts set count = 99", "player_counts.*: count is 99"),

@@ -57,7 +57,7 @@ def from_export(postgres, release):
 
 def verifies(database, sealed):
     report = succeeds(database.command("verify", "--checkpoint", "{entry}:{hash}".format(**sealed)))
-    assert "would rule otherwise" not in report
+    assert "give a different result" not in report
 
 
 def answers_as_it_did(answers, service, has_its_keys):

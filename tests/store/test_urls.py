@@ -90,8 +90,8 @@ def test_a_demand_in_the_environment_is_not_dropped(names, monkeypatch):
     ("query", "said"),
     [
         ("sslrootcert=system&sslmode=require", "needs sslmode=verify-full"),
-        ("gssencmode=require", "cannot honour gssencmode"),
-        ("require_auth=scram-sha-256", "cannot honour require_auth"),
+        ("gssencmode=require", "cannot enforce gssencmode"),
+        ("require_auth=scram-sha-256", "cannot enforce require_auth"),
         ("sslcrldir=/none", "name it with sslcrl"),
         ("port=1,2", "one for each host"),
         ("port=99999", "from 1 to 65535"),

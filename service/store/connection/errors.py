@@ -49,5 +49,5 @@ class Conflict(Refusal):
 
     def __init__(self) -> None:
         super().__init__(
-            "contended", "other writers kept getting there first; send the same request again"
+            "contended", "other instances repeatedly wrote first; send the same request again"
         )

@@ -37,6 +37,8 @@ async def set_up(connection: Connection) -> None:
     if server["fsync"] != "on":
         raise SetupError("PostgreSQL has fsync off, so a crash could lose money; turn it on")
     if server["encoding"] != "UTF8":
-        raise SetupError(f"the database's encoding is {server['encoding']}; use a UTF8 one")
+        raise SetupError(
+            f"the database's encoding is {server['encoding']}; use a database with UTF8 encoding"
+        )
     if server["version"] < 15_00_00:
         raise SetupError("this PostgreSQL is too old; use version 15 or later")

@@ -73,7 +73,7 @@ def _targets(given: dict[str, str]) -> list[Target]:
     parameters = {name: value for name, value in given.items() if name not in _IGNORED}
     for name, (harmless, cure) in _UNSUPPORTED.items():
         if parameters.pop(name, None) not in (None, *harmless):
-            raise ValueError(f"the ledger's driver cannot honour {name}; {cure}")
+            raise ValueError(f"the ledger's driver cannot enforce {name}; {cure}")
     try:
         timeout_s = int(parameters.pop("connect_timeout", 0))
     except ValueError:

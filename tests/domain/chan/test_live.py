@@ -163,13 +163,13 @@ def test_only_the_next_card_of_the_noc_is_drawn_and_the_refusal_does_not_name_it
 
     play(sitting, "binh draw 3m; binh pass; an draw 3c; an pass")
 
-    with refused("wrong_card", "used up"):
+    with refused("wrong_card", "is empty"):
         play(sitting, "binh draw 3m")
     assert (live(sitting)["noc_left"], live(sitting)["moves"]) == (0, [])
 
 
 def test_an_empty_noc_allows_no_draw():
-    with refused("wrong_card", "used up"):
+    with refused("wrong_card", "is empty"):
         play(dealt([]), "an discard 2m; binh draw 3m")
 
 

@@ -125,7 +125,7 @@ def test_no_refusal_hints_at_another_cuoc(text):
 
 
 def test_counts_cannot_take_a_call_past_its_limit():
-    with pytest.raises(msgspec.ValidationError, match="comes to 104 cước"):
+    with pytest.raises(msgspec.ValidationError, match="has 104 cước"):
         scored(["4 lèo"] * 26)
 
 

@@ -21,7 +21,7 @@ def test_play_goes_by_rising_seat_and_wraps():
     table = four(chi="3c")
     play(table, "an discard 2m; binh draw 3c; binh pass; chi eat 3c 3c; chi discard 9s")
     play(table, "dung draw 2s; dung pass")
-    on_turn(table, "an's turn to eat the 2s at the upper door, or draw")
+    on_turn(table, "an's turn to eat the 2s at the previous player's door, or draw")
 
 
 def test_seats_give_the_order_and_not_the_hands():
@@ -42,7 +42,7 @@ def test_seats_give_the_order_and_not_the_hands():
         ("", "an discard 2s", "card_not_held", "an's turn to discard"),
         ("an discard 2m", "chi draw 2c", "out_of_turn", "binh's turn"),
         ("an discard 2m", "chi eat 2m 2m", "out_of_turn", "binh's turn"),
-        ("an discard 2m", "binh pass", "out_of_turn", "upper door, or draw"),
+        ("an discard 2m", "binh pass", "out_of_turn", "previous player's door, or draw"),
         ("an discard 2m", "binh draw 9s", "fifth_copy", "binh's turn"),
         ("an discard 2m", "binh eat 9s 9s", "wrong_card", "the 2m"),
         ("an discard 2m", "binh eat 2m 2c", "card_not_held", "binh's turn"),
@@ -84,7 +84,7 @@ def test_after_a_chiu_on_a_discard_the_returned_card_stands_in_for_it():
     play(table, "an discard 2m; dung chiu 2m")
     on_turn(table, "dung's turn to discard")
     play(table, "dung discard 3c")
-    on_turn(table, "binh's turn to eat the 3c at the upper door")
+    on_turn(table, "binh's turn to eat the 3c at the previous player's door")
     assert pot(table) == {"an": 1}
 
 
@@ -108,7 +108,7 @@ def test_a_card_returned_for_a_drawn_one_is_drawn_for_the_turn_and_returned_for_
 def test_a_chiu_on_ones_own_turn_is_followed_by_an_ordinary_discard(before):
     table = four(an="2m 2s" if before.endswith("discard 2s") else "2m", binh="2s*3 3c")
     play(table, f"{before}; binh chiu 2s; binh discard 3c")
-    on_turn(table, "chi's turn to eat the 3c at the upper door")
+    on_turn(table, "chi's turn to eat the 3c at the previous player's door")
 
 
 def test_nobody_may_chiu_a_card_they_gave_up():
