@@ -103,6 +103,7 @@ class Replay:
         has_play = has_journal = True
         journal_fault: Exception | None = None
         while has_play or has_journal or self._workers.is_busy:
+            self._workers.leaves_a_core = has_journal
             while has_play and self._workers.has_room:
                 if page := await anext(play_pages, None):
                     self._workers.submit(*page)

@@ -25,8 +25,6 @@ _MOST_WORKERS = 8
 _QUEUED_BYTES_EACH = 6 * 2**20
 # About what a link and its rows take in memory, beside its record.
 _LINK_BYTES = 500
-# The journal's process is the slowest part, so workers give way to it.
-_NICENESS = 5
 
 
 def usable_cores() -> int:
@@ -37,6 +35,8 @@ class PlayWorkers:
     """Pages go in and their results come out, both in the log's order."""
 
     def __init__(self, *, checks_rules: bool) -> None:
+        # The journal is the slowest part, so while it is being replayed it has a core to itself.
+        self.leaves_a_core = False
         self._checks_rules = checks_rules
         self._local = PlayReplay(checks_rules)
         self._workers: list[_Worker] = []
@@ -53,7 +53,7 @@ class PlayWorkers:
 
     @property
     def has_room(self) -> bool:
-        return self._queued_bytes <= len(self._workers) * _QUEUED_BYTES_EACH
+        return self._queued_bytes <= len(self._in_use) * _QUEUED_BYTES_EACH
 
     def submit(self, page: Page[AppendLink], snapshots: Snapshots) -> None:
         size = _LINK_BYTES + sum([len(link.record) + _LINK_BYTES for _, link in page])
@@ -63,7 +63,7 @@ class PlayWorkers:
         continued = list(takewhile(lambda item: item[1].table == self._table, page))
         parts = [self._start(continued, snapshots)] if continued else []
         if rest := page[len(continued) :]:
-            self._holder = min(self._workers, key=_Worker.backlog, default=None)
+            self._holder = min(self._in_use, key=_Worker.backlog, default=None)
             parts.append(self._start(rest, snapshots))
         self._queue.append((size, parts))
         self._queued_bytes += size
@@ -86,6 +86,10 @@ class PlayWorkers:
         for worker in self._workers:
             worker.close()
         self._local.close()
+
+    @property
+    def _in_use(self) -> list["_Worker"]:
+        return self._workers[:-1] if self.leaves_a_core else self._workers
 
     def _start(self, page: Page[AppendLink], snapshots: Snapshots) -> Future[PlayResult]:
         tables = {link.table for _, link in page}
@@ -147,7 +151,6 @@ def _follow(checks_rules: bool, batch: Batch) -> PlayResult:
 
 
 def _set_up(gc_threshold: tuple[int, int, int]) -> None:
-    os.nice(_NICENESS)
     gc.freeze()
     gc.set_threshold(*gc_threshold)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
