@@ -127,9 +127,12 @@ class MoneyReplay:
 
     def _remember(self, link: EntryLink, entry: Entry, record: bytes, line: int | None) -> None:
         receipt = entry.transfer.receipt if isinstance(entry.transfer, Deposit) else None
-        self._scratch.add_entry(
-            (link.entry, entry.table, entry.round, entry.undoes, entry.ends, receipt, line, record)
-        )
+        # A forged number may not fit in SQLite. Nothing sound can ask for such an entry.
+        numbers = [
+            None if n and abs(n) > MAX_AMOUNT else n
+            for n in (entry.round, entry.undoes, entry.ends)
+        ]
+        self._scratch.add_entry((link.entry, entry.table, *numbers, receipt, line, record))
         if entry.key is not None and entry.key > self.highest_key:
             self.highest_key = entry.key
 

@@ -10,6 +10,7 @@ from service.store.projections import BY_PLAYER, ROLLUPS, Projection
 from service.store.rows import Values
 
 _SCHEMA = """
+    pragma page_size = 16384;
     pragma journal_mode = off;
     pragma cache_size = -32000;
     create table expected_entries (table_id, seq, line, needs_history, record);
@@ -24,6 +25,7 @@ _SCHEMA = """
     create index entries_by_receipt on entries (receipt) where receipt is not null;
     create table commands (id primary key, entry) without rowid;
 """
+_SAVED_TOGETHER = 1_000
 _OF_TABLE = "table_id = ? and entry < ?"
 
 
@@ -42,7 +44,7 @@ class ExpectedEntry(NamedTuple):
 class Scratch:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
-        self._run = database.execute
+        self._unsaved_entries: list[Values] = []
         database.executescript(_SCHEMA)
         for projection in (*BY_PLAYER, *ROLLUPS):
             columns = ", ".join(projection.key + projection.values)
@@ -65,7 +67,9 @@ class Scratch:
     # The journal so far.
 
     def add_entry(self, row: Values) -> None:
-        self._run("insert into entries values (?, ?, ?, ?, ?, ?, ?, ?)", row)
+        self._unsaved_entries.append(row)
+        if len(self._unsaved_entries) >= _SAVED_TOGETHER:
+            self._save_entries()
 
     def entry(self, number: int) -> bytes | None:
         return self._record("entry = ?", number)
@@ -104,6 +108,15 @@ class Scratch:
         """False if the id is taken."""
         sql = "insert or ignore into commands values (?, ?)"
         return self._run(sql, (command_id, entry)).rowcount == 1
+
+    def _run(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
+        if self._unsaved_entries:
+            self._save_entries()
+        return self._database.execute(sql, values)
+
+    def _save_entries(self) -> None:
+        rows, self._unsaved_entries = self._unsaved_entries, []
+        self._database.executemany("insert into entries values (?, ?, ?, ?, ?, ?, ?, ?)", rows)
 
     def _record(self, where: str, *values: object) -> bytes | None:
         row = self._run(f"select record from entries where {where} limit 1", values).fetchone()

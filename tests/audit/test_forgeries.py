@@ -2,8 +2,11 @@
 
 from copy import deepcopy
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
+from msgspec import Raw
+from msgspec.json import Decoder, decode
 
 from domain.ledger import fees
 from service.audit.links import AuditError
@@ -16,6 +19,7 @@ from tests.audit.history import (
     forged,
     import_into,
     rebuild,
+    tamper,
     verify,
     verify_export,
 )
@@ -69,6 +73,8 @@ def test_only_a_checkpoint_shows_a_recomputed_chain(original, database, change):
         verify(database, original.checkpoint)
 
 
+STRAY = {"account": "fees", "amount": 1, "reason": "fee"}
+
 NONSENSE = {
     "postings that do not balance": (
         lambda links: entry(links, 1)["postings"].pop(),
@@ -81,6 +87,21 @@ NONSENSE = {
     "a settlement that is not the ruling's": (
         lambda links: entry(links, 5)["postings"].reverse(),
         "entry 5: it disagrees with table 'bàn-1', seq 4: postings",
+    ),
+    "a round past every number": (
+        lambda links: entry(links, 5).update(round=10**19),
+        "entry 5: it disagrees with table 'bàn-1', seq 4: round is 10000000000000000000",
+    ),
+    "a wrong settlement, before a fault that is quicker to find": (
+        lambda links: (
+            entry(links, 5).update(fee_bps=1),
+            entry(links, 8)["postings"].append(STRAY),
+        ),
+        "entry 5: it disagrees with table 'bàn-1', seq 4: fee_bps",
+    ),
+    "play that comes after its entry": (
+        lambda links: links.sort(key=lambda link: link.get("entry", 4) > 3),
+        "entry 3: the log has no seq 2 of table 'bàn-1'",
     ),
     "a settlement left out": (
         lambda links: links.remove(find(links, entry=5)),
@@ -133,6 +154,26 @@ NONSENSE = {
 def test_a_log_that_the_ledger_cannot_have_written_needs_no_checkpoint(original, change, named):
     with pytest.raises(AuditError, match=rf"^line \d+: .*{named}"):
         verify_export(forged(original.export, change))
+
+
+def test_a_forged_entry_is_named_though_its_rows_do_not_fit_the_database(
+    original, ledger, database
+):
+    def rename(links):
+        entry(links, 5)["tallies"][0][0] = "\0"
+
+    forgery, updates = forged(original.export, rename), []
+    for link in map(Decoder(dict[str, Raw]).decode, forgery.splitlines()):
+        for table, key in [("entries", "entry"), ("refusals", "number")]:
+            if key in link:
+                updates.append(
+                    f"update {table} set hash = '\\x{decode(link['hash'])}', record = "
+                    f"'\\x{bytes(link['record']).hex()}' where {key} = {decode(link[key])}"
+                )
+    tamper(ledger, *updates)
+    for command in (partial(rebuild, ledger), partial(import_into, database, forgery)):
+        with pytest.raises(AuditError, match="entry 5: it disagrees with table 'bàn-1', seq 4"):
+            command()
 
 
 def test_a_mended_rule_is_reported_apart_and_moves_no_old_money(original, ledger, monkeypatch):
