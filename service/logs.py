@@ -32,7 +32,7 @@ def configure(level: str) -> None:
         exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
     )
     as_text: list[Processor] = [lambda *line: readable(*line).encode(errors="replace")]
-    as_json: list[Processor] = [structlog.processors.format_exc_info, _json]
+    as_json: list[Processor] = [_json]
     structlog.configure(
         processors=[_stamp, *(as_text if on_terminal else as_json)],
         wrapper_class=structlog.make_filtering_bound_logger(level),
@@ -49,6 +49,8 @@ def _stamp(logger: Any, level: str, line: EventDict) -> EventDict:
 
 
 def _json(logger: Any, level: str, line: EventDict) -> bytes:
+    if "exc_info" in line:
+        line = structlog.processors.format_exc_info(logger, level, line)
     return _encode(line)
 
 

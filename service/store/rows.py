@@ -32,6 +32,7 @@ Values = tuple[Any, ...]
 
 # A log's record, which the store compresses.
 Packed = Annotated[bytes, "packed"]
+Hash = Annotated[bytes, "hash"]
 # An array of words, joined by commas.
 Words = Annotated[str | None, "words"]
 
@@ -61,7 +62,7 @@ class AppendRow(Row):
     seq: int
     next_seq: int
     recorded_at: datetime
-    hash: bytes
+    hash: Hash
     record: Packed
 
 
@@ -116,7 +117,7 @@ class EntryRow(Row):
     table_id: str | None
     transfer_id: str | None
     flags: Words
-    hash: bytes
+    hash: Hash
     record: Packed
     # In the order of `TOTALS`.
     wallet: int
@@ -137,7 +138,7 @@ class RefusalRow(Row):
     number: int
     after_entry: int
     transfer_id: str
-    hash: bytes
+    hash: Hash
     record: Packed
 
 

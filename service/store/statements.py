@@ -96,13 +96,15 @@ def _statement(writes: tuple[Write, ...]) -> tuple[str, list[_Sender]]:
 def _column(parameter: str, kind: str) -> tuple[str, _Sender]:
     """How the statement reads a column, and what makes the parameter from its values.
 
-    All but bytes go as JSON: given a list, asyncpg asks of each element, in Python, whether it
+    All but long bytes go as JSON: given a list, asyncpg asks of each element, in Python, whether it
     is itself an array.
     """
     if kind in ("bytea", "packed"):
         return f"unnest({parameter}::bytea[])", tuple if kind == "bytea" else _packed
     if kind == "text":
         return f"json_array_elements_text({parameter}::json)", _json
+    if kind == "hash":
+        return f"decode(json_array_elements_text({parameter}::json), 'base64')", _json
     if kind == "words":
         return f"string_to_array(json_array_elements_text({parameter}::json), ',')", _json
     # But for its brackets, a JSON list of numbers, booleans or times is an array's text.

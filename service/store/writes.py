@@ -27,7 +27,7 @@ _TABLE_PLAYERS = insert(
 )
 # The database may have been restored to a time before the append that this one follows.
 _CHAIN_ENDS = Write(
-    "table_id text, hash bytea",
+    "table_id text, hash hash",
     """select bool_and(r.hash is not distinct from (
            select hash from appends where table_id = r.table_id order by seq desc limit 1
        )) from {rows}""",
@@ -70,7 +70,7 @@ _PLAYER_COUNTS = add_to(
 _FEE_DAYS = add_to("fee_days", "currency text, day date, game text, bps integer", ["fees"])
 _ACCOUNT_DAYS = add_to("account_days", "currency text, day date", ACCOUNTS)
 
-_HEAD_COLUMNS = "entry bigint, refusals bigint, hash bytea, recorded_at timestamptz"
+_HEAD_COLUMNS = "entry bigint, refusals bigint, hash hash, recorded_at timestamptz"
 _MOVE_HEAD = """
     update journal_head h
     set entry = r.entry, refusals = r.refusals, hash = r.hash, recorded_at = r.recorded_at
@@ -79,7 +79,7 @@ _MOVE_HEAD = """
 _HEAD = Write(_HEAD_COLUMNS, _MOVE_HEAD)
 # It also fails if the writer has stalled since it read the time, or the clock has moved.
 _HEAD_IF_UNMOVED = Write(
-    f"{_HEAD_COLUMNS}, expected bytea, rebuild_count bigint, now timestamptz",
+    f"{_HEAD_COLUMNS}, expected hash, rebuild_count bigint, now timestamptz",
     "select true from written",
     checks="the journal",
     written=f"""{_MOVE_HEAD}
