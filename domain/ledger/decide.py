@@ -43,7 +43,7 @@ _DECIDERS: dict[type[Command], Callable[[Any, Context], Entry]] = {
 
 def decide(command: Command, context: Context) -> list[Entry]:
     """The entries to add to the journal, or a refusal. It changes nothing."""
-    if isinstance(command, Approve | Reject):
+    if type(command) is Approve or type(command) is Reject:
         return _decide_approval(command, context)
     entry = _checked(command, context)
     if command.needs_approval and context.file is None and _is_over_threshold(entry, context):

@@ -102,7 +102,10 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
         books.commands[command.id] = entry
     if entry.ends is not None:
         books.ended_by[entry.ends] = entry
-    if isinstance(command, SetPolicy):
+    if entry.control is None:
+        if type(command) is Deposit and command.reference and command.receipt:
+            books.receipts[command.receipt] = entry.entry
+    elif isinstance(command, SetPolicy):
         books.policy = books.policy.after(command.policy)
     elif isinstance(command, PlayerControl):
         if isinstance(command, OpenAccount):
@@ -112,8 +115,6 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
         )
         changes.reopened = account.closed and isinstance(command, OpenAccount)
         account.evolve(command, entry.recorded_at)
-    elif isinstance(command, Deposit) and command.reference and command.receipt:
-        books.receipts[command.receipt] = entry.entry
     if entry.undoes is not None and books.receipts:
         books.receipts.update({r: None for r, n in books.receipts.items() if n == entry.undoes})
     if (

@@ -29,6 +29,6 @@ def entry_for(
             entry.flags.append("shortfall")
         if ruling.replaces is not None:
             entry.flags.append("correction")
-    elif not isinstance(event, Join | TopUp | Leave):
+    elif type(event) not in (Join, TopUp, Leave):
         entry.round = table.round_in_progress
     return entry

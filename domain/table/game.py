@@ -17,7 +17,7 @@ from domain.table.history import HistoryNeeds, visits_needed
 from domain.table.live import progress
 from domain.table.opening import decide_open
 from domain.table.rescue import check_rescue, flag_rescue
-from domain.table.restrictions import unseat_restricted
+from domain.table.restrictions import check_correction, unseat_restricted
 from domain.table.rules import Rules
 from domain.table.ruling import Result, Ruling
 from domain.table.state import Table
@@ -97,10 +97,14 @@ class Game:
         if facts.is_rescue:
             check_rescue(table, event)
         ruling = self.steps[type(event)].decide(table, event, facts)
-        if ruling is not None and event.ends_round:
+        if ruling is None:
+            return None
+        if facts.restricted and ruling.replaces is not None:
+            check_correction(ruling, facts)
+        elif facts.restricted and event.ends_round:
             unseat_restricted(table, ruling, facts)
-            if facts.is_rescue:
-                flag_rescue(event, ruling)
+        if facts.is_rescue:
+            flag_rescue(event, ruling)
         return ruling
 
     def evolve(self, table: Table, event: Event, ruling: Ruling | None) -> None:

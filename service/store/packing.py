@@ -5,11 +5,12 @@ PostgreSQL compresses no row under 2 kB, which leaves out every entry.
 
 from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 
-# A shorter record, such as one move, would gain little. It stays JSON, and no frame starts with {.
-SHORTEST_PACKED = 300
+# A shorter record, such as a deposit, would gain little. It stays JSON, and no frame starts with {.
+SHORTEST_PACKED = 450
 
-# Higher levels gain under 1% on these records. Neither of the two may be shared between threads.
-_compress = ZstdCompressor(level=1, write_checksum=True).compress
+# Level 1 would take twice as long, for frames a fifth smaller.
+# Neither of the two may be shared between threads.
+_compress = ZstdCompressor(level=-1, write_checksum=True).compress
 _decompress = ZstdDecompressor().decompress
 
 

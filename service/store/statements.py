@@ -1,10 +1,9 @@
 """Building one SQL statement that writes many tables. Each column travels as one array."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import date, datetime
 from functools import cache
-from itertools import count
-from operator import call
+from itertools import compress, count
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 import msgspec
@@ -21,7 +20,10 @@ _KIND_OF = {
     datetime: "timestamptz",
     date: "date",
 }
-_encode = msgspec.json.Encoder().encode
+# Other columns go as JSON: given a list, asyncpg asks of each element, in Python, whether it is
+# itself an array.
+_BLOBS = ("bytea", "packed")
+_encode_lines = msgspec.json.Encoder().encode_lines
 
 
 class Write(NamedTuple):
@@ -36,7 +38,13 @@ class Write(NamedTuple):
 
 
 Writes = dict[Write, Collection[Values]]
-_Sender = Callable[[Values], object]
+
+
+class _Statement(NamedTuple):
+    sql: str
+    # For each column, whether it goes as JSON. For the others: their places, and whether to pack.
+    is_json: list[bool]
+    blobs: list[tuple[int, bool]]
 
 
 def insert(table: str, columns: str, on_conflict: str = "") -> Write:
@@ -58,10 +66,18 @@ def add_to(table: str, key: str, sums: Collection[str]) -> Write:
 
 
 async def execute(connection: Connection, writes: Writes) -> None:
-    if used := tuple([write for write, rows in writes.items() if rows]):
-        statement, senders = _statement(used)
-        columns = [column for write in used for column in zip(*writes[write], strict=True)]
-        await connection.execute(statement, *map(call, senders, columns))
+    if not (used := tuple(compress(writes, writes.values()))):
+        return
+    statement = _statement(used)
+    columns: list[Values] = []
+    for write in used:
+        columns += zip(*writes[write], strict=True)
+    # One call encodes them all, since a batch of settlements has over a hundred.
+    as_json = _encode_lines(list(compress(columns, statement.is_json))).decode().split("\n")
+    as_bytes = [
+        list(map(pack, columns[n])) if packs else columns[n] for n, packs in statement.blobs
+    ]
+    await connection.execute(statement.sql, *as_json[:-1], *as_bytes)
 
 
 def _kind_of(hint: Any) -> str:
@@ -71,17 +87,18 @@ def _kind_of(hint: Any) -> str:
 
 
 @cache
-def _statement(writes: tuple[Write, ...]) -> tuple[str, list[_Sender]]:
+def _statement(writes: tuple[Write, ...]) -> _Statement:
     """The checks are the main query. PostgreSQL runs the writes that nothing reads after that."""
-    number = count(1)
+    all_kinds = [column.split()[1] for write in writes for column in write.columns.split(",")]
+    is_json = [kind not in _BLOBS for kind in all_kinds]
+    # The parameters are the columns that go as JSON, and then the others.
+    json_numbers, blob_numbers = count(1), count(sum(is_json) + 1)
     checks, parts = [], []
-    senders: list[_Sender] = []
     for write in writes:
         names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
-        sources, sent = zip(*[_column(f"${next(number)}", kind) for kind in kinds], strict=True)
+        numbers = [next(blob_numbers if kind in _BLOBS else json_numbers) for kind in kinds]
         # In a select list they run in step. In a from list, each would first fill a buffer.
-        rows = f"(select {', '.join(sources)}) as r({', '.join(names)})"
-        senders += sent
+        rows = f"(select {', '.join(map(_column, numbers, kinds))}) as r({', '.join(names)})"
         if write.written is not None:
             parts.append(("written", write.written.format(rows=rows)))
         if write.checks is None:
@@ -90,30 +107,20 @@ def _statement(writes: tuple[Write, ...]) -> tuple[str, list[_Sender]]:
             checks.append(f"require_unchanged(({write.sql.format(rows=rows)}), '{write.checks}')")
     main = f"select {', '.join(checks)}" if checks else parts.pop(0)[1]
     beside = ", ".join(f"{name} as ({sql})" for name, sql in parts)
-    return f"with {beside} {main}" if parts else main, senders
+    blobs = [(n, kind == "packed") for n, kind in enumerate(all_kinds) if kind in _BLOBS]
+    return _Statement(f"with {beside} {main}" if parts else main, is_json, blobs)
 
 
-def _column(parameter: str, kind: str) -> tuple[str, _Sender]:
-    """How the statement reads a column, and what makes the parameter from its values.
-
-    All but long bytes go as JSON: given a list, asyncpg asks of each element, in Python, whether it
-    is itself an array.
-    """
-    if kind in ("bytea", "packed"):
-        return f"unnest({parameter}::bytea[])", tuple if kind == "bytea" else _packed
+def _column(number: int, kind: str) -> str:
+    """How the statement reads a column from its parameter."""
+    if kind in _BLOBS:
+        return f"unnest(${number}::bytea[])"
+    texts = f"json_array_elements_text(${number}::json)"
     if kind == "text":
-        return f"json_array_elements_text({parameter}::json)", _json
+        return texts
     if kind == "hash":
-        return f"decode(json_array_elements_text({parameter}::json), 'base64')", _json
+        return f"decode({texts}, 'base64')"
     if kind == "words":
-        return f"string_to_array(json_array_elements_text({parameter}::json), ',')", _json
+        return f"string_to_array({texts}, ',')"
     # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
-    return f"unnest(('{{' || btrim({parameter}::text, '[]') || '}}')::{kind}[])", _json
-
-
-def _json(values: Values) -> str:
-    return _encode(values).decode()
-
-
-def _packed(records: Values) -> list[bytes]:
-    return list(map(pack, records))
+    return f"unnest(('{{' || btrim(${number}::text, '[]') || '}}')::{kind}[])"

@@ -1,7 +1,7 @@
 """Storing a batch. If what it was decided on has changed, it fails whole with a `Conflict`."""
 
-from collections.abc import Iterable
 from datetime import datetime
+from operator import add
 
 from msgspec.structs import astuple
 
@@ -9,15 +9,18 @@ from domain.ledger.accounts import ACCOUNTS
 from service.store import rows as r
 from service.store import streams
 from service.store.connection import Conflict, Connection
-from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Row, Values
+from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Values
 from service.store.statements import Write, Writes, add_to, execute, insert, insert_rows
 
 _FIRST_STANDS = "on conflict do nothing"
 
 _APPENDS = insert_rows(r.AppendRow)
-_SNAPSHOTS = insert_rows(r.SnapshotRow)
-_ROUNDS = insert_rows(r.RoundRow)
-_POT_MOVES = insert_rows(r.PotMoveRow)
+# By the field of `PlayRows` that holds their rows.
+_PLAY = {
+    "snapshots": insert_rows(r.SnapshotRow),
+    "rounds": insert_rows(r.RoundRow),
+    "pot_moves": insert_rows(r.PotMoveRow),
+}
 _TABLES = insert_rows(r.TableRow, "on conflict (table_id) do update set closed = excluded.closed")
 _TABLE_PLAYERS = insert(
     "table_players",
@@ -137,34 +140,34 @@ def _end_of(head: Head) -> Values:
     return head.entry, head.refusals, head.hash, head.recorded_at
 
 
-def _values(rows: Iterable[Row]) -> list[Values]:
-    return list(map(astuple, rows))
-
-
 def _play(rows: PlayRows) -> Writes:
-    return {
+    # In one order everywhere, so that two instances wait for each other and never deadlock.
+    writes: Writes = {
         _CHAIN_ENDS: rows.chain_ends.items(),
-        # In one order everywhere, so that two instances wait for each other and never deadlock.
         _APPENDS: sorted(map(astuple, rows.appends)),
-        _SNAPSHOTS: _values(rows.snapshots),
-        _ROUNDS: _values(rows.rounds),
-        _POT_MOVES: _values(rows.pot_moves),
-        _TABLES: _values(rows.tables.values()),
-        _TABLE_PLAYERS: [(*key, net) for key, net in rows.table_players.items()],
     }
+    _add_rows(writes, _PLAY, rows)
+    if rows.tables or rows.table_players:
+        writes[_TABLES] = list(map(astuple, rows.tables.values()))
+        writes[_TABLE_PLAYERS] = [(*key, net) for key, net in rows.table_players.items()]
+    return writes
 
 
 def _money(rows: MoneyRows) -> Writes:
-    return {
-        **{
-            write: _values(listed)
-            for name, write in _MONEY.items()
-            if (listed := getattr(rows, name))
-        },
-        _WAITING: _values(rows.waiting.values()),
-        _ENDED_WAITS: [(entry,) for entry in rows.ended_waits],
-        _PLAYER_DAYS: [(*key, *sums) for key, sums in rows.player_days.items()],
+    writes: Writes = {
+        _PLAYER_DAYS: list(map(add, rows.player_days, map(tuple, rows.player_days.values()))),
         _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
         _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
         _ACCOUNT_DAYS: [(*key, *sums) for key, sums in rows.account_days.items()],
     }
+    _add_rows(writes, _MONEY, rows)
+    if rows.waiting or rows.ended_waits:
+        writes[_WAITING] = list(map(astuple, rows.waiting.values()))
+        writes[_ENDED_WAITS] = [(entry,) for entry in rows.ended_waits]
+    return writes
+
+
+def _add_rows(writes: Writes, by_field: dict[str, Write], rows: PlayRows | MoneyRows) -> None:
+    for name, write in by_field.items():
+        if listed := getattr(rows, name):
+            writes[write] = list(map(astuple, listed))

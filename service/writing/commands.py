@@ -96,7 +96,7 @@ class CommandsJob:
         first = books.commands[command.id]
         if first is None or first.command != command or first.posted_by != self._poster.name:
             raise _id_conflict(command, first, self._poster)
-        if isinstance(first, RefusedCommand):
+        if not isinstance(first, Entry):
             raise Refusal(first.code, first.detail, field=first.field, values=first.values)
         ending = books.ended_by[first.entry] if first.waits == "awaiting_approval" else None
         if ending is not None and ending.transfer is None:
@@ -112,7 +112,7 @@ def _check_text(command: Command, books: Books) -> None:
     player = getattr(command, "player", None)
     if player is not None and books.accounts[player] is None:
         check_new_id(player, "player")
-    if isinstance(command, SetPolicy) and (games := set(command.policy.fees or ()) - GAMES.keys()):
+    if type(command) is SetPolicy and (games := set(command.policy.fees or ()) - GAMES.keys()):
         detail = f"{min(games)!r} is not a game; give fees for {' or '.join(GAMES)}"
         raise Refusal("invalid_request", detail, field="policy.fees")
 

@@ -81,6 +81,15 @@ def test_between_rounds_they_are_dealt_no_other_until_they_leave(api, game):
     assert holds(api, table.an) == (100_000, 0, 0)
 
 
+def test_no_correction_takes_from_a_frozen_stack(api):
+    table = Table(api, "capsa")
+    places = [{"places": dict.fromkeys(("front", "middle", "back"), n)} for n in (1, 2)]
+    table.post({"type": "showdown", "hands": dict(zip(table.players, places, strict=True))})
+    ok(api.control("freeze", player=table.an, reason="A suspect"))
+
+    refused(table.offer({"type": "delete_round", "round": 1}), 422, "account_frozen")
+
+
 def test_only_an_empty_account_closes_and_only_finance_opens_it_again(shared, api, an):
     refused(api.control("close", player=an, reason="Asked"), 422, "account_not_empty")
     ok(api.transfer("withdrawal", player=an, amount=100_000))
