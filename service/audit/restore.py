@@ -13,8 +13,9 @@ from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
 from service.store import currencies, keys, log, names, recovery
+from service.store.citus import check_workers
 from service.store.connection import Connection
-from service.store.migrate import migrate
+from service.store.migrate import migrate_if_empty
 from service.store.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
 from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows
 from service.store.scratch import scratch_file
@@ -92,7 +93,8 @@ async def import_(
 ) -> Report:
     """The days are cut in the export's own zone, so that reports read as they did."""
     file = ExportFile(lines)
-    await migrate(connection)
+    await check_workers(connection)
+    await migrate_if_empty(connection)
     with (
         scratch_file() as scratch,
         replaying(scratch, file.zone, checkpoints, checks_rules=True) as replay,

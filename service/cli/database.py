@@ -8,6 +8,7 @@ from typing import TypeVar
 from service.localdb.cluster import has_cluster, private_cluster
 from service.settings import Settings, SetupError, from_environment
 from service.store.connection import Connection, connected
+from service.store.migrate import require_up_to_date
 
 T = TypeVar("T")
 
@@ -38,5 +39,11 @@ def run(work: Callable[[Connection], Awaitable[T]], *, may_create: bool = False)
             f"there is no ledger in {settings.data_path}; check CHAN_LEDGER_DATA_DIR and "
             "CHAN_LEDGER_DATABASE_URL, or run `chan-ledger migrate` to make one"
         )
+
+    async def checked_work(connection: Connection) -> T:
+        if not may_create:
+            await require_up_to_date(connection)
+        return await work(connection)
+
     with database_url(settings) as url:
-        return run_on(url, work)
+        return run_on(url, checked_work)

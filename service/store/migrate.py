@@ -24,17 +24,10 @@ def migration_names() -> set[str]:
 async def migrate(connection: Connection) -> list[str]:
     """Apply what is missing, and return its names. Instances that start together take turns."""
     await check_workers(connection)
-    known = migration_names()
     async with connection.transaction():
         await connection.execute("select pg_advisory_xact_lock($1)", _LOCK)
         await pogo_sql.ensure_pogo_sync(connection)
-        applied = await pogo_sql.get_applied_migrations(connection, schema_name="public")
-        if newer := applied - known:
-            raise SetupError(
-                f"a newer version of chan-ledger has migrated this database ({max(newer)}); "
-                "upgrade this installation"
-            )
-        if missing := sorted(known - applied):
+        if missing := await _missing(connection):
             try:
                 await pogo.apply(connection, MIGRATIONS, schema_name="public", logger=_QUIET)
             except BadMigrationError as error:
@@ -46,6 +39,27 @@ async def migrate_if_empty(connection: Connection) -> None:
     """For a command that may come before the first `serve`, and must not upgrade a live ledger."""
     if await connection.fetchval("select to_regclass('journal_head')") is None:
         await migrate(connection)
+    await require_up_to_date(connection)
+
+
+async def require_up_to_date(connection: Connection) -> None:
+    """Another release's ledger would be misread, and an export of it could leave things out."""
+    if await _missing(connection):
+        raise SetupError(
+            "this ledger is from an older version of chan-ledger; follow the upgrade steps in "
+            "CHANGELOG.md, which include `chan-ledger migrate`"
+        )
+
+
+async def _missing(connection: Connection) -> list[str]:
+    known = migration_names()
+    applied = await pogo_sql.get_applied_migrations(connection, schema_name="public")
+    if newer := applied - known:
+        raise SetupError(
+            f"a newer version of chan-ledger has migrated this database ({max(newer)}); "
+            "upgrade this installation"
+        )
+    return sorted(known - applied)
 
 
 async def stored_zone(connection: Connection) -> str:

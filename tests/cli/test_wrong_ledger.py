@@ -1,10 +1,14 @@
 """A forgotten setting or a mistyped folder changes no ledger, and loses no backup."""
 
+import os
+from pathlib import Path
+
 import pytest
 from click.testing import CliRunner
 
-from service.cli import audit, keys, migrate
+from service.cli import audit, clock, keys, migrate, recovery
 from tests.client import ok
+from tests.deploy.programs import run
 
 READERS = [
     (keys.keys, "list"),
@@ -12,6 +16,13 @@ READERS = [
     (audit.verify,),
     (audit.rebuild,),
     (audit.export, "-"),
+]
+FIRST_RELEASE = Path(__file__).parents[1] / "released" / "1.0.0"
+OTHERS = [
+    (keys.keys, "create", "--name", "hanoi", "--role", "game"),
+    (audit.import_, FIRST_RELEASE / "ledger.jsonl"),
+    (recovery.recovery, "start"),
+    (clock.correct_clock,),
 ]
 
 
@@ -35,6 +46,21 @@ def test_an_empty_database_is_not_made_into_a_ledger_until_migrate(postgres):
     assert database.sql("select from pg_tables where tablename = 'journal_head'") == []
     assert invoke(database, migrate.migrate).exit_code == 0
     assert invoke(database, keys.keys, "list").exit_code == 0
+
+
+@pytest.mark.skipif("TEST_ON_CITUS" in os.environ, reason="the dump is of a plain PostgreSQL")
+def test_only_migrate_and_serve_touch_the_ledger_of_an_earlier_release(postgres):
+    database = postgres.database(migrated=False)
+    run("psql", "--no-psqlrc", database.url, "-f", FIRST_RELEASE / "ledger.sql")
+    for command in READERS + OTHERS:
+        assert "from an older version" in str(invoke(database, *command).exception)
+    assert len(database.sql("select from _pogo_migration")) == 1
+
+
+def test_no_command_touches_the_ledger_of_a_later_release(database):
+    database.sql("insert into _pogo_migration values ('hash', '9999_later', now(), 'public')")
+    for command in READERS + OTHERS:
+        assert "a newer version" in str(invoke(database, *command).exception)
 
 
 def test_the_stored_zone_stands_unless_another_is_given(database, serve):

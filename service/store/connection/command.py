@@ -29,9 +29,7 @@ async def connected(url: str) -> AsyncIterator[Connection]:
     try:
         yield connection
     except asyncpg.UndefinedTableError as error:
-        raise SetupError(
-            "this database holds no ledger, or an earlier release's; run `chan-ledger migrate`"
-        ) from error
+        raise SetupError("this database holds no ledger; run `chan-ledger migrate`") from error
     except asyncpg.PostgresError as error:
         raise SetupError(f"PostgreSQL says: {error}") from error
     except (asyncpg.InterfaceError, OSError) as error:
