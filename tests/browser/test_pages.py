@@ -40,6 +40,7 @@ def pages(shared):
         "/reconcile": FINANCE,
         "/open-balances": FINANCE,
         "/reports/exceptions": FINANCE,
+        "/reports/collusion": FINANCE,
         url("/search", q=an): set(ROLES),
         url("/adjust", player=an): FINANCE,
         "/reverse?entry=1": FINANCE,
