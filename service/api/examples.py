@@ -4,12 +4,12 @@ from typing import Any
 
 _CUOC = ["chi", "thap_thanh", "bach_dinh"]
 _PLACES = {
-    "an": {"places": {"front": 1, "middle": 1, "back": 2}},
+    "linh": {"places": {"front": 1, "middle": 1, "back": 2}},
     "binh": {"places": {"front": 2, "middle": 2, "back": 1}},
 }
 
 TRANSFERS: dict[str, Any] = {
-    "Deposit for an": {"id": "d1", "type": "deposit", "player": "an", "amount": 100_000},
+    "Deposit for linh": {"id": "d1", "type": "deposit", "player": "linh", "amount": 100_000},
     "Deposit for binh": {"id": "d2", "type": "deposit", "player": "binh", "amount": 100_000},
     "Withdrawal": {"id": "w1", "type": "withdrawal", "player": "binh", "amount": 10_000},
     "Adjustment": {
@@ -25,7 +25,7 @@ TRANSFERS: dict[str, Any] = {
 MANY_TRANSFERS: dict[str, Any] = {
     "Two deposits": {
         "transfers": [
-            {"id": "d3", "type": "deposit", "player": "an", "amount": 20_000},
+            {"id": "d3", "type": "deposit", "player": "linh", "amount": 20_000},
             {"id": "d4", "type": "deposit", "player": "binh", "amount": 20_000},
         ]
     }
@@ -66,18 +66,18 @@ TABLE_EVENTS: dict[str, Any] = {
     "A reported round of Chắn": {
         "events": [
             {"seq": 1, "type": "open", "game": "chan", "stake": 1_000},
-            {"seq": 2, "type": "join", "player": "an"},
+            {"seq": 2, "type": "join", "player": "linh"},
             {"seq": 3, "type": "join", "player": "binh", "buy_in": 50_000},
             {"seq": 4, "type": "deal"},
-            {"seq": 5, "type": "u", "player": "an", "cuoc": _CUOC},
-            {"seq": 6, "type": "xuong", "player": "an", "cuoc": _CUOC},
+            {"seq": 5, "type": "u", "player": "linh", "cuoc": _CUOC},
+            {"seq": 6, "type": "xuong", "player": "linh", "cuoc": _CUOC},
             {"seq": 7, "type": "round_result"},
         ]
     },
     "Keeping score at Capsa": {
         "events": [
             {"seq": 1, "type": "open", "game": "capsa", "stake": 1, "score_only": True},
-            {"seq": 2, "type": "join", "player": "an"},
+            {"seq": 2, "type": "join", "player": "linh"},
             {"seq": 3, "type": "join", "player": "binh"},
             {"seq": 4, "type": "showdown", "hands": _PLACES},
         ]

@@ -156,9 +156,9 @@ class Replay:
         if self._checkpoints:
             raise AuditError(
                 f"the checkpoint is at entry {self._checkpoints[-1].entry}, and the journal ends "
-                f"at entry {self.head.entry}, so it was cut short"
+                f"at entry {self.head.entry}, so its end was removed"
             )
-        cut_short = f"the journal, which ends at entry {self.head.entry} and so was cut short"
+        cut_short = f"the journal, which ends at entry {self.head.entry} because it was truncated"
         if self._money.expects_more:
             raise AuditError(f"the transfer that the last entry approves is not in {cut_short}")
         if missing:
@@ -190,7 +190,7 @@ class Replay:
             if self._checkpoints.pop() != reached:
                 raise AuditError(
                     f"entry {reached.entry}: its hash is {reached.hash}, not the checkpoint's, so "
-                    "the history up to it was rewritten, or the checkpoint is another ledger's"
+                    "the history up to it was rewritten, or the checkpoint is from another ledger"
                 )
 
 

@@ -21,7 +21,7 @@ def post(file: BinaryIO, url: str) -> None:
     Each line of FILE (- for standard input) is a transfer, a control, or an event with its table:
 
     \b
-      {"id": "d1", "type": "deposit", "player": "an", "amount": 100000}
+      {"id": "d1", "type": "deposit", "player": "linh", "amount": 100000}
       {"table": "t1", "seq": 1, "type": "open", "game": "chan", "stake": 1000}
 
     Lines take effect in order, and the first that is refused stops the run. It is safe to run

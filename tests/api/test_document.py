@@ -142,7 +142,9 @@ def test_every_example_is_accepted(fresh, document):
         assert examples
         for name, example in examples.items():
             check(document, posts[path]["requestBody"], example["value"])
-            reply = ok(fresh.api.post(path.format(table=name, player="an"), json=example["value"]))
+            reply = ok(
+                fresh.api.post(path.format(table=name, player="linh"), json=example["value"])
+            )
             check(document, posts[path]["responses"]["200"], reply)
             assert "error" not in str(reply)
 

@@ -162,7 +162,7 @@ def test_the_fee_on_penalties_can_be_turned_off(on, called, fee):
     sitting = reported(fees=None, fee_on_penalties=on)
     assert claim(sitting, "an", "tom", called).fee == fee
     assert working(sitting).fee_waived == (fee == 0)
-    assert sitting.table.rules.has_usual_fees == on
+    assert sitting.table.rules.waives_fees != on
 
 
 def short(*players, **rules):
