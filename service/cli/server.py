@@ -26,6 +26,8 @@ DRAIN_S = 15
 KEEP_ALIVE_S = 75
 # The kernel would otherwise keep megabytes for each stalled reader, which a container pays for.
 MAX_UNSENT_BYTES = 32 * 1024
+# A Python built for old Linux systems, such as conda's, lacks the name.
+TCP_NOTSENT_LOWAT = getattr(socket, "TCP_NOTSENT_LOWAT", 25)
 ACCEPTS_A_TURN = 32
 # Or the first of several workers to wake would take the whole of a client's pool.
 SHARED_ACCEPTS_A_TURN = 4
@@ -39,7 +41,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(
             f"cannot listen on {host} port {port} ({error.strerror}); choose another --port"
         ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES)
+    listener.setsockopt(socket.IPPROTO_TCP, TCP_NOTSENT_LOWAT, MAX_UNSENT_BYTES)
     return listener
 
 
