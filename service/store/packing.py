@@ -3,6 +3,7 @@
 PostgreSQL compresses no row under 2 kB, which leaves out every entry.
 """
 
+from msgspec import DecodeError, Raw, json
 from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 
 # A shorter record, such as a deposit, would gain little. It stays JSON, and no frame starts with {.
@@ -12,6 +13,7 @@ SHORTEST_PACKED = 450
 # Neither of the two may be shared between threads.
 _compress = ZstdCompressor(level=-1, write_checksum=True).compress
 _decompress = ZstdDecompressor().decompress
+_check_json = json.Decoder(Raw).decode
 
 
 def pack(record: bytes) -> bytes:
@@ -23,8 +25,12 @@ def unpack(stored: bytes) -> bytes:
 
 
 def unpack_for_audit(stored: bytes) -> bytes:
-    """A damaged frame is evidence. It reads as a JSON string of its hex, which fails its hash."""
+    """A damaged record is evidence. It reads as a JSON string of its hex, which fails its hash."""
     try:
-        return unpack(stored)
-    except (ZstdError, MemoryError, OverflowError):
+        record = unpack(stored)
+        if record is stored:
+            # It has no checksum, and an export must be able to hold it.
+            _check_json(record.decode())
+        return record
+    except (ZstdError, DecodeError, UnicodeDecodeError, MemoryError, OverflowError):
         return f'"{stored.hex()}"'.encode()

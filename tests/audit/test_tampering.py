@@ -32,6 +32,12 @@ POSTINGS = (
     '{"account":"cashier","amount":-500000,"reason":"deposit"}',
 )
 BOTH = ",".join(POSTINGS)
+BROKEN_BYTES = {
+    "the start of": "substring(record for 20)",
+    "one bit of": """set_bit(record, 8 * length(record) - 1,
+        1 - get_bit(record, 8 * length(record) - 1))""",
+    "bytes after": "record || record",
+}
 
 DAMAGE = {
     "an edited event": (
@@ -72,19 +78,15 @@ DAMAGE = {
         edit_record("entries", "entry = 2", "admin", "other"),
         "entry 2: it does not match its hash",
     ),
-    "a record that cannot be unpacked": (
-        "update entries set record = substring(record for 20) where entry = 3",
-        "entry 3: it does not match its hash",
-    ),
-    "one bit of a frame": (
-        """update entries set record = set_bit(record, 8 * length(record) - 1,
-           1 - get_bit(record, 8 * length(record) - 1)) where entry = 3""",
-        "entry 3: it does not match its hash",
-    ),
-    "bytes after a frame": (
-        "update entries set record = record || record where entry = 3",
-        "entry 3: it does not match its hash",
-    ),
+    **{
+        f"{damage} {kind}": (
+            f"""update entries set record = {value}
+                where entry = (select min(entry) from entries where {which})""",
+            r"entry \d+: it does not match its hash",
+        )
+        for damage, value in BROKEN_BYTES.items()
+        for kind, which in [("JSON", "entry = 3"), ("a frame", "get_byte(record, 0) <> 123")]
+    },
     "an edited hash": (
         "update entries set hash = sha256(hash) where entry = 4",
         "entry 4: it does not match its hash",
