@@ -58,6 +58,10 @@ grant select, insert on provisional_refusals to chan_ledger_service;
 -- The collusion report keeps its evidence of finished days.
 grant select, insert, update on collusion_days to chan_ledger_service;
 
+-- What reads work out once about the past.
+grant select, insert on posting_groups to chan_ledger_service;
+grant select, insert, delete on standings_before to chan_ledger_service;
+
 -- Finance's working papers.
 grant select, insert on reconciliations, reconciliation_items, break_notes to chan_ledger_service;
 grant select, insert, update on matched_payments, opening_files to chan_ledger_service;

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import Account
+from domain.ledger.entries import Entry
 from domain.ledger.money import Currency, Ordinal
 from domain.ledger.postings import Posting
 from domain.text import Id
@@ -16,14 +17,18 @@ from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
 from service.queries.balances import entry_at
+from service.queries.entry_search import Search, side_of
 from service.queries.entry_views import EntryView as EntryView
 from service.queries.entry_views import sees_in_full, view_of
 from service.queries.paging import Moment, Page, Query, cursor_of, not_found, page
-from service.queries.ranges import RangeQuery, sift
+from service.queries.ranges import RangeQuery
+from service.queries.sifting import sift
 from service.queries.tables import GameName
 from service.store import journal, reports
 from service.store.connection import Connection, Database
+from service.store.entry_search import Owner
 from service.store.journal import EntryFilter, StoredEntry
+from service.store.posting_groups import PostingFilter
 from service.store.rows import MOVEMENTS
 
 Bps = Annotated[int, Meta(ge=0, le=10_000)]
@@ -36,7 +41,7 @@ else:
     Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
 # Movements and accounts whose entries the database can pick out, which saves sifting for them.
-_MOVED_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "bonuses", "carried_over"}
+MOVED_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "bonuses", "carried_over"}
 _POSTED_ONLY_BY_TRANSFER = {"cashier", "held", "promotions", "opening"}
 _ONLY_BY_ROUND = {"won", "lost"}
 _FILTERS = (
@@ -66,18 +71,35 @@ class EntriesQuery(RangeQuery, kw_only=True):
     key: Annotated[Ordinal, Meta(description="The id of the key that posted.")] | None = None
     total: Annotated[bool, Meta(description="End a file with the total of `counted`.")] = False
 
-    def takes(self, view: EntryView) -> bool:
+    def takes(self, entry: Entry, in_full: bool) -> bool:
         """A hidden control matches no filter, or the filter would tell what it hides."""
-        if view.hidden:
+        if entry.control is not None and not in_full:
             return not self.filters()
-        if self.game not in (None, view.game) or self.fee_bps not in (None, view.fee_bps):
+        if self.game not in (None, entry.game) or self.fee_bps not in (None, entry.fee_bps):
             return False
-        if self.key not in (None, view.key):
+        if self.key not in (None, entry.key):
             return False
-        controlled = getattr(view.control, "player", None)
+        controlled = getattr(entry.control, "player", None)
         if not (self.movement or self.account or self.side) and self.player in (None, controlled):
             return True
-        return any(map(self._matches, view.postings))
+        return any(map(self._matches, entry.postings))
+
+    def search(self, database: Database, after: int, through: int, in_full: bool) -> Search:
+        wanted = EntryFilter(
+            after=after,
+            through=through,
+            currency=self.currency,
+            game=self.game,
+            table=self.table,
+            transfer=self.transfer,
+            key=self.key,
+            only_transfers=self.movement in MOVED_ONLY_BY_TRANSFER
+            or self.account in _POSTED_ONLY_BY_TRANSFER,
+            first_round=1 if self.movement in _ONLY_BY_ROUND else None,
+        )
+        postings = PostingFilter(self.fee_bps, self.account, self.side, self.movement)
+        owner = Owner(self.player, in_full and self.currency is None) if self.player else None
+        return Search(database, wanted, postings, owner, self.newest_first)
 
     def filters(self) -> set[str]:
         """The names of those that are given, besides the range."""
@@ -91,7 +113,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
         return (
             self.player in (None, posting.player)
             and self.account in (None, posting.account)
-            and self.side in (None, "credit" if posting.amount > 0 else "debit")
+            and self.side in (None, side_of(posting.amount))
             and self.movement in (None, MOVEMENT_OF.get(posting.reason))
         )
 
@@ -117,39 +139,12 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
     elif last_seen is not None:
         after = max(after, last_seen)
 
-    async def read(
-        connection: Connection, after: int, through: int, limit: int, newest_first: bool
-    ) -> list[StoredEntry]:
-        if query.player and not (query.table or query.transfer):
-            return await reports.entries_of_player(
-                connection,
-                query.player,
-                query.currency,
-                after,
-                through,
-                limit,
-                newest_first,
-                with_controls=in_full and query.currency is None,
-            )
-        wanted = EntryFilter(
-            after=after,
-            through=through,
-            currency=query.currency,
-            game=query.game,
-            table=query.table,
-            transfer=query.transfer,
-            key=query.key,
-            only_transfers=query.movement in _MOVED_ONLY_BY_TRANSFER
-            or query.account in _POSTED_ONLY_BY_TRANSFER,
-            first_round=1 if query.movement in _ONLY_BY_ROUND else None,
-        )
-        return await journal.entries(connection, wanted, limit, newest_first)
-
     def keep(row: StoredEntry) -> list[EntryView]:
-        view = view_of(decode_entry(row.record), row.hash, in_full)
-        return [view] if query.takes(view) else []
+        entry = decode_entry(row.record)
+        return [view_of(entry, row.hash, in_full)] if query.takes(entry, in_full) else []
 
-    views, gave_up_at = await sift(database, query, after, through, read, keep)
+    stretches = query.search(database, after, through, in_full).stretches(query.limit + 2)
+    views, gave_up_at = await sift(stretches, keep, query.limit)
     if gave_up_at is not None:
         return Page(views, cursor_of(gave_up_at))
     return page(views, query.limit, lambda view: view.entry)

@@ -123,16 +123,31 @@ async def _tables(
     async for table in tables_of(database, player, query.from_, query.to, up_to):
         last = await database.read(partial(streams.last_round, table_id=table["table_id"]))
         is_begun = position and position[1] == table["table_id"]
-        yield table, min(last, position[2]) if is_begun else last
+        last = min(last, position[2]) if is_begun else last
+        yield table, await _near(database, table["table_id"], query.to, last) if query.to else last
+
+
+async def _near(database: Database, table_id: str, end: datetime, last: int) -> int:
+    """A round within one read of the last to end before a time, and not before it."""
+    earlier = 0
+    while last - earlier > ROUNDS_PER_READ:
+        middle = (earlier + last) // 2
+        read = partial(streams.versions, table_id=table_id, first=middle, last=middle, latest=0)
+        [version] = await database.read(read)
+        if _times.decode(version.record).recorded_at < end:
+            earlier = middle
+        else:
+            last = middle
+    return last
 
 
 async def _stretch(database: Database, table: Record, last: int) -> list[Played]:
     table_id, records = table["table_id"], codec(GAMES[table["game"]])
     first = last - ROUNDS_PER_READ + 1
-    rows = await database.read(lambda c: streams.versions(c, table_id, first, last))
+    rows = await database.read(lambda c: streams.versions(c, table_id, first, last, latest=1))
     stretch = []
-    for _, grouped in groupby(rows, lambda row: row[0]):
-        versions = [(seq, record) for _, _, seq, record in grouped]
+    for _, grouped in groupby(rows, lambda row: row.round):
+        versions = [(row.seq, row.record) for row in grouped]
         seq, record = versions[-1]
         if result := records.ruling(record, seq).result:
             ended_at = _times.decode(versions[0][1]).recorded_at

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import date, datetime, time, timedelta, tzinfo
-from functools import partial
 from typing import Annotated, Literal, Protocol, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -14,9 +13,7 @@ from domain.refusal import Refusal
 from service.batcher import give_way
 from service.queries.paging import Moment, Order, PageQuery
 from service.store import journal
-from service.store.balances import StoredChange
 from service.store.connection import Connection, Database
-from service.store.journal import StoredEntry
 
 Format = Annotated[
     Literal["json", "csv", "xlsx"],
@@ -30,8 +27,6 @@ ONE_DAY = timedelta(days=1)
 
 # Few enough rows that the writes which wait for the same event loop hardly notice.
 SHORT_READ = 250
-# A filter that no index serves looks at this many entries for one page, and no more.
-MAX_SIFTED = 20_000
 
 
 def on_the_calendar(day: date) -> date:
@@ -89,8 +84,6 @@ class _Paged(Protocol):
     def next(self) -> str | None: ...
 
 
-T = TypeVar("T")
-E = TypeVar("E", StoredEntry, StoredChange)
 P = TypeVar("P", bound=_Paged)
 Q = TypeVar("Q", bound=PageQuery)
 R = TypeVar("R", bound=RangeQuery)
@@ -112,35 +105,3 @@ async def every_page(read: Callable[[Q], Awaitable[P]], query: Q) -> AsyncIterat
             return
         query = replace(query, cursor=listed.next)
         await give_way()
-
-
-async def sift(
-    database: Database,
-    query: RangeQuery,
-    after: int,
-    through: int,
-    read: Callable[..., Awaitable[list[E]]],
-    keep: Callable[[E], list[T]],
-) -> tuple[list[T], int | None]:
-    """What `keep` makes of the rows that `read` gives, until there is more than a page of it.
-
-    Also returns the entry at which it gave up looking, if it did.
-    """
-    found: list[T] = []
-    size, sifted = query.limit + 2, 0
-    while after < through:
-        rows = await database.read(
-            partial(read, after=after, through=through, limit=size, newest_first=query.newest_first)
-        )
-        for row in rows:
-            found += keep(row)
-            if len(found) > query.limit:
-                return found, None
-        if len(rows) < size:
-            break
-        last, sifted, size = rows[-1].entry, sifted + size, SHORT_READ
-        if sifted >= MAX_SIFTED:
-            return found, last
-        after, through = (after, last - 1) if query.newest_first else (last, through)
-        await give_way()
-    return found, None

@@ -8,15 +8,21 @@ from msgspec import Meta, Struct
 from domain.games import GAMES
 from domain.ledger.money import Ordinal
 from domain.ledger.postings import Reason, net_of, standing
+from domain.table.game import Game
 from domain.table.ruling import Result, Ruling, Working
 from service.access.roles import Caller
 from service.projections.records import codec
 from service.queries.journal import EntryView, entry_view
-from service.queries.paging import Page, not_found, page
+from service.queries.paging import Page, cursor_of, not_found, page
 from service.queries.tables import OrderedQuery, readable_table
 from service.store import journal, streams
 from service.store.connection import Connection, Database, one_snapshot
-from service.store.journal import EntryFilter
+from service.store.streams import StoredVersion
+
+# A round may be corrected any number of times. It shows its first version, and this many more.
+LATEST_VERSIONS = 50
+# A page ends early rather than hold more.
+MAX_VERSIONS = 2_500
 
 
 class Payment(Struct, gc=False):
@@ -51,53 +57,70 @@ class RoundView(Struct):
     versions: list[Version]
     entries: list[EntryView]
     reversed: bool
+    omitted_versions: Annotated[
+        int, Meta(description="Those after the first that are only in the table's events.")
+    ]
 
 
 async def rounds(
     database: Database, caller: Caller, table_id: str, query: OrderedQuery
 ) -> Page[RoundView]:
-    last_seen = query.position(Ordinal)
+    last_seen, newest_first = query.position(Ordinal), query.order == "newest_first"
 
-    async def read(connection: Connection) -> list[RoundView]:
-        if query.order == "oldest_first":
-            first = (last_seen or 0) + 1
-            return await _read(connection, caller, table_id, first, first + query.limit)
-        last = last_seen - 1 if last_seen else await streams.last_round(connection, table_id)
-        return (await _read(connection, caller, table_id, last - query.limit, last))[::-1]
+    async def read(connection: Connection) -> tuple[list[RoundView], bool]:
+        if newest_first:
+            last = last_seen - 1 if last_seen else await streams.last_round(connection, table_id)
+        else:
+            last = (last_seen or 0) + 1 + query.limit
+        return await _read(connection, caller, table_id, last - query.limit, last, newest_first)
 
-    return page(await database.read(read), query.limit, lambda view: view.result.round)
+    views, is_cut_short = await database.read(read)
+    if is_cut_short:
+        return Page(views, cursor_of(views[-1].result.round))
+    return page(views, query.limit, lambda view: view.result.round)
 
 
 async def one_round(database: Database, caller: Caller, table_id: str, number: int) -> RoundView:
-    found = await database.read(lambda c: _read(c, caller, table_id, number, number))
+    found, _ = await database.read(lambda c: _read(c, caller, table_id, number, number))
     if not found:
         raise not_found(f"round {number} at {table_id}", "a round shows once it has ended")
     return found[0]
 
 
 async def _read(
-    connection: Connection, caller: Caller, table_id: str, first: int, last: int
-) -> list[RoundView]:
+    connection: Connection,
+    caller: Caller,
+    table_id: str,
+    first: int,
+    last: int,
+    newest_first: bool = False,
+) -> tuple[list[RoundView], bool]:
+    """Also returns whether it stopped short of the last round that there is among these."""
     async with one_snapshot(connection):
         table = await readable_table(connection, caller, table_id)
-        rows = await streams.versions(connection, table_id, first, last)
-        wanted = EntryFilter(table=table_id, first_round=first, last_round=last)
-        entry_rows = await journal.entries(connection, wanted, None)
+        rows = await streams.versions(
+            connection, table_id, first, last, LATEST_VERSIONS, MAX_VERSIONS, newest_first
+        )
+        if not rows:
+            return [], False
+        if is_cut_short := len(rows) == MAX_VERSIONS:
+            rows = [row for row in rows if row.round != rows[-1].round]
+        first, last = sorted((rows[0].round, rows[-1].round))
+        entry_rows = await journal.of_rounds(connection, table_id, first, last, LATEST_VERSIONS)
     entries: dict[int | None, list[EntryView]] = {}
     for row in entry_rows:
         entry = entry_view(row, caller)
         entries.setdefault(entry.round, []).append(entry)
-    ruling_in = codec(GAMES[table["game"]]).ruling
-    return [
-        _view(
-            [(first_seq, seq, ruling_in(record, seq)) for _, first_seq, seq, record in versions],
-            entries.get(number, []),
-        )
-        for number, versions in groupby(rows, lambda row: row[0])
+    game = GAMES[table["game"]]
+    views = [
+        _view(game, list(versions), entries.get(number, []))
+        for number, versions in groupby(rows, lambda row: row.round)
     ]
+    return views, is_cut_short
 
 
-def _view(versions: list[tuple[int, int, Ruling]], entries: list[EntryView]) -> RoundView:
+def _view(game: Game, rows: list[StoredVersion], entries: list[EntryView]) -> RoundView:
+    versions = [(row.first_seq, row.seq, codec(game).ruling(row.record, row.seq)) for row in rows]
     ruling = versions[-1][2]
     result, working = ruling.result, ruling.working
     if result is None or working is None:
@@ -110,6 +133,7 @@ def _view(versions: list[tuple[int, int, Ruling]], entries: list[EntryView]) -> 
         [Version(a, b, r.result.outcome, r.result.net) for a, b, r in versions if r.result],
         entries,
         any(entry.transfer is not None for entry in entries),
+        rows[0].of - len(rows),
     )
 
 

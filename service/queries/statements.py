@@ -13,13 +13,18 @@ from domain.text import Id
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
 from service.queries.balances import Balance
-from service.queries.journal import Movement
+from service.queries.entry_search import Search
+from service.queries.journal import MOVED_ONLY_BY_TRANSFER, Movement
 from service.queries.paging import cursor_of, page
-from service.queries.ranges import RangeQuery, sift
+from service.queries.ranges import SHORT_READ, RangeQuery
+from service.queries.sifting import Stretches, sift, walk
 from service.queries.tables import GameName
 from service.store import balances
 from service.store.balances import StoredChange
 from service.store.connection import Connection, Database, Record
+from service.store.entry_search import Owner, Stretch, changes_at
+from service.store.journal import EntryFilter
+from service.store.posting_groups import PostingFilter
 
 
 class StatementQuery(RangeQuery, kw_only=True):
@@ -89,14 +94,46 @@ async def statement(database: Database, player: str, query: StatementQuery) -> S
             return [x for x in lines[::-1] if not last_seen or (x.entry, x.line) < last_seen]
         return [x for x in lines if not last_seen or (x.entry, x.line) > last_seen]
 
-    read = partial(balances.history, player=player, currency=query.currency)
-    lines, gave_up_at = await sift(database, query, after, through, read, keep)
+    wanted = EntryFilter(
+        after=after,
+        through=through,
+        currency=query.currency,
+        game=query.game,
+        table=query.table,
+        only_transfers=query.movement in MOVED_ONLY_BY_TRANSFER,
+    )
+    changes = _filtered if query.movement or query.game or query.table else _all
+    stretches = changes(database, player, query, wanted)
+    lines, gave_up_at = await sift(stretches, keep, query.limit)
     listed = page(lines, query.limit, lambda line: (line.entry, line.line))
     if gave_up_at is not None:
         listed.next = cursor_of((gave_up_at, 0 if query.newest_first else MAX_AMOUNT))
     return Statement(
         player, query.currency, opening.total, closing.total, listed.items, listed.next
     )
+
+
+def _all(
+    database: Database, player: str, query: StatementQuery, wanted: EntryFilter
+) -> Stretches[StoredChange]:
+    async def read(
+        connection: Connection, wanted: EntryFilter, limit: int
+    ) -> Stretch[StoredChange]:
+        stretch = (player, query.currency, wanted.after or 0, wanted.through or 0)
+        rows = await balances.history(connection, *stretch, limit, query.newest_first)
+        return Stretch(rows, rows[-1].entry if len(rows) == limit else None)
+
+    return walk(database, read, wanted, (query.limit + 2, SHORT_READ), query.newest_first)
+
+
+async def _filtered(
+    database: Database, player: str, query: StatementQuery, wanted: EntryFilter
+) -> Stretches[StoredChange]:
+    postings = PostingFilter(movement=query.movement)
+    search = Search(database, wanted, postings, Owner(player), query.newest_first)
+    async for found in search.stretches(query.limit + 2):
+        read = partial(changes_at, player=player, currency=query.currency, entries=found.rows)
+        yield Stretch(await database.read(read) if found.rows else [], found.reached)
 
 
 def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:

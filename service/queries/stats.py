@@ -10,9 +10,10 @@ from service.queries.balances import check_known
 from service.queries.paging import Limit, Page, Query
 from service.queries.ranges import ONE_DAY, Day, check_range, on_the_calendar
 from service.queries.tables import GameName
-from service.store import stats
+from service.store import leaders, stats
 from service.store.connection import Connection, Database, Record, one_snapshot
-from service.store.stats import Measure, Period
+from service.store.leaders import Measure
+from service.store.stats import Period
 
 
 class StatsQuery(Query, kw_only=True):
@@ -68,6 +69,6 @@ async def player_stats(database: Database, player: str, query: StatsQuery) -> St
 
 async def leaderboard(database: Database, query: LeaderboardQuery) -> Page[Standing]:
     rows = await database.read(
-        lambda connection: stats.leaders(connection, query.period, query.by, query.limit)
+        lambda connection: leaders.leaders(connection, query.period, query.by, query.limit)
     )
     return Page([Standing(player, *map(int, sums)) for player, *sums in rows], None)

@@ -10,9 +10,11 @@ from msgspec.structs import replace
 
 from domain.ledger.accounts import ACCOUNTS
 from service.access.roles import Caller
-from service.queries import balances, journal
+from service.projections.records import decode_entry
+from service.queries import balances
+from service.queries.entry_views import sees_in_full
 from service.queries.journal import EntriesQuery
-from service.queries.ranges import FIRST_DAY, every_page, start_of
+from service.queries.ranges import FIRST_DAY, SHORT_READ, every_page, start_of
 from service.queries.reports import days as day_reports
 from service.queries.reports.days import DailyQuery, FeesQuery
 from service.store import balances as stored_balances
@@ -28,8 +30,8 @@ _OWNED = {account: terms.counts_in for account, terms in ACCOUNTS.items() if ter
 async def totals(
     database: Database, caller: Caller, query: EntriesQuery, zone: tzinfo
 ) -> dict[str, int] | None:
-    """From balances or rollups, as every figure of a report is. Other filters are added up entry by
-    entry, and give None if that takes too long."""
+    """From balances or rollups, as every figure of a report is. Other filters are added up from
+    the postings, and give None if that takes too long."""
     found = {}
     for currency in [query.currency] if query.currency else await balances.currencies(database):
         total = await _already_summed(database, replace(query, currency=currency), currency, zone)
@@ -100,11 +102,20 @@ def _whole_days(query: EntriesQuery, zone: tzinfo) -> dict[str, Any] | None:
 async def _added_up(
     database: Database, caller: Caller, query: EntriesQuery
 ) -> dict[str, int] | None:
-    sums: Counter[str] = Counter()
-    deadline = monotonic() + PATIENCE_S
-    async for listed in every_page(partial(journal.entries, database, caller), query):
-        for entry in listed.items:
-            sums[entry.currency] += sum(p.amount for p in entry.postings if query.counts(p))
-        if listed.next and monotonic() > deadline:
-            return None
-    return dict(sums)
+    deadline, in_full = monotonic() + PATIENCE_S, sees_in_full(caller)
+    search = query.search(database, *await database.read(query.entry_range), in_full)
+    if (of_blocks := await search.totals(deadline)) is None:
+        return None
+    sums = Counter(of_blocks[0])
+    for rest in of_blocks[1]:
+        async for stretch in rest.stretches(SHORT_READ):
+            for entry in (decode_entry(row.record) for row in stretch.rows):
+                if query.takes(entry, in_full):
+                    sums[entry.currency] += sum(p.amount for p in entry.postings if query.counts(p))
+            if stretch.reached and monotonic() > deadline:
+                return None
+    return (
+        {query.currency: sums[query.currency]}
+        if query.currency
+        else {c: n for c, n in sums.items() if n}
+    )

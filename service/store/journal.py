@@ -1,6 +1,6 @@
 """Reading the journal."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -17,6 +17,27 @@ _HEAD = f"select {', '.join(Head.__struct_fields__)} from journal_head"
 _CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
 
 
+class Index(NamedTuple):
+    """A filter, and the order by entry, said so that the planner must use that filter's index.
+
+    It would otherwise walk the whole journal in the hope of a match. `= any` keeps the first
+    column of the order from being simplified away. A table's entries have to be sorted.
+    """
+
+    condition: str
+    order: tuple[str, ...]
+
+
+# Those that are likely to have the fewest entries come first.
+_INDEXES = {
+    "table": Index("table_id = {}", ("entry + 0",)),
+    "only_transfers": Index("transfer_id is not null", ("entry",)),
+    "key": Index("key_id = any(array[{}::bigint])", ("key_id", "entry")),
+    "game": Index("game = any(array[{}::text])", ("game", "entry")),
+    "currency": Index("currency = any(array[{}::text])", ("currency", "entry")),
+}
+
+
 class EntryFilter(Struct, kw_only=True):
     after: int | None = None
     through: int | None = None
@@ -24,10 +45,16 @@ class EntryFilter(Struct, kw_only=True):
     game: str | None = None
     table: str | None = None
     first_round: int | None = None
-    last_round: int | None = None
     transfer: str | None = None
     key: int | None = None
     only_transfers: bool = False
+
+    def indexed(self) -> dict[str, Index]:
+        return {name: index for name, index in _INDEXES.items() if getattr(self, name)}
+
+    def condition(self, name: str, values: Filters) -> str:
+        sql = _INDEXES[name].condition
+        return sql.format(values.value(getattr(self, name))) if "{}" in sql else sql
 
 
 class StoredEntry(NamedTuple):
@@ -121,39 +148,70 @@ async def currencies(connection: Connection) -> list[str]:
 async def entries(
     connection: Connection, wanted: EntryFilter, limit: int | None, newest_first: bool = False
 ) -> list[StoredEntry]:
-    where = Filters()
-    where.add("entry > {}", wanted.after)
-    where.add("entry <= {}", wanted.through)
-    where.add("currency = any(array[{}::text])", wanted.currency)
-    where.add("game = any(array[{}::text])", wanted.game)
-    where.add("table_id = {}", wanted.table)
-    where.add("round >= {}", wanted.first_round)
-    where.add("round <= {}", wanted.last_round)
-    where.add("transfer_id = {}", wanted.transfer)
-    where.add("key_id = any(array[{}::bigint])", wanted.key)
-    if wanted.only_transfers:
-        where.conditions.append("transfer_id is not null")
-    order = ", ".join(f"{key} desc" if newest_first else key for key in _order(wanted))
-    sql = f"""
-        select entry, hash, record from entries
-        where {where} order by {order} limit {where.value(limit)}
-    """
+    """For one indexed filter at most. `entry_search` takes several."""
+    where = _where(wanted)
+    order = next((index.order for index in wanted.indexed().values()), ("entry",))
+    first = f"where {where} order by {ordered(order, newest_first)} limit {where.value(limit)}"
+    if wanted.table:
+        # Only the numbers are sorted, which the index has.
+        first = f"""
+            where entry = any(array(select entry from entries {first}))
+            order by {ordered(["entry"], newest_first)}
+        """
+    sql = f"select entry, hash, record from entries {first}"
     return unpacked(await connection.fetch(sql, *where.values))
 
 
-def _order(wanted: EntryFilter) -> list[str]:
-    """By entry, said so that the planner cannot walk the whole journal in the hope of a match.
-
-    A table's entries are found by its index, and sorted. A game's or a currency's come in the order
-    of their own index, which `= any` keeps from being simplified away.
+async def of_rounds(
+    connection: Connection, table_id: str, first: int, last: int, at_each_end: int
+) -> list[StoredEntry]:
+    """The first and the last so many entries of each round from `first` to `last`."""
+    sql = """
+        select entry, hash, record from entries where entry = any(array(
+            select entry from (
+                select entry, row_number() over (partition by round order by entry) as n,
+                       count(*) over (partition by round) as count
+                from entries where table_id = $1 and round between $2 and $3
+            ) e where n <= $4 or n > count - $4
+        )) order by entry
     """
-    if wanted.table:
-        return ["entry + 0"]
-    if wanted.key:
-        return ["key_id", "entry"]
-    if wanted.only_transfers or not (wanted.game or wanted.currency):
-        return ["entry"]
-    return ["game" if wanted.game else "currency", "entry"]
+    return unpacked(await connection.fetch(sql, table_id, first, last, at_each_end))
+
+
+async def numbered(
+    connection: Connection, numbers: Sequence[int], newest_first: bool
+) -> list[StoredEntry]:
+    sql = f"""
+        select entry, hash, record from entries
+        where entry = any($1) order by {ordered(["entry"], newest_first)}
+    """
+    return unpacked(await connection.fetch(sql, numbers))
+
+
+async def matching(connection: Connection, numbers: list[int], wanted: EntryFilter) -> list[int]:
+    where = _where(wanted)
+    # `offset 0` keeps the other filters' indexes out of it.
+    sql = f"""
+        select array(select entry from (
+            select * from entries where entry = any({where.value(numbers)}) offset 0
+        ) e where {where})
+    """
+    found: list[int] = await connection.fetchval(sql, *where.values)
+    return found
+
+
+def ordered(keys: Iterable[str], newest_first: bool) -> str:
+    return ", ".join(f"{key} desc" if newest_first else key for key in keys)
+
+
+def _where(wanted: EntryFilter) -> Filters:
+    where = Filters()
+    where.add("entry > {}", wanted.after)
+    where.add("entry <= {}", wanted.through)
+    where.add("round >= {}", wanted.first_round)
+    where.add("transfer_id = {}", wanted.transfer)
+    where.conditions += [wanted.condition(name, where) for name in wanted.indexed()]
+    return where
 
 
 async def entry(connection: Connection, number: int) -> StoredEntry | None:

@@ -9,7 +9,6 @@ from domain.ledger.accounts import ACCOUNTS, Account
 from domain.ledger.entries import NO_CURRENCY
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
-from service.store.journal import StoredEntry, unpacked
 from service.store.packing import unpack
 from service.store.rows import EVERYONE, MOVEMENTS
 
@@ -157,35 +156,3 @@ async def undoings(connection: Connection, entries: Collection[int]) -> dict[int
     """For each of these entries that was taken back, the entry that did it."""
     sql = "select undoes, entry from entries where undoes = any($1)"
     return {row["undoes"]: row["entry"] for row in await connection.fetch(sql, list(entries))}
-
-
-async def entries_of_player(
-    connection: Connection,
-    player: str,
-    currency: str | None,
-    after: int,
-    through: int,
-    limit: int,
-    newest_first: bool,
-    with_controls: bool,
-) -> list[StoredEntry]:
-    order = "entry desc" if newest_first else "entry"
-    sql = f"""
-        select entry, hash, record from entries where entry = any(array(
-            select b.entry from players p, lateral (
-                select entry from balances
-                where player = p.player and currency = p.currency and entry > $3 and entry <= $4
-                order by {order} limit $5
-            ) b
-            where p.player = $1 and p.currency = coalesce($2, p.currency)
-            union all (
-                select entry from accounts
-                where $6 and by_control and player = $1 and entry > $3 and entry <= $4
-                order by {order} limit $5
-            )
-            order by {order} limit $5
-        ))
-        order by {order}
-    """
-    values = (player, currency, after, through, limit, with_controls)
-    return unpacked(await connection.fetch(sql, *values))

@@ -38,4 +38,6 @@ async def clear_projections(connection: Connection, zone: str) -> None:
     for projection in REBUILT:
         # Not TRUNCATE, which would stop readers, and then show empty tables to their snapshots.
         await connection.execute(f"delete from {projection.name}")
+    for cache in ("posting_groups", "standings_before"):
+        await connection.execute(f"delete from {cache}")
     await connection.execute(_RESET_HEAD, zone)

@@ -36,6 +36,17 @@ class Stored(NamedTuple):
 
 
 # Citus lets a lateral subquery with a limit refer to `w` only in a left join, here and below.
+class StoredVersion(NamedTuple):
+    """A round as one event left it, with the record of that event's append."""
+
+    round: int
+    # How many versions the round has.
+    of: int
+    first_seq: int
+    seq: int
+    record: bytes
+
+
 _SPANS = """
     select w.n, t.game, t.opened_by, s.state, a.hashes, a.records
     from tables t
@@ -167,17 +178,32 @@ async def last_round(connection: Connection, table_id: str) -> int:
 
 
 async def versions(
-    connection: Connection, table_id: str, first: int, last: int
-) -> list[tuple[int, int, int, bytes]]:
-    """Every version of rounds `first` to `last`, in order, with its append's record."""
-    sql = """
-        select r.round, r.first_seq, r.seq, a.record
-        from rounds r,
+    connection: Connection,
+    table_id: str,
+    first: int,
+    last: int,
+    latest: int,
+    limit: int | None = None,
+    newest_first: bool = False,
+) -> list[StoredVersion]:
+    """Of each round from `first` to `last`: its first version, and then its `latest` so many."""
+    order = f"round {'desc' if newest_first else ''}, r.seq"
+    sql = f"""
+        select r.round, r.count, r.first_seq, r.seq, a.record from (
+            select * from (
+                select *, row_number() over of_round as n, count(*) over of_round as count
+                from rounds where table_id = $1 and round between $2 and $3
+                window of_round as (
+                    partition by round order by seq
+                    rows between unbounded preceding and unbounded following
+                )
+            ) r where n = 1 or n > count - $4 order by {order} limit $5
+        ) r,
         lateral (select record from appends where table_id = $1 and seq = r.append_seq limit 1) a
-        where r.table_id = $1 and r.round between $2 and $3 order by r.round, r.seq
+        order by {order}
     """
-    rows = await connection.fetch(sql, table_id, first, last)
-    return [(number, first_seq, seq, unpack(frame)) for number, first_seq, seq, frame in rows]
+    rows = await connection.fetch(sql, table_id, first, last, latest, limit)
+    return [StoredVersion._make((*place, unpack(frame))) for *place, frame in rows]
 
 
 async def pot_moves(

@@ -46,7 +46,8 @@ async def tables(connection: Connection, wanted: TableFilter, limit: int) -> lis
         wanted.player,
     )
     where.add("t.opened_by = {}", wanted.opened_by)
-    where.add("a.recorded_at <= {}", wanted.idle_since)
+    # Most tables are closed, and `opened_at` rules one out without a look at its events.
+    where.add("(not t.closed or t.opened_at <= {0}) and a.recorded_at <= {0}", wanted.idle_since)
     where.add("not t.closed and not t.score_only and a.recorded_at <= {}", wanted.silent_since)
     if wanted.closed is not None:
         where.conditions.append("t.closed" if wanted.closed else "not t.closed")

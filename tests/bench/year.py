@@ -134,7 +134,8 @@ class Room:
                 for player in sitting.players:
                     needs.add_player(player, sitting.currency)
                 if sitting.days_left == 1:
-                    needs.add_close(sitting.table)
+                    pot = sitting.stream.table.pot if sitting.stream else {}
+                    needs.add_close(sitting.table, sum(pot.values()))
 
         await prefetch(connection, batch.journal, batch.now, ask)
         for sitting in self._sittings:
@@ -149,7 +150,7 @@ class Room:
         """Yields the deposits that they need."""
         while len(self._sittings) <= self._tables:
             number = next(self._numbers)
-            terms = next((t for rare, t in RARITIES.items() if number % rare == 5), {})
+            terms = next((t for rare, t in RARITIES.items() if number % rare == rare % 10), {})
             # So that they do not all close on the same day.
             days = DAYS_A_TABLE - (number // len(STYLES) % DAYS_A_TABLE if is_first else 0)
             style = STYLES[number % len(STYLES)]

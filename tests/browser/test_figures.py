@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from playwright.async_api import expect
 
 from service.console.templating import url
-from service.queries.ranges import MAX_SIFTED
+from service.queries.sifting import MAX_SIFTED
 from tests.browser.given import changes_in, post, signed_in
 from tests.client import numbered, ok, unique
 from tests.domain.capsa.given import edge

@@ -6,7 +6,7 @@ from functools import partial
 import asyncpg
 import pytest
 
-from service.store import collusion
+from service.store import collusion, posting_groups
 from tests.client import Client, ok
 
 
@@ -31,12 +31,25 @@ def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     # Only the owner writes the first. The test of a recovery has the role write the second.
     # One statement empties the third, and would fill the fourth if a row were refused.
+    # The last two need a long past, and the next test gives them one.
     assert set(empty) == {
         "clock_corrections",
         "provisional_refusals",
         "opening_chunks",
         "opening_refusals",
+        "posting_groups",
+        "standings_before",
     }
+
+
+def test_the_role_can_keep_what_reads_work_out(deployed):
+    async def keep(connection):
+        async with connection.transaction():
+            await posting_groups.keep(connection, only_transfers=True, blocks={10**9: {}})
+            await connection.execute("insert into standings_before table standings_before")
+            await connection.execute("delete from standings_before")
+
+    deployed.limited.run(keep)
 
 
 def test_the_role_can_verify_the_ledger(deployed):

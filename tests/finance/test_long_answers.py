@@ -8,8 +8,8 @@ import pytest
 
 from service.api.spreadsheets.csv_file import CUT_SHORT
 from service.api.spreadsheets.download import MAX_DOWNLOADS
-from service.queries.ranges import MAX_SIFTED
 from service.queries.reports.days import DailyQuery, daily, whole_daily
+from service.queries.sifting import MAX_SIFTED
 from service.settings import Settings
 from service.wiring import Ledger
 from tests.client import numbered, ok, refused, unique
@@ -60,12 +60,22 @@ async def test_a_daily_report_is_of_one_moment_though_money_moves_between_its_pa
     assert (lines, report.total) == (before.items, before.total)
 
 
-@pytest.mark.parametrize("path", ["/v1/entries", "/v1/players/an/statement"])
+@pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
+def test_a_rare_movement_is_found_among_many_others_in_one_page(ledger, order):
+    page = ledger.api.read("/v1/entries", movement="adjustments", order=order)
+    assert ({item["entry"] for item in page["items"]}, page["next"]) == (
+        {1, MAX_SIFTED + 502},
+        None,
+    )
+
+
+@pytest.mark.parametrize("path", ["/v1/entries?player=an&", "/v1/players/an/statement?"])
 @pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
 def test_a_filter_with_no_index_gives_short_pages_and_misses_nothing(ledger, path, order):
-    query = {"movement": "adjustments", "order": order}
-    first = ledger.api.read(path, **query)
-    second = ledger.api.read(path, **query, cursor=first["next"])
+    ledger.database.sql("delete from posting_groups")
+    address = f"{path}movement=adjustments&order={order}"
+    first = ok(ledger.api.get(address))
+    second = ok(ledger.api.get(f"{address}&cursor={first['next']}"))
     assert (len(first["items"]), len(second["items"]), second["next"]) == (1, 1, None)
     assert {page["items"][0]["entry"] for page in (first, second)} == {1, MAX_SIFTED + 502}
 

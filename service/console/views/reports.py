@@ -7,10 +7,18 @@ from litestar import get
 from domain.text import Id
 from service.console.pages import Page
 from service.console.views.downloads import download_asked
-from service.console.views.filters import currency_asked, days_asked, paging, player_asked, today
+from service.console.views.filters import (
+    Days,
+    currency_asked,
+    days_asked,
+    paging,
+    player_asked,
+    today,
+)
 from service.console.visits import Visit
 from service.console.words import WORDS
 from service.queries import journal
+from service.queries.ranges import ONE_DAY
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
 from service.queries.reports.days import DailyQuery, FeesQuery
@@ -33,6 +41,7 @@ async def daily(visit: Visit) -> Page:
         **paging(visit, limit=PLAYERS_SHOWN),
     )
     report = await day_reports.daily(visit.database, query)
+    scope["days"] = Days(report.from_, report.to - ONE_DAY)
     await visit.learn_names(row.player for row in report.items)
     return visit.page("reports/daily.html", report=report, movements=WORDS["movement"], **scope)
 

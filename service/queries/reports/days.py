@@ -118,8 +118,13 @@ class FeesReport(Report, kw_only=True):
 async def daily(
     database: Database, query: DailyQuery, balances_at: int | None = None
 ) -> DailyReport:
+    after = ""
+    # Every page is of the first one's days, though midnight may pass between them.
+    if position := query.position(tuple[Key, date, date]):
+        after, first, until = position
+        query = replace(query, day=None, from_=first, to=until)
     wanted = PlayerFilter(
-        after=query.position(Key) or "",
+        after=after,
         player=query.player,
         prefix=query.prefix,
         only_active=query.active,
@@ -132,7 +137,7 @@ async def daily(
             listed_days = days if balances_at is None else replace(days, through=balances_at)
             rows = await reports.players_days(connection, listed_days, wanted, query.limit + 1)
         players = [PlayerFigures(player=row[0], **_figures(row)) for row in rows]
-        listed = page(players, query.limit, lambda figures: figures.player)
+        listed = page(players, query.limit, lambda row: (row.player, days.first, days.until))
         return DailyReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
     return await database.read(read)
