@@ -114,6 +114,7 @@ class Facts:
             if posting.account == "wallet" and (player := posting.player) is not None:
                 self._moved[player] = self._moved.get(player, 0) + posting.amount
                 self._brought[player] = self._brought.get(player, 0) + max(0, -posting.amount)
+                self.visits[player] = True
         for player in ruling.gone:
             self.visits[player] = True
         if ruling.result is not None:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from domain.ledger.books import MissingFact
 from domain.refusal import Refusal
-from domain.table.events import Event, Join
+from domain.table.events import Event, Join, Open
 from domain.table.facts import Facts
 from domain.table.ruling import Ruling
 from service.audit.differences import difference
@@ -67,6 +67,8 @@ class RuleCheck:
         """Remember what a later event of the table may ask about."""
         if isinstance(event, Join):
             self._visitors.add(event.player)
+        elif isinstance(event, Open):
+            self._visitors.update(event.carried_pot)
         if ruling.result is not None:
             self._versions.add(event.seq, ruling.result.round, record)
 

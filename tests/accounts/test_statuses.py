@@ -1,11 +1,13 @@
 """Freezes, exclusions and closed accounts."""
 
 from datetime import UTC, datetime, timedelta
+from itertools import pairwise
 
 import pytest
 
 from tests.accounts.given import flags, holds, join
 from tests.api.scenes import Table, win
+from tests.audit.history import verify
 from tests.client import numbered, ok, refused, unique
 from tests.rig import wait_until
 
@@ -115,6 +117,18 @@ def test_a_share_of_a_pot_keeps_an_account_open(api, an):
     )
     ok(api.events(table, numbered([{"type": "close"}], 2)))
     assert holds(api, an) == (100_000, 0, 0)
+
+
+@pytest.mark.parametrize("cuts", [[0, 2], [0, 1, 2]], ids=["together", "apart"])
+def test_a_leave_by_someone_who_only_has_a_share_of_the_pot_does_nothing(room, cuts):
+    table, lan = unique("table"), unique("lan")
+    room.api.deposit(lan, 9_000)
+    opening = {"type": "open", "game": "chan", "stake": 1_000, "pot": {lan: 9_000}}
+    events = numbered([opening, {"type": "leave", "player": lan}])
+
+    for start, end in pairwise(cuts):
+        assert ok(room.api.events(table, events[start:end]))["pot"] == 9_000
+    assert verify(room.database).differences == []
 
 
 def test_a_control_of_a_mistyped_id_is_refused(api):
