@@ -1,5 +1,5 @@
 -- Finance's working papers: reconciliations, and files of opening balances on their way in
--- depends: 0002_accounts
+-- depends: 0003_search_and_currencies
 
 -- migrate: apply
 

@@ -1,5 +1,5 @@
 -- The collusion report's evidence of finished days
--- depends: 0001_ledger
+-- depends: 0004_working_papers
 
 -- migrate: apply
 

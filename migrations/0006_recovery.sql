@@ -1,5 +1,5 @@
 -- Clock corrections, and recovery after a restore
--- depends: 0003_search_and_currencies
+-- depends: 0005_collusion
 
 -- migrate: apply
 

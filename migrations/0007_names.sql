@@ -1,5 +1,5 @@
 -- Players' display names
--- depends: 0002_accounts
+-- depends: 0006_recovery
 
 -- migrate: apply
 

@@ -12,7 +12,7 @@ from service.store.packing import unpack
 from service.store.rows import MoneyRows
 from service.store.writes import write_money
 
-__depends__ = ["0002_accounts"]
+__depends__ = ["0007_names"]
 
 PAGE = 20_000
 

@@ -1,5 +1,5 @@
 -- What reads work out once about the past, and keep
--- depends: 0002_accounts
+-- depends: 0008_account_days
 
 -- migrate: apply
 

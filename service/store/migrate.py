@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+import asyncpg
 from pogo_core.error import BadMigrationError
 from pogo_core.util import migrate as pogo
 from pogo_core.util import sql as pogo_sql
@@ -31,7 +32,10 @@ async def migrate(connection: Connection) -> list[str]:
             try:
                 await pogo.apply(connection, MIGRATIONS, schema_name="public", logger=_QUIET)
             except BadMigrationError as error:
-                raise SetupError(f"{error}: {error.__cause__}; nothing was changed") from error
+                problem = f"{error}: {error.__cause__}; nothing was changed"
+                if isinstance(error.__cause__, asyncpg.InsufficientPrivilegeError):
+                    problem += ". Run `chan-ledger migrate` as the database's owner"
+                raise SetupError(problem) from error
     return missing
 
 

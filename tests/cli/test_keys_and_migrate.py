@@ -1,12 +1,16 @@
 """`chan-ledger keys` and `chan-ledger migrate`."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 from click.testing import CliRunner
+from pogo_core.util.sql import ensure_pogo_sync
 
 from service.cli.keys import keys
-from service.store.migrate import MIGRATIONS, migration_names
+from service.settings import SetupError
+from service.store.migrate import MIGRATIONS, migrate, migration_names
 from tests.client import Client, refused, unique
 from tests.rig import wait_until
 
@@ -61,6 +65,26 @@ def test_of_two_migrations_at_once_one_does_the_work(postgres):
 
 def test_migrations_are_ascii_since_pogo_reads_them_in_the_locales_encoding():
     assert all(path.read_bytes().isascii() for path in MIGRATIONS.glob("*.sql"))
+
+
+def test_each_migration_depends_on_the_one_before():
+    """Or pogo would apply them in the order of the folder, which differs between machines."""
+    for before, path in pairwise(sorted(MIGRATIONS.glob("0*.*"))):
+        assert re.search(r"depends\w*\W+(\w+)", path.read_text())[1] == before.stem
+
+
+def test_a_role_that_may_not_migrate_is_told_who_may(postgres):
+    database, role = postgres.database(migrated=False), unique("guest")
+    database.sql(f'create role "{role}"')
+
+    async def migrate_as_guest(connection):
+        await ensure_pogo_sync(connection)
+        await connection.execute(f'grant all on all tables in schema public to "{role}"')
+        await connection.execute(f'set role "{role}"')
+        await migrate(connection)
+
+    with pytest.raises(SetupError, match="as the database's owner"):
+        database.run(migrate_as_guest)
 
 
 def test_an_older_version_will_not_touch_a_newer_schema(database):
