@@ -149,7 +149,18 @@ def test_every_example_is_accepted(fresh, document):
             assert "error" not in str(reply)
 
 
+# Each upload starts a process, so those two routes get one example each.
+SCHEMATHESIS = """
+generation.max-examples = 8
+
+[[operations]]
+include-name = ["POST /v1/opening-files", "POST /v1/reconciliations"]
+generation.max-examples = 1
+"""
+
+
 def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(fresh, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text(SCHEMATHESIS)
     checks = "not_a_server_error,status_code_conformance,content_type_conformance"
     ran = subprocess.run(
         [
@@ -157,7 +168,7 @@ def test_schemathesis_finds_no_5xx_and_no_reply_outside_the_document(fresh, tmp_
             *("--header", f"Authorization: Bearer {fresh.api.key}"),
             *("--checks", f"{checks},response_schema_conformance"),
             *("--exclude-path", "/v1/entries/stream"),  # it never ends
-            *("--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"),
+            *("--phases", "examples,fuzzing", "--seed", "1"),
             *("--generation-database", "none", "--suppress-health-check", "all"),
         ],
         cwd=tmp_path,
