@@ -75,9 +75,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
         """A hidden control matches no filter, or the filter would tell what it hides."""
         if entry.control is not None and not in_full:
             return not self.filters()
-        if self.game not in (None, entry.game) or self.fee_bps not in (None, entry.fee_bps):
-            return False
-        if self.key not in (None, entry.key):
+        if not self._is_of_its_kind(entry):
             return False
         controlled = getattr(entry.control, "player", None)
         if not (self.movement or self.account or self.side) and self.player in (None, controlled):
@@ -107,14 +105,26 @@ class EntriesQuery(RangeQuery, kw_only=True):
 
     def counts(self, posting: Posting | PostingView) -> bool:
         """Whether a posting is in the total. With no `account`, that is the players' side."""
-        return self._matches(posting) and (self.account or posting.player) is not None
+        return (self.account or posting.player) is not None and self._matches(posting)
+
+    def counted_in(self, entry: Entry) -> int:
+        if not self._is_of_its_kind(entry):
+            return 0
+        return sum([posting.amount for posting in entry.postings if self.counts(posting)])
+
+    def _is_of_its_kind(self, entry: Entry) -> bool:
+        return (
+            self.game in (None, entry.game)
+            and self.fee_bps in (None, entry.fee_bps)
+            and self.key in (None, entry.key)
+        )
 
     def _matches(self, posting: Posting | PostingView) -> bool:
         return (
-            self.player in (None, posting.player)
-            and self.account in (None, posting.account)
-            and self.side in (None, side_of(posting.amount))
-            and self.movement in (None, MOVEMENT_OF.get(posting.reason))
+            (self.player is None or self.player == posting.player)
+            and (self.account is None or self.account == posting.account)
+            and (self.side is None or self.side == side_of(posting.amount))
+            and (self.movement is None or self.movement == MOVEMENT_OF.get(posting.reason))
         )
 
 

@@ -110,8 +110,7 @@ async def _added_up(
     for rest in of_blocks[1]:
         async for stretch in rest.stretches(SHORT_READ):
             for entry in (decode_entry(row.record) for row in stretch.rows):
-                if query.takes(entry, in_full):
-                    sums[entry.currency] += sum(p.amount for p in entry.postings if query.counts(p))
+                sums[entry.currency] += query.counted_in(entry)
             if stretch.reached and monotonic() > deadline:
                 return None
     return (
