@@ -25,6 +25,7 @@ def test_the_game_is_served_settled_documented_and_verified(database, serve, tmp
     command.chmod(0o700)
     command.with_suffix(".py").write_text(game + LAUNCHER, "utf-8")
     monkeypatch.setattr(rig, "COMMAND", str(command))
+    monkeypatch.setattr(rig.Service, "command", (str(command),))
     api = serve(database).api
     table = Table(api, "high")
 

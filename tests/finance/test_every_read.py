@@ -166,7 +166,9 @@ class Room(RuleBasedStateMachine):
         self.check_days()
         self.check_standings()
         flagged = [(e["entry"], flag) for e in self.journal for flag in sorted(e.get("flags", []))]
-        assert [(x["entry"], x["kind"]) for x in self.every("reports/exceptions")] == flagged
+        # Other tests' changes of policy have no currency, and so are listed for every one.
+        listed = [x for x in self.every("reports/exceptions") if x["currency"] != "XXX"]
+        assert [(x["entry"], x["kind"]) for x in listed] == flagged
         self.seen.update(flag for _, flag in flagged)
 
     def check_balances(self, entries, **when):

@@ -96,7 +96,9 @@ def test_every_download_says_what_its_json_says(api, extension):
 
     def listed(items, *names):
         assert items
-        return [[str(item[name]) for name in names] for item in items]
+        return [
+            [str(item[name]) for name in names] for item in items if item[names[-1]] is not None
+        ]
 
     for path, names in {
         statement_of(an): ("entry", "account", "reason", "amount", "balance", "wallet", "in_play"),
@@ -143,7 +145,10 @@ def test_a_download_carries_the_balances_players_and_totals_that_its_page_shows(
     [settled] = api.every("/v1/entries", table=table, movement="won")
     reversal = {"id": unique("undo"), "type": "reversal", "entry": settled["entry"], "reason": "x"}
     undo = str(ok(api.post("/v1/transfers", json=reversal))["entry"])
-    assert set(rows("/v1/reports/exceptions", "kind player amount net expected undone_by")) == {
+    names = "kind player amount net expected undone_by"
+    assert set(
+        rows("/v1/reports/exceptions", names, kind=["mismatch", "shortfall", "reversal"])
+    ) == {
         ("mismatch", an, "15200", "15200", "7", undo),
         ("mismatch", binh, "-16000", "-16000", "-8", undo),
         ("shortfall", binh, "4000", "-16000", "", undo),
