@@ -5,13 +5,14 @@ capped. `tests/api/test_library_internals.py` fails if they change.
 """
 
 import asyncio
-from typing import ClassVar
+from typing import ClassVar, cast
 
 import httptools
 import msgspec
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from domain.refusal import Refusal
+from service.api.corking import CorkedTransport
 from service.api.problems import MEDIA_TYPE, problem
 from service.batcher import overloaded
 
@@ -38,7 +39,7 @@ class BoundedProtocol(HttpToolsProtocol):
     _stalled: ClassVar[dict["BoundedProtocol", asyncio.TimerHandle]] = {}
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
+        super().connection_made(cast(asyncio.Transport, CorkedTransport(transport, self.loop)))
         transport.set_write_buffer_limits(WRITE_BUFFER_BYTES)
         self._began: float | None = self.loop.time()
         # All that has come of the request but its body, and so its trailers too.
