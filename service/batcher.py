@@ -1,4 +1,4 @@
-"""Group commit: take every job that waits, run them as one batch, and repeat. There is no timer."""
+"""Group commit: take the jobs that wait, run them as one batch, and repeat. There is no timer."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -14,6 +14,8 @@ R = TypeVar("R")
 
 MAX_BATCH = 512
 # A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
+# So few jobs gain less from a second batch than it costs.
+NEVER_SPLIT = 16
 MAX_BATCH_WEIGHT = 5_000
 GIVE_WAY_S = 0.02
 
@@ -66,9 +68,13 @@ class Batcher(Generic[J, R]):
         return future
 
     async def _drain(self) -> None:
+        batch: list[tuple[J, asyncio.Future[R]]] = []
         try:
             while self._waiting:
-                batch = self._next_batch()
+                # Batches of equal size let the database store one while this process serves the
+                # callers of the other. Unequal ones would stay so, and each side would be idle.
+                even = (len(batch) + len(self._waiting) + 1) // 2
+                batch = self._next_batch(min(max(even, NEVER_SPLIT), MAX_BATCH))
                 started = perf_counter()
                 await self._run(batch)
                 self._seconds.observe(perf_counter() - started)
@@ -76,19 +82,19 @@ class Batcher(Generic[J, R]):
         finally:
             self._task = None
 
-    def _next_batch(self) -> list[tuple[J, asyncio.Future[R]]]:
+    def _next_batch(self, size: int) -> list[tuple[J, asyncio.Future[R]]]:
         """The oldest jobs. After a full batch the lightest go, so none waits for every long one."""
         waiting, weigh = self._waiting, self._weigh
         if weigh is None:
-            self._waiting = waiting[MAX_BATCH:]
-            return waiting[:MAX_BATCH]
+            self._waiting = waiting[size:]
+            return waiting[:size]
         weights = [weigh(job) for job, _ in waiting]
-        if len(waiting) <= MAX_BATCH and sum(weights) <= MAX_BATCH_WEIGHT:
+        if len(waiting) <= size and sum(weights) <= MAX_BATCH_WEIGHT:
             self._waiting, self._light_first = [], False
             return waiting
         order = sorted(range(len(waiting)), key=weights.__getitem__ if self._light_first else None)
         taken, total = {order[0]}, weights[order[0]]
-        for n in order[1:MAX_BATCH]:
+        for n in order[1:size]:
             if (total := total + weights[n]) > MAX_BATCH_WEIGHT:
                 break
             taken.add(n)
