@@ -12,6 +12,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
+from types import SimpleNamespace
 from typing import Any
 
 import msgspec
@@ -19,9 +20,13 @@ import structlog
 from structlog.typing import EventDict, Processor
 
 MAX_UNWRITTEN_BYTES = 4 * 2**20
+# The logger of this name has a line for each request. Those wait a moment, to be written together.
+REQUESTS = "requests"
+GATHER_S = 0.01
 RETRY_S = 0.1
 EXIT_WAIT_S = 1
 
+_METHODS = ("debug", "info", "warning", "error", "critical", "exception")
 _encode = msgspec.json.Encoder(enc_hook=repr).encode
 
 
@@ -36,10 +41,15 @@ def configure(level: str) -> None:
     structlog.configure(
         processors=[_stamp, *(as_text if on_terminal else as_json)],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=lambda *names: _stderr,
+        logger_factory=_logger,
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_FromLibraries()], force=True)
+
+
+def _logger(name: str | None = None) -> SimpleNamespace:
+    write = _stderr.write_soon if name == REQUESTS else _stderr.write
+    return SimpleNamespace(**dict.fromkeys(_METHODS, write))
 
 
 def _stamp(logger: Any, level: str, line: EventDict) -> EventDict:
@@ -62,10 +72,10 @@ class _FromLibraries(logging.Handler):
 
 
 class _Output:
-    """A logger that never waits and never raises, so a full or unread log cannot stop the service.
+    """It never waits and never raises, so a full or unread log cannot stop the service.
 
-    It writes once for each turn of the event loop. Lines that cannot be written wait, up to a
-    limit. Further lines are dropped, and the log says how many when it can be written again.
+    Lines that cannot be written wait, up to a limit. Further lines are dropped, and the log says
+    how many when it can be written again.
     """
 
     def __init__(self, descriptor: int) -> None:
@@ -77,19 +87,15 @@ class _Output:
         self._flusher: asyncio.AbstractEventLoop | None = None
 
     def write(self, line: bytes) -> None:
-        with self._lock:
-            if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
-                self._unwritten += line + b"\n"
-            else:
-                self._dropped += 1
-        if (self._flusher is None or not self._flusher.is_running()) and not self._flush_after(0):
-            self.flush()
+        self._add(line)
+        self.flush()
 
-    debug = info = warning = error = critical = exception = write
+    def write_soon(self, line: bytes) -> None:
+        self._add(line)
+        self._flush_after(GATHER_S)
 
     def flush(self, wait_s: float = 0) -> None:
         with self._lock, suppress(OSError), self._among_workers():
-            self._flusher = None
             # A pipe that is ready takes this much whole, and without blocking.
             while self._unwritten and select.select([], [self._descriptor], [], wait_s)[1]:
                 end = self._unwritten.rfind(b"\n", 0, select.PIPE_BUF) + 1 or select.PIPE_BUF
@@ -101,14 +107,23 @@ class _Output:
             structlog.get_logger().warning("log lines dropped", count=dropped)
             self.flush(wait_s)
 
-    def _flush_after(self, delay_s: float) -> bool:
-        """False if this thread has no event loop."""
-        try:
-            self._flusher = asyncio.get_running_loop()
-        except RuntimeError:
-            return False
-        self._flusher.call_later(delay_s, self.flush)
-        return True
+    def _add(self, line: bytes) -> None:
+        with self._lock:
+            if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
+                self._unwritten += line + b"\n"
+            else:
+                self._dropped += 1
+
+    def _flush_after(self, delay_s: float) -> None:
+        """In a thread with no event loop, the lines wait for the next line or for the exit."""
+        if self._flusher is None or not self._flusher.is_running():
+            with suppress(RuntimeError):
+                self._flusher = asyncio.get_running_loop()
+                self._flusher.call_later(delay_s, self._flush_when_due)
+
+    def _flush_when_due(self) -> None:
+        self._flusher = None
+        self.flush()
 
     @contextmanager
     def _among_workers(self) -> Iterator[None]:

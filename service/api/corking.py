@@ -32,13 +32,13 @@ class CorkedTransport:
             self._holding.append(self)
         self._held += data
         if len(self._held) > MAX_HELD_BYTES:
-            self._flush()
+            self.flush()
 
     def close(self) -> None:
-        self._flush()
+        self.flush()
         self._transport.close()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         held, self._held = self._held, b""
         if held and not self._transport.is_closing():
             self._transport.write(held)
@@ -47,4 +47,4 @@ class CorkedTransport:
     def _flush_all(cls) -> None:
         holding, cls._holding = cls._holding, []
         for transport in holding:
-            transport._flush()
+            transport.flush()

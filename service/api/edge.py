@@ -13,7 +13,7 @@ import structlog
 from litestar import Litestar, Request
 from litestar.types import ASGIApp, Receive, Send
 
-from service import metrics
+from service import logs, metrics
 from service.api.problems import problem_response
 from service.api.quotas import end_read, release
 from service.api.raw import RawEndpoint
@@ -38,7 +38,7 @@ class Edge:
         self._ledger = ledger
         self._in_flight = 0
         self._ids = map(f"{secrets.token_hex(6)}-{{:x}}".format, count(1))
-        self._log = structlog.get_logger().bind()
+        self._log = structlog.get_logger(logs.REQUESTS).bind()
 
     async def __call__(self, scope: Any, receive: Receive, send: Send) -> None:
         state = scope["state"]

@@ -39,7 +39,8 @@ class BoundedProtocol(HttpToolsProtocol):
     _stalled: ClassVar[dict["BoundedProtocol", asyncio.TimerHandle]] = {}
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(cast(asyncio.Transport, CorkedTransport(transport, self.loop)))
+        self._corked = CorkedTransport(transport, self.loop)
+        super().connection_made(cast(asyncio.Transport, self._corked))
         transport.set_write_buffer_limits(WRITE_BUFFER_BYTES)
         self._began: float | None = self.loop.time()
         # All that has come of the request but its body, and so its trailers too.
@@ -131,6 +132,8 @@ class BoundedProtocol(HttpToolsProtocol):
 
     def on_response_complete(self) -> None:
         """Frees a body that was refused. `_check_timeouts` does the work of uvicorn's timer."""
+        if len(self.tasks) == 1:
+            self._corked.flush()  # there is no other reply to wait for
         if self.pipeline:
             super().on_response_complete()
         elif self.cycle is not None:

@@ -31,7 +31,7 @@ class Write(NamedTuple):
 
     columns: str
     sql: str
-    # For a check: `sql` gives one boolean, and the statement fails if this has changed.
+    # For a check: `sql` is the rest of a `select`, which finds a row if this has changed.
     checks: str | None = None
     # For a check that also writes: the write, whose rows `sql` can read from `written`.
     written: str | None = None
@@ -99,13 +99,14 @@ def _statement(writes: tuple[Write, ...]) -> _Statement:
         numbers = [next(blob_numbers if kind in _BLOBS else json_numbers) for kind in kinds]
         # In a select list they run in step. In a from list, each would first fill a buffer.
         rows = f"(select {', '.join(map(_column, numbers, kinds))}) as r({', '.join(names)})"
+        sql = write.sql.format(rows=rows)
         if write.written is not None:
             parts.append(("written", write.written.format(rows=rows)))
         if write.checks is None:
-            parts.append((f"write_{len(parts)}", write.sql.format(rows=rows)))
+            parts.append((f"write_{len(parts)}", sql))
         else:
-            checks.append(f"require_unchanged(({write.sql.format(rows=rows)}), '{write.checks}')")
-    main = f"select {', '.join(checks)}" if checks else parts.pop(0)[1]
+            checks.append(f"select require_unchanged(false, '{write.checks}') {sql}")
+    main = " union all ".join(checks) if checks else parts.pop(0)[1]
     beside = ", ".join(f"{name} as ({sql})" for name, sql in parts)
     blobs = [(n, kind == "packed") for n, kind in enumerate(all_kinds) if kind in _BLOBS]
     return _Statement(f"with {beside} {main}" if parts else main, is_json, blobs)

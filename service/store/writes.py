@@ -31,9 +31,9 @@ _TABLE_PLAYERS = insert(
 # The database may have been restored to a time before the append that this one follows.
 _CHAIN_ENDS = Write(
     "table_id text, hash hash",
-    """select bool_and(r.hash is not distinct from (
+    """from {rows} where r.hash is distinct from (
            select hash from appends where table_id = r.table_id order by seq desc limit 1
-       )) from {rows}""",
+       )""",
     checks="a table",
 )
 
@@ -83,7 +83,7 @@ _HEAD = Write(_HEAD_COLUMNS, _MOVE_HEAD)
 # It also fails if the writer has stalled since it read the time, or the clock has moved.
 _HEAD_IF_UNMOVED = Write(
     f"{_HEAD_COLUMNS}, expected hash, rebuild_count bigint, now timestamptz",
-    "select true from written",
+    "where not exists (select from written)",
     checks="the journal",
     written=f"""{_MOVE_HEAD}
         where (h.hash, h.rebuild_count) = (r.expected, r.rebuild_count)
