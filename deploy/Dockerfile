@@ -1,5 +1,5 @@
 # From the repository's root: docker build -f deploy/Dockerfile -t chan-ledger:2.0.0 .
-ARG PYTHON_IMAGE=python:3.11-slim-bookworm
+ARG PYTHON_IMAGE=python:3.14-slim-bookworm
 
 FROM ${PYTHON_IMAGE} AS build
 WORKDIR /source

@@ -4,6 +4,7 @@ import keyword
 import subprocess
 import sys
 import textwrap
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,7 @@ from msgspec import UNSET, Struct, UnsetType, field
 _SCALARS = {"integer": "int", "number": "float", "boolean": "bool", "string": "str", "null": "None"}
 
 
-class Module:
+class Module(ABC):
     """A class for each object that the roots lead to."""
 
     about: str
@@ -73,8 +74,8 @@ class Module:
             case kind:
                 return _SCALARS.get(str(kind), "Any")
 
-    def class_of(self, name: str, schema: Schema) -> str:
-        raise NotImplementedError
+    @abstractmethod
+    def class_of(self, name: str, schema: Schema) -> str: ...
 
 
 class Writes(Module):
