@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 from itertools import count
 
 import httpx
@@ -12,6 +13,9 @@ from tests.rig import Postgres, Service, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

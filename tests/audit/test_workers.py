@@ -87,6 +87,7 @@ def test_no_process_outlives_the_command(original, ending):
         for process in [command, *(children if ending == signal.SIGINT else ())]:
             process.send_signal(ending)
         # Each child holds this pipe open until it ends.
+        command.wait(60)
         said = command.stderr.read().decode()
     assert command.returncode != 0
     assert ending == signal.SIGKILL or said.strip() == "Aborted!"
