@@ -58,6 +58,10 @@ class Clock:
         metrics.CLOCK_OK.set(fault is None)
         self.require_right()
 
+    def note_entry(self, recorded_at: datetime) -> None:
+        """This instance has made an entry. A correction may follow before the next check."""
+        self._last_entry = recorded_at
+
     def require_right(self) -> None:
         if self._fault:
             raise Refusal("clock_wrong", f"no money can move, because {self._fault}")

@@ -111,6 +111,7 @@ class JournalWriter:
         money = batch.money
         batch.books.forget_history()
         self._journal, self._last_hash = batch.journal, batch.journal.head.hash
+        self._room.clock.note_entry(batch.journal.head.recorded_at)
         if money.policies or any(row.sets_status for row in money.accounts):
             self._room.expire()
         if money.policies or money.currencies:
