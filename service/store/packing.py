@@ -9,15 +9,20 @@ from zstandard import ZstdCompressor, ZstdDecompressor, ZstdError
 # A shorter record, such as a deposit, would gain little. It stays JSON, and no frame starts with {.
 SHORTEST_PACKED = 450
 
-# Level 1 would take twice as long, for frames a fifth smaller.
-# Neither of the two may be shared between threads.
-_compress = ZstdCompressor(level=-1, write_checksum=True).compress
+# A longer one, such as a refereed round, is worth twice the time for a frame a fifth smaller.
+LONG = 1_500
+
+# None of these may be shared between threads.
+_compress_fast = ZstdCompressor(level=-1, write_checksum=True).compress
+_compress_well = ZstdCompressor(level=1, write_checksum=True).compress
 _decompress = ZstdDecompressor().decompress
 _check_json = json.Decoder(Raw).decode
 
 
 def pack(record: bytes) -> bytes:
-    return record if len(record) < SHORTEST_PACKED else _compress(record)
+    if len(record) < SHORTEST_PACKED:
+        return record
+    return _compress_fast(record) if len(record) < LONG else _compress_well(record)
 
 
 def unpack(stored: bytes) -> bytes:

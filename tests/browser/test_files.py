@@ -27,7 +27,7 @@ async def test_balances_are_checked_corrected_and_opened(shared, visit, complain
     await page.get_by_label("Currency").fill("MYR")
 
     await page.get_by_role("button", name="Check the file").click()
-    await expect(page.get_by_role("row").last).to_contain_text("Give “Point: 1,250.50” or")
+    await expect(page.get_by_role("row", name="Give “Point: 1,250.50” or")).to_be_visible()
     assert "422" in complaints.pop()
     await page.get_by_text("If the file is misread").click()
     await page.get_by_label("Decimal mark").select_option("comma")
