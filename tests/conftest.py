@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from service.localdb.cluster import private_cluster
 from tests.citus import citus_cluster
+from tests.regulars import seat_regulars
 from tests.rig import Postgres, Service, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -32,6 +33,7 @@ def postgres(tmp_path_factory):
 def shared(postgres, tmp_path_factory):
     """A service for all tests that can keep to ids of their own."""
     with serving(postgres.database(), tmp_path_factory) as service:
+        seat_regulars(service.api)
         yield service
 
 
