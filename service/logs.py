@@ -17,39 +17,60 @@ from typing import Any
 
 import msgspec
 import structlog
-from structlog.typing import EventDict, Processor
+from structlog.typing import EventDict
 
 MAX_UNWRITTEN_BYTES = 4 * 2**20
-# The logger of this name has a line for each request. Those wait a moment, to be written together.
-REQUESTS = "requests"
+# Requests' lines wait so long, to be rendered and written together.
 GATHER_S = 0.01
 RETRY_S = 0.1
 EXIT_WAIT_S = 1
 
 _METHODS = ("debug", "info", "warning", "error", "critical", "exception")
-_encode = msgspec.json.Encoder(enc_hook=repr).encode
+_encoder = msgspec.json.Encoder(enc_hook=repr)
+# Plain tracebacks, because rich ones print locals, which may hold a player's cards.
+_readable = structlog.dev.ConsoleRenderer(
+    exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
+)
+
+
+class RequestLine(msgspec.Struct, gc=False):
+    request_id: str
+    method: str
+    path: str
+    status: int
+    ms: float
+    key: str | None
+    key_id: int | None
+    code: str | None
+    timestamp: datetime
+    event: str = "request"
+    level: str = "info"
+
+
+_requests: list[RequestLine] = []
+
+
+def request(line: RequestLine) -> None:
+    if not _requests:
+        asyncio.get_running_loop().call_later(GATHER_S, _log_requests)
+    _requests.append(line)
+
+
+def _log_requests() -> None:
+    """One call to structlog for each line would cost more than a move's rules."""
+    if lines := _requests.copy():
+        _requests.clear()
+        structlog.get_logger().info("requests", lines=lines)
 
 
 def configure(level: str) -> None:
-    on_terminal = sys.stderr.isatty()
-    # Plain tracebacks, because rich ones print locals, which may hold a player's cards.
-    readable = structlog.dev.ConsoleRenderer(
-        exception_formatter=structlog.dev.plain_traceback, repr_native_str=True
-    )
-    as_text: list[Processor] = [lambda *line: readable(*line).encode(errors="replace")]
-    as_json: list[Processor] = [_json]
     structlog.configure(
-        processors=[_stamp, *(as_text if on_terminal else as_json)],
+        processors=[_stamp, _as_text if sys.stderr.isatty() else _as_json],
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=_logger,
+        logger_factory=lambda: SimpleNamespace(**dict.fromkeys(_METHODS, _stderr.write)),
         cache_logger_on_first_use=True,
     )
     logging.basicConfig(level=logging.WARNING, handlers=[_FromLibraries()], force=True)
-
-
-def _logger(name: str | None = None) -> SimpleNamespace:
-    write = _stderr.write_soon if name == REQUESTS else _stderr.write
-    return SimpleNamespace(**dict.fromkeys(_METHODS, write))
 
 
 def _stamp(logger: Any, level: str, line: EventDict) -> EventDict:
@@ -58,10 +79,16 @@ def _stamp(logger: Any, level: str, line: EventDict) -> EventDict:
     return line
 
 
-def _json(logger: Any, level: str, line: EventDict) -> bytes:
+def _as_json(logger: Any, level: str, line: EventDict) -> bytes:
     if "exc_info" in line:
         line = structlog.processors.format_exc_info(logger, level, line)
-    return _encode(line)
+    return _encoder.encode_lines(line["lines"] if line["event"] == "requests" else [line])
+
+
+def _as_text(logger: Any, level: str, line: EventDict) -> bytes:
+    lines = map(msgspec.structs.asdict, line["lines"]) if line["event"] == "requests" else [line]
+    text = "".join([f"{_readable(logger, level, each)}\n" for each in lines])
+    return text.encode(errors="replace")
 
 
 class _FromLibraries(logging.Handler):
@@ -86,13 +113,13 @@ class _Output:
         # The loop that will call `flush`, if one has been asked to.
         self._flusher: asyncio.AbstractEventLoop | None = None
 
-    def write(self, line: bytes) -> None:
-        self._add(line)
+    def write(self, lines: bytes) -> None:
+        with self._lock:
+            if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
+                self._unwritten += lines
+            else:
+                self._dropped += lines.count(b"\n")
         self.flush()
-
-    def write_soon(self, line: bytes) -> None:
-        self._add(line)
-        self._flush_after(GATHER_S)
 
     def flush(self, wait_s: float = 0) -> None:
         with self._lock, suppress(OSError), self._among_workers():
@@ -101,25 +128,18 @@ class _Output:
                 end = self._unwritten.rfind(b"\n", 0, select.PIPE_BUF) + 1 or select.PIPE_BUF
                 del self._unwritten[: os.write(self._descriptor, self._unwritten[:end])]
         if self._unwritten:
-            self._flush_after(RETRY_S)
+            self._flush_later()
         elif self._dropped:
             dropped, self._dropped = self._dropped, 0
             structlog.get_logger().warning("log lines dropped", count=dropped)
             self.flush(wait_s)
 
-    def _add(self, line: bytes) -> None:
-        with self._lock:
-            if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
-                self._unwritten += line + b"\n"
-            else:
-                self._dropped += 1
-
-    def _flush_after(self, delay_s: float) -> None:
+    def _flush_later(self) -> None:
         """In a thread with no event loop, the lines wait for the next line or for the exit."""
         if self._flusher is None or not self._flusher.is_running():
             with suppress(RuntimeError):
                 self._flusher = asyncio.get_running_loop()
-                self._flusher.call_later(delay_s, self._flush_when_due)
+                self._flusher.call_later(RETRY_S, self._flush_when_due)
 
     def _flush_when_due(self) -> None:
         self._flusher = None
@@ -137,4 +157,6 @@ class _Output:
 
 
 _stderr = _Output(2)
+# The last to be registered runs first.
 atexit.register(_stderr.flush, EXIT_WAIT_S)
+atexit.register(_log_requests)

@@ -18,13 +18,13 @@ from litestar.types import Receive
 from service.access.roles import Right
 from service.api.bodies import read_body
 from service.api.calls import Call, Requires
+from service.api.http.exchange import Exchange
 from service.api.inputs import function_of, inputs_of
 from service.api.sending import PIECE_BYTES, BoundedSend
 
 Function = Callable[..., Awaitable[Any]]
 
 _encode = msgspec.json.Encoder().encode
-_JSON = (b"content-type", b"application/json")
 
 
 def raw(
@@ -64,11 +64,15 @@ class RawEndpoint:
         self._function = function_of(handler)
         self._inputs = inputs_of(handler)
 
-    async def __call__(self, scope: Any, receive: Receive, send: Any) -> None:
-        status, body = _encoded(await self.run(await self._authorize(scope), scope, receive))
-        if len(body) > PIECE_BYTES:
-            send = BoundedSend(scope, send)
-        headers = (_JSON, (b"content-length", b"%d" % len(body)))
+    async def serve(self, exchange: Exchange) -> None:
+        scope = exchange.scope
+        reply = await self.run(await self._authorize(scope), scope, exchange.receive)
+        status, body = _encoded(reply)
+        if len(body) <= PIECE_BYTES:
+            exchange.respond(status, b"content-type: application/json\r\n", body)
+            return
+        send = BoundedSend(scope, exchange.send)
+        headers = ((b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)))
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 

@@ -14,7 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from service import logs
 from service.api.app import create_app
 from service.api.edge import Edge
-from service.api.protocol import BoundedProtocol
+from service.api.http.connection import Connection
 from service.cli.gc_tuning import tune_gc
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
@@ -22,8 +22,6 @@ from service.settings import Settings, SetupError
 from service.wiring import Ledger
 
 DRAIN_S = 15
-# Longer than the minute after which load balancers commonly drop an idle connection themselves.
-KEEP_ALIVE_S = 75
 # The kernel would otherwise keep megabytes for each stalled reader, which a container pays for.
 MAX_UNSENT_BYTES = 32 * 1024
 # A Python built for old Linux systems, such as conda's, lacks the name.
@@ -66,14 +64,10 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
         factory=True,
         workers=workers,
         loop="uvloop",
-        http=BoundedProtocol,
+        http=Connection,
         ws="none",
         lifespan="on",
         log_config=None,
-        access_log=False,
-        server_header=False,
-        proxy_headers=False,
-        timeout_keep_alive=KEEP_ALIVE_S,
         timeout_graceful_shutdown=DRAIN_S,
     )
     if workers > 1:

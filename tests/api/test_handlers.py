@@ -12,10 +12,10 @@ from litestar.openapi import ResponseSpec
 from litestar.params import JSONBody
 from msgspec import Struct
 
-from service.api import protocol
 from service.api.app import HANDLERS, create_app
 from service.api.calls import Call, Requires, api_router
 from service.api.document import document
+from service.api.http import connection
 from service.api.uploads import Upload
 from service.cli.server import address_of, listen
 from service.queries.paging import Query
@@ -55,10 +55,10 @@ async def post_file(request: Request[Any, Any, Any]) -> int:
 
 @pytest.fixture
 async def client(shared, monkeypatch):
-    monkeypatch.setattr(protocol, "REQUEST_TIMEOUT_S", TIMEOUT_S)
+    monkeypatch.setattr(connection, "REQUEST_TIMEOUT_S", TIMEOUT_S)
     ledger = Ledger(shared.database.url, Settings())
     app = create_app(ledger, [api_router([post_order, post_file])])
-    server = uvicorn.Server(uvicorn.Config(app, http=protocol.BoundedProtocol, log_config=None))
+    server = uvicorn.Server(uvicorn.Config(app, http=connection.Connection, log_config=None))
     headers = {"Authorization": f"Bearer {shared.api.key}"}
     with listen("127.0.0.1", 0) as listener:
         serving = asyncio.create_task(server.serve([listener]))

@@ -220,8 +220,8 @@ async def test_every_filter_finds_a_name_and_only_staff_see_it(shared, api, fina
     pages = [url("/player", id=huong), url("/table", id=table), url("/entry", n=frozen), "/journal"]
     pages += [url("/players", currency=coin), url("/journal", player=huong)]
     for address in pages:
-        assert "Hương" in words(finance.get(address))
-        assert not re.search("Hương|Secret|Fr[eo]+ze", words(dashboard.get(address)))
+        assert f"Hương {family}" in words(finance.get(address))
+        assert not re.search(f"Hương {family}|Secret|Fr[eo]+ze", words(dashboard.get(address)))
     assert huong not in words(dashboard.get(url("/search", q=f"huong {family}")))
 
 

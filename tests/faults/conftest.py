@@ -24,3 +24,11 @@ def ledger(databases):
     database = databases.database()
     yield database
     database.drop()
+
+
+@pytest.fixture
+def service(capped):
+    """A module's own `capped` service, which must come through each test unharmed."""
+    yield capped
+    capped.api.deposit("an", 1)
+    assert '"level":"error"' not in capped.log

@@ -37,14 +37,6 @@ def capped(databases, tmp_path_factory):
         yield service
 
 
-@pytest.fixture
-def service(capped):
-    """It must come through unharmed."""
-    yield capped
-    capped.api.deposit("an", 1)
-    assert '"level":"error"' not in capped.log
-
-
 def get(path, key):
     return f"GET {path} HTTP/1.1\r\nhost: ledger\r\nauthorization: Bearer {key}\r\n\r\n".encode()
 

@@ -8,7 +8,7 @@ import pytest
 
 from service.api.bodies import MAX_BODY_BYTES
 from service.api.edge import MAX_IN_FLIGHT
-from service.api.protocol import MAX_HEAD_BYTES
+from service.api.http.connection import MAX_HEAD_BYTES
 from tests.client import ok, unique
 from tests.faults.crowd import crowd, head_of, request
 from tests.faults.memory import capped_service, needs_a_cap
@@ -23,14 +23,6 @@ pytestmark = needs_a_cap
 def capped(databases, tmp_path_factory):
     with capped_service(databases.database(), tmp_path_factory, SPARE_BYTES) as service:
         yield service
-
-
-@pytest.fixture
-def service(capped):
-    """It must come through unharmed."""
-    yield capped
-    capped.api.deposit("an", 1)
-    assert '"level":"error"' not in capped.log
 
 
 async def codes_for(service, messages):

@@ -1,11 +1,14 @@
 import asyncio
 
-from service.api.corking import MAX_HELD_BYTES, CorkedTransport
+from service.api.http.transport import WRITE_BUFFER_BYTES, Transport
 
 
 class Wire:
     def __init__(self):
         self.packets, self.is_closed = [], False
+
+    def set_write_buffer_limits(self, high):
+        pass
 
     def write(self, data):
         assert not self.is_closed
@@ -21,7 +24,7 @@ class Wire:
 
 
 def corked():
-    return (wire := Wire()), CorkedTransport(wire, asyncio.get_running_loop())
+    return (wire := Wire()), Transport(wire)
 
 
 async def test_each_connections_head_and_body_leave_in_one_packet():
@@ -35,9 +38,9 @@ async def test_each_connections_head_and_body_leave_in_one_packet():
 
 async def test_a_large_reply_is_not_held_and_keeps_its_order():
     wire, transport = corked()
-    for part in (b"head", bytes(MAX_HELD_BYTES), b"tail"):
+    for part in (b"head", bytes(WRITE_BUFFER_BYTES), b"tail"):
         transport.write(part)
-    assert wire.packets == [b"head" + bytes(MAX_HELD_BYTES)]
+    assert wire.packets == [b"head" + bytes(WRITE_BUFFER_BYTES)]
     await asyncio.sleep(0)
     assert wire.packets[1:] == [b"tail"]
 
