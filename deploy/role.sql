@@ -40,13 +40,16 @@ grant select, insert, delete on sessions to chan_ledger_service;
 grant select, insert on appends, entries, refusals to chan_ledger_service;
 
 -- Projections, which `chan-ledger verify` checks against the log.
-grant select, update on journal_head to chan_ledger_service;
+grant select, update on journal_head, rollups_head to chan_ledger_service;
 grant select, insert on snapshots, rounds, pot_moves, players, balances, player_words,
     player_transfers, accounts, policies, currencies, payments, moved_alone, reviews
     to chan_ledger_service;
 grant select, insert, delete on waiting to chan_ledger_service;
 grant select, insert, update on tables, table_players, player_days, player_counts, fee_days,
     account_days to chan_ledger_service;
+
+-- What instances tell each other.
+grant select, insert, update, delete on recent_batches to chan_ledger_service;
 
 -- Display names, which can be erased.
 grant select, insert, update, delete on names, name_words to chan_ledger_service;

@@ -157,13 +157,9 @@ create table reviews (
 create index reviews_by_reviewed on reviews (reviewed);
 
 -- Fails a write that was decided on something that has changed since. The service tries again.
-create function require_unchanged(is_unchanged boolean, what text) returns boolean
-language plpgsql as $$
+create function raise_conflict(what text) returns boolean language plpgsql as $$
 begin
-    if is_unchanged is not true then
-        raise exception '% has changed', what using errcode = 'serialization_failure';
-    end if;
-    return true;
+    raise exception '% has changed', what using errcode = 'serialization_failure';
 end $$;
 
 -- migrate: rollback

@@ -7,10 +7,10 @@ from msgspec.json import Decoder
 
 from domain.ledger.postings import Posting
 from service.projections.rollups import add_credits
+from service.store import rollups
 from service.store.connection import Connection
 from service.store.packing import unpack
-from service.store.rows import MoneyRows
-from service.store.writes import write_money
+from service.store.rows import Rollups
 
 __depends__ = ["0007_names"]
 
@@ -45,11 +45,11 @@ async def apply(connection: Connection) -> None:
     decode = Decoder(_Entry).decode
     for last, zone in await connection.fetch("select entry, zone from journal_head for update"):
         for after in range(0, last, PAGE):
-            rows, tz = MoneyRows(), ZoneInfo(zone)
+            rows, tz = Rollups(), ZoneInfo(zone)
             for currency, time, frame in await connection.fetch(_ENTRIES, after, after + PAGE):
                 postings = decode(unpack(frame)).postings
                 add_credits(postings, currency, time.astimezone(tz).date(), rows)
-            await write_money(connection, rows)
+            await rollups.write(connection, rows)
 
 
 async def rollback(connection: Connection) -> None:

@@ -13,9 +13,9 @@ J = TypeVar("J")
 R = TypeVar("R")
 
 MAX_BATCH = 512
-# A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
 # So few jobs gain less from a second batch than it costs.
 NEVER_SPLIT = 16
+# A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
 MAX_BATCH_WEIGHT = 5_000
 GIVE_WAY_S = 0.02
 
@@ -58,13 +58,12 @@ class Batcher(Generic[J, R]):
         self._jobs = metrics.BATCHED.labels(name)
 
     def submit(self, job: J) -> asyncio.Future[R]:
-        loop = asyncio.get_running_loop()
-        future: asyncio.Future[R] = loop.create_future()
-        self._waiting.append((job, future))
         if self._task is None:
-            self._task = loop.create_task(self._drain())
+            self._task = asyncio.create_task(self._drain())
             _running.add(self._task)
             self._task.add_done_callback(_running.discard)
+        future: asyncio.Future[R] = self._task.get_loop().create_future()
+        self._waiting.append((job, future))
         return future
 
     async def _drain(self) -> None:

@@ -12,6 +12,7 @@ from service.access.keys import Keyring
 from service.batcher import Batcher
 from service.queries.balances import BalanceReader
 from service.queries.feed import Feed
+from service.queries.upkeep import Upkeep
 from service.settings import Settings
 from service.store.connection import Database, Unavailable
 from service.writing.room import RoomState
@@ -32,6 +33,7 @@ class Ledger:
         self.room = RoomState(self.database)
         self.writer = Writer(self.database, self.room, settings.cached_tables)
         self.balances = BalanceReader(self.database)
+        self._upkeep = Upkeep(self.database)
         self._checks: Batcher[None, bool] = Batcher("checks", self._check)
         # Set when the server begins to shut down, so that feeds end.
         self.stopping = asyncio.Event()
@@ -47,11 +49,13 @@ class Ledger:
             yield
         finally:
             watch.cancel()
+            await self._upkeep.finish()
             self.database.close()
 
     async def _watch(self) -> None:
         while True:
-            is_up = await self._checks.submit(None)
+            if is_up := await self._checks.submit(None):
+                self._upkeep.note(self.room.last_entry)
             await asyncio.sleep(CHECK_EVERY_S if is_up else CHECK_AGAIN_S)
 
     async def _check(self, askers: list[None]) -> list[bool]:

@@ -44,7 +44,7 @@ class Inputs:
         body = body.removeprefix(BOM_UTF8)
         decoded = decode(self._body, body)
         # The check parses the body again, which is too slow for every move of every game.
-        if not self._takes_events or any(map(body.__contains__, _SUMS_IN_EVENTS)):
+        if not self._takes_events or max(map(body.find, _SUMS_IN_EVENTS)) >= 0:
             refuse_repeated_fields(body)
         return decoded
 

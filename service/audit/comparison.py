@@ -10,7 +10,7 @@ from service.audit.play import PlayResult
 from service.store import projections as p
 from service.store.connection import Connection
 from service.store.projections import Projection, Stored
-from service.store.rows import Head, MoneyRows, PlayRows, Values, WaitingRow
+from service.store.rows import Head, MoneyRows, PlayRows, Rollups, Values, WaitingRow
 from service.store.scratch import Scratch
 
 _PAGE = 10_000
@@ -28,10 +28,12 @@ class Comparison:
         self._unfinished = PlayRows()
         self._waiting: dict[int, WaitingRow] = {}
 
-    async def start(self, zone: str) -> None:
-        if time := await p.last_entry_time(self._connection):
+    async def start(self, zone: str) -> int:
+        """Returns the last entry that the stored rollups claim to count."""
+        if time := await p.rolled_up_time(self._connection):
             self._last_day = time.astimezone(ZoneInfo(zone)).date()
         self._still_moving = await p.still_moving(self._connection, self._last_day)
+        return next((entry for (entry,) in self._still_moving[p.ROLLUPS_HEAD]), 0)
 
     def play(self, result: PlayResult, stored: Stored, unfinished: str) -> None:
         rows = result.rows
@@ -55,8 +57,6 @@ class Comparison:
     async def money(self, rows: MoneyRows) -> None:
         for projection in p.BY_PLAYER:
             self._scratch.add_rows(projection, projection.values_of(getattr(rows, projection.name)))
-        for rollup in p.ROLLUPS:
-            self._scratch.add_rows(rollup, _day_rows(rollup, getattr(rows, rollup.name)))
         self._waiting |= rows.waiting
         for entry in rows.ended_waits:
             del self._waiting[entry]
@@ -69,10 +69,17 @@ class Comparison:
             stored = await p.numbered(self._connection, projection, first, last)
             compare(projection, projection.values_of(getattr(rows, projection.name)), stored)
 
+    def add_rollups(self, sums: Rollups) -> None:
+        for rollup in p.ROLLUPS:
+            self._scratch.add_rows(rollup, _day_rows(rollup, getattr(sums, rollup.name)))
+
     async def finish(self, head: Head) -> AsyncIterator[None]:
         """Yields after each page, so that other work can use the connection."""
         end = (head.entry, head.refusals, head.hash, head.recorded_at)
         compare(p.HEAD, [end], self._still_moving[p.HEAD])
+        rolled_up = self._still_moving[p.ROLLUPS_HEAD]
+        possible = min(max(rolled_up[0][0], 0), head.entry) if rolled_up else 0
+        compare(p.ROLLUPS_HEAD, [(possible,)], rolled_up)
         for number, *_ in self._still_moving[p.CLOCK_CORRECTIONS]:
             if not 0 < number <= head.entry:
                 raise mismatch(p.CLOCK_CORRECTIONS, (number,), "there is no such entry")

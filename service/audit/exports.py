@@ -22,7 +22,7 @@ from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
 from service.store import currencies, log, names
 from service.store.connection import Connection
-from service.store.rows import MoneyRows, PlayRows
+from service.store.rows import MoneyRows, PlayRows, Rollups
 
 VERSION = 2
 # An append holds at most one request's events, and their rulings.
@@ -119,7 +119,7 @@ class ExportFile:
         # Whole once `replay` has ended.
         self.names: dict[str, str] = {}
 
-    def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows]:
+    def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows | Rollups]:
         """The rows of each page of links. Whatever is wrong is named with its line."""
         players: set[str] = set()
         for rows in replay.follow_in_order(self._pages()):

@@ -5,7 +5,7 @@ The entries from tables are only noted here, for `table_entries` to match.
 
 from datetime import UTC, datetime
 
-from msgspec.structs import replace
+from msgspec.structs import astuple
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
@@ -30,8 +30,8 @@ from service.projections import chain
 from service.projections.journal import Journal
 from service.projections.records import decode_entry, decode_refusal
 from service.projections.redating import Redating
-from service.store.projections import ROLLUPS
-from service.store.rows import Head, MoneyRows
+from service.projections.rollups import roll_up
+from service.store.rows import Head, MoneyRows, Rollups
 from service.store.scratch import Scratch
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -40,8 +40,10 @@ ROLLUP_ROWS = 50_000
 
 
 class MoneyReplay:
-    def __init__(self, scratch: Scratch, zone: str) -> None:
+    def __init__(self, scratch: Scratch, zone: str, rolled_up: float) -> None:
         self._rows = MoneyRows()
+        self._rollups = Rollups()
+        self._rolled_up = rolled_up
         self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
         self.highest_key = 0
         self._books = Books.empty()
@@ -54,16 +56,20 @@ class MoneyReplay:
     def expects_more(self) -> bool:
         return bool(self._expected)
 
-    def take_rows(self, *, is_last: bool) -> MoneyRows:
-        """Those made since the last call. The rollups stay until there are many."""
+    def take_rows(self) -> MoneyRows:
+        """Those made since the last call."""
         taken, self._rows = self._rows, MoneyRows()
-        sums = {rollup.name: getattr(taken, rollup.name) for rollup in ROLLUPS}
+        return taken
+
+    def take_rollups(self, *, is_last: bool) -> Rollups:
+        """They are held back until there are many."""
+        sums = self._rollups
         # Beyond this, another page could take a sum past 64 bits.
-        is_large = sum(map(sum, taken.account_days.values())) > MAX_AMOUNT
-        if is_last or is_large or sum(map(len, sums.values())) >= ROLLUP_ROWS:
-            return taken
-        self._rows = MoneyRows(**sums)
-        return replace(taken, **{name: {} for name in sums})
+        is_large = sum(map(sum, sums.account_days.values())) > MAX_AMOUNT
+        if not (is_last or is_large or sum(map(len, astuple(sums))) >= ROLLUP_ROWS):
+            return Rollups()
+        self._rollups = Rollups()
+        return sums
 
     def follow(self, link: EntryLink, line: int) -> None:
         head, record, books = self.head, bytes(link.record), self._books
@@ -88,6 +94,8 @@ class MoneyReplay:
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
         self._journal.follow(entry, record, computed, self._rows)
+        if entry.entry <= self._rolled_up:
+            roll_up(entry, self._journal.zone, self._rollups)
         self._check_nothing_overdrawn(link, entry)
         if isinstance(command, CorrectClock):
             self._redate(link, entry, command.after)
@@ -113,7 +121,8 @@ class MoneyReplay:
 
     def _redate(self, link: Link, correction: Entry, after: int) -> None:
         """It must cover all the entries that are dated later than itself, and no other."""
-        redating, now = Redating(self._journal, correction, self._rows), correction.recorded_at
+        redating = Redating(self._journal, correction, self._rows, self._rollups)
+        now = correction.recorded_at
         misdated = map(decode_entry, self._scratch.newest_first(after))
         earliest = min(map(redating.move, misdated), default=_EPOCH)
         last_sound = self._scratch.entry(after)

@@ -15,6 +15,7 @@ from collections.abc import (
     Mapping,
 )
 from contextlib import closing, contextmanager
+from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -36,7 +37,7 @@ from service.audit.rule_check import RulingDifference
 from service.audit.table_entries import match_table_entries
 from service.audit.workers import PlayWorkers
 from service.projections.chain import GENESIS
-from service.store.rows import MoneyRows, PlayRows
+from service.store.rows import MoneyRows, PlayRows, Rollups
 from service.store.scratch import Scratch
 
 # Told how many more links have been dealt with.
@@ -58,11 +59,16 @@ class Report(Struct):
 
 class Replay:
     def __init__(
-        self, scratch: Scratch, workers: PlayWorkers, zone: str, checkpoints: Collection[Checkpoint]
+        self,
+        scratch: Scratch,
+        workers: PlayWorkers,
+        zone: str,
+        checkpoints: Collection[Checkpoint],
+        rolled_up: float,
     ) -> None:
         self._scratch = scratch
         self._workers = workers
-        self._money = MoneyReplay(scratch, zone)
+        self._money = MoneyReplay(scratch, zone, rolled_up)
         self.head = self._money.head
         self._report = Report(0, 0, 0, Checkpoint(0, GENESIS.hex()), zone, [], 0)
         self._highest_play_key = 0
@@ -73,7 +79,9 @@ class Replay:
     def highest_key(self) -> int:
         return max(self._highest_play_key, self._money.highest_key)
 
-    def follow_in_order(self, pages: Iterable[Page[Any]]) -> Iterator[PlayRows | MoneyRows]:
+    def follow_in_order(
+        self, pages: Iterable[Page[Any]]
+    ) -> Iterator[PlayRows | MoneyRows | Rollups]:
         """For a source that can be read only once. Use it within `naming_the_first_fault`."""
         submitted: deque[Page[AppendLink]] = deque()
 
@@ -90,8 +98,9 @@ class Replay:
             else:
                 yield from map(with_records, self._remaining_play_results())
                 yield self.follow_journal(page)
+                yield self.take_rollups()
         yield from map(with_records, self._remaining_play_results())
-        yield self.last_rows()
+        yield self.take_rollups(is_last=True)
 
     async def follow_side_by_side(
         self,
@@ -122,7 +131,6 @@ class Replay:
                 raise journal_fault
 
     def follow_journal(self, page: Page[Link]) -> MoneyRows:
-        """Returns the rows of these links. Their rollups may come with a later page's."""
         money = self._money
         for line, link in page:
             try:
@@ -133,10 +141,10 @@ class Replay:
                     money.follow_refusal(link)
             except FAULTS as error:
                 raise fault_at(line, link, error) from error
-        return money.take_rows(is_last=False)
+        return money.take_rows()
 
-    def last_rows(self) -> MoneyRows:
-        return self._money.take_rows(is_last=True)
+    def take_rollups(self, *, is_last: bool = False) -> Rollups:
+        return self._money.take_rollups(is_last=is_last)
 
     @contextmanager
     def naming_the_first_fault(self) -> Iterator[None]:
@@ -196,7 +204,13 @@ class Replay:
 
 @contextmanager
 def replaying(
-    scratch: Scratch, zone: str, checkpoints: Collection[Checkpoint] = (), *, checks_rules: bool
+    scratch: Scratch,
+    zone: str,
+    checkpoints: Collection[Checkpoint] = (),
+    *,
+    checks_rules: bool,
+    rolled_up: float = inf,
 ) -> Iterator[Replay]:
+    """Its rollups count the entries through `rolled_up`."""
     with closing(PlayWorkers(checks_rules=checks_rules)) as workers:
-        yield Replay(scratch, workers, zone, checkpoints)
+        yield Replay(scratch, workers, zone, checkpoints, rolled_up)

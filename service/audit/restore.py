@@ -12,12 +12,12 @@ from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
-from service.store import currencies, keys, log, names, recovery
+from service.store import currencies, keys, log, names, recovery, rollups
 from service.store.citus import check_workers
 from service.store.connection import Connection
 from service.store.migrate import migrate_if_empty
 from service.store.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
-from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows
+from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows, Rollups
 from service.store.scratch import scratch_file
 from service.store.writes import write_money, write_play
 
@@ -37,20 +37,23 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
 class _Writer:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
-        self._all_time = MoneyRows()
+        self._all_time = Rollups()
 
-    async def write(self, rows: PlayRows | MoneyRows, head: Head) -> None:
+    async def write(self, rows: PlayRows | MoneyRows | Rollups) -> None:
         if isinstance(rows, PlayRows):
             await write_play(self._connection, rows)
-            return
-        # Within one transaction, each update of a row is slower than the last. These come often.
-        for key in [key for key in rows.player_days if ALL_TIME in key]:
-            so_far = self._all_time.player_days[key]
-            so_far[:] = map(add, so_far, rows.player_days.pop(key))
-        await write_money(self._connection, rows, head)
+        elif isinstance(rows, MoneyRows):
+            await write_money(self._connection, rows)
+        else:
+            # In one transaction, each update of a row is slower than the last. These come often.
+            for key in [key for key in rows.player_days if ALL_TIME in key]:
+                so_far = self._all_time.player_days[key]
+                so_far[:] = map(add, so_far, rows.player_days.pop(key))
+            await rollups.write(self._connection, rows)
 
     async def finish(self, head: Head) -> None:
-        await write_money(self._connection, self._all_time, head)
+        await write_money(self._connection, MoneyRows(), head)
+        await rollups.write(self._connection, self._all_time, head.entry)
 
 
 async def _replay_log(
@@ -64,7 +67,7 @@ async def _replay_log(
 
     async def use_play(result: PlayResult) -> None:
         if writer:
-            await writer.write(replace(result.rows, appends=[]), replay.head)
+            await writer.write(replace(result.rows, appends=[]))
         advance(len(result.rows.appends))
 
     async def journal() -> AsyncIterator[None]:
@@ -72,11 +75,12 @@ async def _replay_log(
             rows = replay.follow_journal(without_lines(links))
             await compare_journal(connection, rows)
             if writer:
-                await writer.write(replace(rows, entries=[], refusals=[]), replay.head)
+                await writer.write(replace(rows, entries=[], refusals=[]))
+                await writer.write(replay.take_rollups())
             advance(len(links))
             yield
         if writer:
-            await writer.write(replay.last_rows(), replay.head)
+            await writer.write(replay.take_rollups(is_last=True))
             await writer.finish(replay.head)
 
     with scratch_file() as scratch, replaying(scratch, zone, checks_rules=False) as replay:
@@ -109,7 +113,7 @@ async def import_(
             writer = _Writer(connection)
             with replay.naming_the_first_fault():
                 for rows in file.replay(replay):
-                    await writer.write(rows, replay.head)
+                    await writer.write(rows)
                 await writer.finish(replay.head)
             report = replay.finish()
             await currencies.fix_those_in_use(

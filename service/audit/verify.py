@@ -20,7 +20,7 @@ def verify_file(lines: Lines, checkpoints: Collection[Checkpoint] = ()) -> Repor
     file = ExportFile(lines)
     with (
         scratch_file() as scratch,
-        replaying(scratch, file.zone, checkpoints, checks_rules=True) as replay,
+        replaying(scratch, file.zone, checkpoints, checks_rules=True, rolled_up=0) as replay,
     ):
         with replay.naming_the_first_fault():
             for _ in file.replay(replay):
@@ -36,8 +36,10 @@ async def verify_database(
         async with one_snapshot(connection):
             reader = Reader(connection, await log.end(connection))
             zone = await log.zone(connection)
-            await comparison.start(zone)
-        with replaying(scratch, zone, checkpoints, checks_rules=True) as replay:
+            rolled_up = await comparison.start(zone)
+        with replaying(
+            scratch, zone, checkpoints, checks_rules=True, rolled_up=rolled_up
+        ) as replay:
             return await _Verification(connection, reader, replay, comparison, advance).run()
 
 
@@ -94,6 +96,7 @@ class _Verification:
         replay, comparison = self._replay, self._comparison
         while links := await self._reader.journal():
             rows = replay.follow_journal(without_lines(links))
+            comparison.add_rollups(replay.take_rollups())
             try:
                 await comparison.money(rows)
             except Mismatch as mismatch:
@@ -102,7 +105,7 @@ class _Verification:
             yield
         if self._money_mismatch is None:
             try:
-                await comparison.money(replay.last_rows())
+                comparison.add_rollups(replay.take_rollups(is_last=True))
                 async for _ in comparison.finish(replay.head):
                     yield
             except Mismatch as mismatch:

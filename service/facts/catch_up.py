@@ -1,53 +1,61 @@
-"""Keeping cached books valid after other instances have added entries."""
+"""Keeping cached books valid beside other instances. Each tells the rest what its batches change.
 
-from msgspec import Struct
-from msgspec.json import Decoder
+Nothing depends on the telling: an instance that misses any of it empties its cache.
+"""
 
-from domain.ledger.entries import NO_CURRENCY
+from msgspec import Struct, msgpack
+
+from domain.ledger.accounts import Totals
 from service.projections.journal import Journal
-from service.store import journal as stored
-from service.store.connection import Connection
-from service.store.rows import Head
+from service.store.rows import Head, MoneyRows, RecentBatchRow
 
 
-class _Named(Struct, gc=False):
-    player: str | None = None
+class _Changes(Struct, array_like=True, gc=False):
+    # The journal's hash before the batch, and after it.
+    before: bytes
+    after: bytes
+    # By currency.
+    players: dict[str, set[str]]
+    totals: dict[str, Totals]
+    accounts: list[str]
+    has_settled: bool
 
 
-class _Touches(Struct, gc=False):
-    """As much of an entry as says whose wallets and accounts it changed."""
-
-    currency: str
-    type: str
-    postings: list[_Named]
-    round: int | None = None
-    control: _Named | None = None
+_encode = msgpack.Encoder().encode
+_decode = msgpack.Decoder(_Changes).decode
 
 
-_decode = Decoder(_Touches).decode
+def announce(journal: Journal, before: bytes, rows: MoneyRows) -> None:
+    """Add a row that says what the others change. New terms need a fresh start, so have none."""
+    head, books = journal.head, journal.books
+    if head.hash == before or rows.policies or rows.currencies:
+        return
+    players: dict[str, set[str]] = {row.currency: set() for row in rows.entries}
+    for balance in rows.balances:
+        players[balance.currency].add(balance.player)
+    for opened in rows.players:
+        players[opened.currency].add(opened.player)
+    totals = {currency: books.totals[currency] for currency in players}
+    accounts = [row.player for row in rows.accounts] + [row.player for row in rows.players]
+    changes = _Changes(before, head.hash, players, totals, accounts, books.has_settled)
+    rows.recent_batches.append(RecentBatchRow(head.length, _encode(changes)))
 
 
-async def catch_up(connection: Connection, journal: Journal, head: Head) -> bool:
-    """Forget only what the later entries changed. False if nothing cached can be trusted."""
-    ours, books = journal.head, journal.books
-    if head.rebuild_count != ours.rebuild_count or head.entry < ours.entry:
-        return False
-    rows = await stored.from_entry(connection, ours.entry)
-    # After a restore, the entry with our last number may be another one.
-    if not rows or rows[0][0] != ours.recorded_at:
-        return False
-    for _, record, totals in rows[1:]:
-        entry = _decode(record)
-        is_new_currency = (
-            entry.currency not in (journal.in_use or ()) and entry.currency != NO_CURRENCY
-        )
-        if is_new_currency or entry.type in ("policy", "correct_clock"):
+def catch_up(journal: Journal, batches: list[bytes], head: Head) -> bool:
+    """Forget only what these batches changed. False if nothing cached can be trusted."""
+    books, reached = journal.books, journal.head.hash
+    for changes in map(_decode, batches):
+        if changes.before != reached:
             return False
-        books.totals[entry.currency] = totals
-        books.has_settled |= entry.round is not None
-        for named in [entry.control] if entry.control else entry.postings:
-            if named.player is not None:
-                books.wallets.pop((named.player, entry.currency), None)
-                books.accounts.pop(named.player, None)
+        reached = changes.after
+        books.totals.update(changes.totals)
+        books.has_settled = changes.has_settled
+        for currency, players in changes.players.items():
+            for player in players:
+                books.wallets.pop((player, currency), None)
+        for player in changes.accounts:
+            books.accounts.pop(player, None)
+    if (reached, journal.head.rebuild_count) != (head.hash, head.rebuild_count):
+        return False
     journal.head = head
     return True

@@ -9,7 +9,6 @@ from domain.ledger.evolve import evolve
 from service.projections.chain import link
 from service.projections.commands import project_accounts, project_command
 from service.projections.records import encode
-from service.projections.rollups import roll_up
 from service.projections.words import word_rows
 from service.store.rows import (
     BalanceRow,
@@ -86,8 +85,6 @@ class Journal:
             project_accounts(entry, changes, rows)
         if command is not None:
             project_command(entry, changes, self.books, rows)
-        if entry.control is None:
-            roll_up(entry, entry.recorded_at.astimezone(self.zone).date(), rows)
 
     def follow_refusal(self, refused: RefusedCommand, record: bytes, rows: MoneyRows) -> None:
         head, command_id = self.head, refused.transfer.id

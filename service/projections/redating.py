@@ -9,16 +9,19 @@ from domain.ledger.transfers import Payment
 from service.projections.commands import project_accounts
 from service.projections.journal import Journal
 from service.projections.rollups import move_day
-from service.store.rows import MoneyRows
+from service.store.rows import MoneyRows, Rollups
 
 
 class Redating:
     """Give it each misdated entry, newest first, and then finish it."""
 
-    def __init__(self, journal: Journal, correction: Entry, rows: MoneyRows) -> None:
+    def __init__(
+        self, journal: Journal, correction: Entry, rows: MoneyRows, rollups: Rollups
+    ) -> None:
         self._journal = journal
         self._correction = correction
         self._rows = rows
+        self._rollups = rollups
         self._changes = Changes()
         # The entries after this number counted at this time. A correction can be misdated too.
         self._earlier: tuple[int, datetime] | None = None
@@ -32,8 +35,8 @@ class Redating:
         elif isinstance(entry.control, CorrectClock):
             self._earlier = entry.control.after, entry.recorded_at
 
-        if entry.control is None:
-            move_day(entry, counted_at.astimezone(zone).date(), now.astimezone(zone).date(), rows)
+        old_day, new_day = counted_at.astimezone(zone).date(), now.astimezone(zone).date()
+        move_day(entry, old_day, new_day, self._rollups)
         if entry.waits is not None:
             rows.redated_waits[entry.entry] = now
         elif isinstance(payment := entry.withdrawal or entry.transfer, Payment):

@@ -1,12 +1,12 @@
 """What an entry adds to its day: for each player, for everyone, to the fees and to each account."""
 
-from datetime import date
+from datetime import date, tzinfo
 from operator import sub
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.entries import Entry
 from domain.ledger.postings import Posting, Reason
-from service.store.rows import ALL_TIME, DAY_SUMS, EVERYONE, NO_GAME, MoneyRows
+from service.store.rows import ALL_TIME, DAY_SUMS, EVERYONE, NO_GAME, Rollups
 
 # A mirrored posting keeps its reason, so each column is net of reversals and corrections.
 # Buying in, cashing out and holding are in none: they leave a player's total as it was.
@@ -30,7 +30,13 @@ _PLACE_OF = {account: place for place, account in enumerate(ACCOUNTS)}
 _ROUNDS, _WINS, _POINTS, _NET = map(DAY_SUMS.index, ("rounds", "wins", "points", "net"))
 
 
-def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
+def roll_up(entry: Entry, zone: tzinfo, rows: Rollups) -> None:
+    _add_to_day(entry, entry.recorded_at.astimezone(zone).date(), rows)
+
+
+def _add_to_day(entry: Entry, day: date, rows: Rollups) -> None:
+    if entry.control is not None:
+        return
     currency, game = entry.currency, entry.game or NO_GAME
     days, counts = rows.player_days, rows.player_counts
     everyone = days[EVERYONE, currency, day, game]
@@ -56,10 +62,10 @@ def roll_up(entry: Entry, day: date, rows: MoneyRows) -> None:
             counts[tally.player, currency, day, game, "faults", name] += tally.rounds
 
 
-def move_day(entry: Entry, old: date, new: date, rows: MoneyRows) -> None:
+def move_day(entry: Entry, old: date, new: date, rows: Rollups) -> None:
     """Take what the entry added to one day, and add it to another."""
-    roll_up(entry, new, rows)
-    roll_up(entry, old, added := MoneyRows())
+    _add_to_day(entry, new, rows)
+    _add_to_day(entry, old, added := Rollups())
     for key, sums in added.player_days.items():
         rows.player_days[key][:] = map(sub, rows.player_days[key], sums)
     for counted, count in added.player_counts.items():
@@ -70,7 +76,7 @@ def move_day(entry: Entry, old: date, new: date, rows: MoneyRows) -> None:
         rows.account_days[dated][:] = map(sub, rows.account_days[dated], sums)
 
 
-def add_credits(postings: list[Posting], currency: str, day: date, rows: MoneyRows) -> None:
+def add_credits(postings: list[Posting], currency: str, day: date, rows: Rollups) -> None:
     sums = rows.account_days[currency, day]
     for posting in postings:
         if posting.amount > 0:

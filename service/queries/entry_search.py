@@ -1,11 +1,11 @@
 """Finding rare entries, and adding up many, without reading the whole journal.
 
-A write pays for no index of postings. The first read that has to look through a full block of
-entries groups its postings and keeps the groups, and later reads skip from match to match.
+A write pays for no index of postings. Each full block of entries has its postings grouped once: by
+an idle worker, or by the first read that needs it. Reads then skip from match to match.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import aclosing
 from functools import partial
 from itertools import takewhile
@@ -95,7 +95,8 @@ class Search:
                 if block not in done:
                     if monotonic() > deadline:
                         return None
-                    await self._group(run := self._run(blocks[place:], done))
+                    run = first_run(wanted.only_transfers, blocks[place:], done)
+                    await group_blocks(self._database, wanted.only_transfers, run)
                     done.update(run)
         edges = (
             replace(wanted, through=blocks.start * BLOCK),
@@ -130,7 +131,8 @@ class Search:
             for place, block in enumerate(blocks):
                 grouped = 0
                 if block not in matches:
-                    grouped = await self._group(run := self._run(blocks[place:], set(matches)))
+                    run = first_run(wanted.only_transfers, blocks[place:], matches)
+                    grouped = await group_blocks(self._database, wanted.only_transfers, run)
                     matches |= await self._matches(run)
                 if bits := matches[block]:
                     numbers += [n for n in _numbers(block, bits) if n in entries][::step]
@@ -154,29 +156,31 @@ class Search:
         await give_way()
         return await self._database.read(lambda c: journal.numbered(c, numbers, self._newest_first))
 
-    def _run(self, blocks: range, done: set[int]) -> range:
-        """The first of these blocks, and any that are worth grouping with it."""
-        most = blocks[: TRANSFER_BLOCKS if self._wanted.only_transfers else 1]
-        return most[: len(list(takewhile(lambda block: block not in done, most)))]
 
-    async def _group(self, blocks: range) -> int:
-        """Returns how many entries that was."""
-        only_transfers, count = self._wanted.only_transfers, 0
-        groups: dict[int, dict[Kind, Group]] = {block: defaultdict(Group) for block in blocks}
-        whole = EntryFilter(
-            after=min(blocks) * BLOCK,
-            through=(max(blocks) + 1) * BLOCK,
-            only_transfers=only_transfers,
-        )
-        everything = Search(self._database, whole, PostingFilter(), None, newest_first=False)
-        async with aclosing(everything.stretches(SHORT_READ)) as stretches:
-            async for stretch in stretches:
-                count += len(stretch.rows)
-                for row in stretch.rows:
-                    block, place = divmod(row.entry - 1, BLOCK)
-                    _add(groups[block], decode_entry(row.record), 1 << place)
-        await self._database.read(lambda c: posting_groups.keep(c, only_transfers, groups))
-        return count
+def first_run(only_transfers: bool, blocks: range, done: Container[int]) -> range:
+    """The first of these blocks, and any that are worth grouping with it."""
+    most = blocks[: TRANSFER_BLOCKS if only_transfers else 1]
+    return most[: len(list(takewhile(lambda block: block not in done, most)))]
+
+
+async def group_blocks(database: Database, only_transfers: bool, blocks: range) -> int:
+    """Returns how many entries that was."""
+    count = 0
+    groups: dict[int, dict[Kind, Group]] = {block: defaultdict(Group) for block in blocks}
+    whole = EntryFilter(
+        after=min(blocks) * BLOCK,
+        through=(max(blocks) + 1) * BLOCK,
+        only_transfers=only_transfers,
+    )
+    everything = Search(database, whole, PostingFilter(), None, newest_first=False)
+    async with aclosing(everything.stretches(SHORT_READ)) as stretches:
+        async for stretch in stretches:
+            count += len(stretch.rows)
+            for row in stretch.rows:
+                block, place = divmod(row.entry - 1, BLOCK)
+                _add(groups[block], decode_entry(row.record), 1 << place)
+    await database.read(lambda c: posting_groups.keep(c, only_transfers, groups))
+    return count
 
 
 async def _next_entries(

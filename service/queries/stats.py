@@ -1,17 +1,19 @@
 """Players' stats and the leaderboard, at funded tables, net of corrections and reversals."""
 
 from datetime import date
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
+from service.facts.rollups import catch_up_rollups, read_rollups
 from service.queries.balances import check_known
 from service.queries.paging import Limit, Page, Query
 from service.queries.ranges import ONE_DAY, Day, check_range, on_the_calendar
 from service.queries.tables import GameName
 from service.store import leaders, stats
-from service.store.connection import Connection, Database, Record, one_snapshot
+from service.store.connection import Database
 from service.store.leaders import Measure
 from service.store.stats import Period
 
@@ -53,12 +55,8 @@ class Stats(Standing):
 
 async def player_stats(database: Database, player: str, query: StatsQuery) -> Stats:
     await check_known(database, player)
-
-    async def read(connection: Connection) -> tuple[Record, list[Record]]:
-        async with one_snapshot(connection):
-            return await stats.of_player(connection, player, query.period)
-
-    sums, counts = await database.read(read)
+    read = partial(stats.of_player, player=player, period=query.period)
+    sums, counts = await read_rollups(database, read)
     cuoc, faults = (
         {name: int(count) for of_kind, name, count in counts if of_kind == kind}
         for kind in ("cuoc", "faults")
@@ -68,7 +66,7 @@ async def player_stats(database: Database, player: str, query: StatsQuery) -> St
 
 
 async def leaderboard(database: Database, query: LeaderboardQuery) -> Page[Standing]:
-    rows = await database.read(
-        lambda connection: leaders.leaders(connection, query.period, query.by, query.limit)
-    )
+    read = partial(leaders.leaders, period=query.period, by=query.by, limit=query.limit)
+    await catch_up_rollups(database)
+    rows = await database.read(read)
     return Page([Standing(player, *map(int, sums)) for player, *sums in rows], None)

@@ -12,6 +12,9 @@ from service.store.filters import Filters
 from service.store.packing import unpack
 from service.store.rows import Head
 
+# An instance that has missed more batches than this empties its cache.
+MAX_BATCHES = 64
+
 _TOTALS = ", ".join(TOTALS)
 _HEAD = f"select {', '.join(Head.__struct_fields__)} from journal_head"
 _CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
@@ -72,11 +75,16 @@ async def head(connection: Connection) -> Head:
     return Head(*row)
 
 
-async def lock_head(connection: Connection) -> tuple[Head, datetime]:
-    """Also returns the database's time, read once the lock is held."""
-    sql = f"select *, clock_timestamp() from ({_HEAD} for update) h"
-    [(*row, now)] = await connection.fetch(sql)
-    return Head(*row), now
+async def lock_head(
+    connection: Connection, known: Head | None = None
+) -> tuple[Head, datetime, list[bytes]]:
+    """Also returns the database's time, and the changes of some batches after the `known` head.
+
+    Both are read once the lock is held.
+    """
+    sql = f"select *, clock_timestamp(), batches_after($1, $2) from ({_HEAD} for update) h"
+    [(*row, now, batches)] = await connection.fetch(sql, known and known.length, MAX_BATCHES)
+    return Head(*row), now, batches or []
 
 
 async def status(connection: Connection) -> tuple[Head, datetime, bool]:
@@ -86,13 +94,10 @@ async def status(connection: Connection) -> tuple[Head, datetime, bool]:
     return Head(*row), now, is_citus
 
 
-async def from_entry(connection: Connection, first: int) -> list[tuple[datetime, bytes, Totals]]:
-    """Each entry's time, its record, and its currency's totals after it."""
-    sql = f"select recorded_at, record, {_TOTALS} from entries where entry >= $1 order by entry"
-    return [
-        (time, unpack(frame), dict(zip(TOTALS, sums, strict=True)))
-        for time, frame, *sums in await connection.fetch(sql, first)
-    ]
+async def frames(connection: Connection, after: int, limit: int) -> list[Record]:
+    """The next entries' numbers, and their records as they are packed."""
+    sql = "select entry, record from entries where entry > $1 order by entry limit $2"
+    return await connection.fetch(sql, after, limit)
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:

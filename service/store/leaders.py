@@ -20,8 +20,9 @@ ONE_DAY = timedelta(days=1)
 
 _VERSION = "(select rebuild_count + (select count(*) from clock_corrections) from journal_head)"
 _HEAD = f"""
-    select {_VERSION}, recorded_at, zone, (select min(day) from account_days where currency = $1)
-    from journal_head
+    select {_VERSION}, coalesce(e.recorded_at, 'epoch'), j.zone,
+           (select min(day) from account_days where currency = $1)
+    from journal_head j, rollups_head r left join entries e on e.entry = r.entry
 """
 _KEPT = """
     select monday from unnest($3::date[]) as monday, lateral (
@@ -32,7 +33,7 @@ _KEPT = """
 
 class _Calendar(NamedTuple):
     version: int
-    # The first day with an entry, and the day of the journal's last.
+    # The first day with an entry, and the day of the last that the rollups count.
     first: date
     today: date
     # The Mondays whose sums are kept.

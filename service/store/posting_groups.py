@@ -63,6 +63,15 @@ async def keep(
     await execute(connection, {_GROUPS: rows})
 
 
+async def done_among(connection: Connection, only_transfers: bool, blocks: range) -> set[int]:
+    sql = """
+        select block from unnest($2::bigint[]) as b(block), lateral (
+            select from posting_groups where (only_transfers, block, n) = ($1, b.block, 0) limit 1
+        ) marked
+    """
+    return {block for (block,) in await connection.fetch(sql, only_transfers, list(blocks))}
+
+
 async def matches(
     connection: Connection, wanted: EntryFilter, postings: PostingFilter, blocks: range
 ) -> dict[int, int]:

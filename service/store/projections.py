@@ -46,6 +46,7 @@ ROUNDS = Projection.of(r.RoundRow)
 POT_MOVES = Projection.of(r.PotMoveRow)
 
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))
+ROLLUPS_HEAD = Projection("rollups_head", (), ("entry",))
 WAITING = Projection.of(r.WaitingRow)
 CLOCK_CORRECTIONS = Projection.of(r.ClockCorrectionRow)
 PLAYER_DAYS = Projection("player_days", ("player", "currency", "day", "game"), DAY_SUMS)
@@ -118,15 +119,15 @@ async def numbered(
     return await connection.fetch(sql, first, last)
 
 
-async def last_entry_time(connection: Connection) -> datetime | None:
-    sql = "select recorded_at from entries order by entry desc limit 1"
+async def rolled_up_time(connection: Connection) -> datetime | None:
+    sql = "select recorded_at from entries join rollups_head using (entry)"
     time: datetime | None = await connection.fetchval(sql)
     return time
 
 
 async def still_moving(connection: Connection, day: date) -> Stored:
-    """What the next entry may change: the head, the waits, and the rollups from `day` on."""
-    whole = (HEAD, WAITING, CLOCK_CORRECTIONS)
+    """What the next entry may change: the heads, the waits, and the rollups from `day` on."""
+    whole = (HEAD, ROLLUPS_HEAD, WAITING, CLOCK_CORRECTIONS)
     stored = {each: await connection.fetch(each.select) for each in whole}
     for rollup in ROLLUPS:
         stored[rollup] = await connection.fetch(f"{rollup.select} where day >= $1", day)

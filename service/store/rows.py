@@ -49,6 +49,10 @@ class Head(Struct, gc=False):
     # While the ledger is in recovery: the last entry that was restored.
     restored_through: int | None = None
 
+    @property
+    def length(self) -> int:
+        return self.entry + self.refusals
+
 
 class Row(Struct, gc=False):
     table: ClassVar[str]
@@ -252,6 +256,12 @@ class ProvisionalRefusalRow(Row):
     record: bytes
 
 
+class RecentBatchRow(Row):
+    table = "recent_batches"
+    length: int
+    changes: bytes
+
+
 class PlayRows(Struct, gc=False):
     appends: list[AppendRow] = []
     snapshots: list[SnapshotRow] = []
@@ -315,7 +325,12 @@ class MoneyRows(Struct, gc=False):
     # The waits that begin here, by entry, and the stored ones that end.
     waiting: dict[int, WaitingRow] = {}
     ended_waits: list[int] = []
-    # What to add, by primary key.
+    recent_batches: list[RecentBatchRow] = []
+
+
+class Rollups(Struct, gc=False):
+    """What to add to each table of sums by day, by primary key."""
+
     player_days: dict[tuple[str, str, date, str], list[int]] = _sums(([0] * len(DAY_SUMS)).copy)
     player_counts: dict[tuple[str, str, date, str, str, str], int] = _sums(int)
     fee_days: dict[tuple[str, date, str, int], int] = _sums(int)

@@ -105,7 +105,7 @@ def _statement(writes: tuple[Write, ...]) -> _Statement:
         if write.checks is None:
             parts.append((f"write_{len(parts)}", sql))
         else:
-            checks.append(f"select require_unchanged(false, '{write.checks}') {sql}")
+            checks.append(f"select raise_conflict('{write.checks}') {sql}")
     main = " union all ".join(checks) if checks else parts.pop(0)[1]
     beside = ", ".join(f"{name} as ({sql})" for name, sql in parts)
     blobs = [(n, kind == "packed") for n, kind in enumerate(all_kinds) if kind in _BLOBS]

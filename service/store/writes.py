@@ -1,16 +1,14 @@
 """Storing a batch. If what it was decided on has changed, it fails whole with a `Conflict`."""
 
 from datetime import datetime
-from operator import add
 
 from msgspec.structs import astuple
 
-from domain.ledger.accounts import ACCOUNTS
 from service.store import rows as r
 from service.store import streams
 from service.store.connection import Conflict, Connection
-from service.store.rows import DAY_SUMS, Head, MoneyRows, PlayRows, Values
-from service.store.statements import Write, Writes, add_to, execute, insert, insert_rows
+from service.store.rows import Head, MoneyRows, PlayRows, Values
+from service.store.statements import Write, Writes, execute, insert, insert_rows
 
 _FIRST_STANDS = "on conflict do nothing"
 
@@ -53,6 +51,10 @@ _MONEY = {
     "currencies": insert_rows(r.CurrencyRow, _FIRST_STANDS),
     "clock_corrections": insert_rows(r.ClockCorrectionRow),
     "provisional_refusals": insert_rows(r.ProvisionalRefusalRow, _FIRST_STANDS),
+    # After a restore, a row may be left from a history that has gone.
+    "recent_batches": insert_rows(
+        r.RecentBatchRow, "on conflict (length) do update set changes = excluded.changes"
+    ),
 }
 _WAITING = insert_rows(r.WaitingRow)
 _ENDED_WAITS = Write("entry bigint", "delete from waiting w using {rows} where w.entry = r.entry")
@@ -64,14 +66,10 @@ _REDATED_WAITS = Write(
     "entry bigint, at timestamptz",
     "update waiting w set recorded_at = r.at from {rows} where w.entry = r.entry",
 )
-_PLAYER_DAYS = add_to("player_days", "player text, currency text, day date, game text", DAY_SUMS)
-_PLAYER_COUNTS = add_to(
-    "player_counts",
-    "player text, currency text, day date, game text, kind text, name text",
-    ["count"],
+# An instance that is further behind than so many entries empties its cache.
+_OLD_BATCHES = Write(
+    "length bigint", "delete from recent_batches b using {rows} where b.length < r.length - 2000"
 )
-_FEE_DAYS = add_to("fee_days", "currency text, day date, game text, bps integer", ["fees"])
-_ACCOUNT_DAYS = add_to("account_days", "currency text, day date", ACCOUNTS)
 
 _HEAD_COLUMNS = "entry bigint, refusals bigint, hash hash, recorded_at timestamptz"
 _MOVE_HEAD = """
@@ -154,12 +152,7 @@ def _play(rows: PlayRows) -> Writes:
 
 
 def _money(rows: MoneyRows) -> Writes:
-    writes: Writes = {
-        _PLAYER_DAYS: list(map(add, rows.player_days, map(tuple, rows.player_days.values()))),
-        _PLAYER_COUNTS: [(*key, n) for key, n in rows.player_counts.items()],
-        _FEE_DAYS: [(*key, fees) for key, fees in rows.fee_days.items()],
-        _ACCOUNT_DAYS: [(*key, *sums) for key, sums in rows.account_days.items()],
-    }
+    writes: Writes = {_OLD_BATCHES: [(row.length,) for row in rows.recent_batches]}
     _add_rows(writes, _MONEY, rows)
     if rows.waiting or rows.ended_waits:
         writes[_WAITING] = list(map(astuple, rows.waiting.values()))

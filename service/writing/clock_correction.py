@@ -11,9 +11,10 @@ from domain.refusal import Refusal
 from service.projections.records import decode_entry
 from service.projections.redating import Redating
 from service.store import journal as stored
+from service.store import rollups
 from service.store.connection import Connection
 from service.store.journal import EntryFilter
-from service.store.rows import MoneyRows
+from service.store.rows import MoneyRows, Rollups
 from service.store.writes import write_money
 from service.writing.clock import TOLERANCE_S
 from service.writing.operator import Operator, operating
@@ -41,8 +42,8 @@ async def correct_clock(connection: Connection, reason: str) -> Entry:
         # Or the correction would itself be dated after the last entry.
         operator.journal.head.recorded_at = datetime.min.replace(tzinfo=now.tzinfo)
         control = CorrectClock(f"correct-clock-{now:%Y%m%dT%H%M%S.%fZ}", after, reason)
-        correction, rows = await operator.post(control), MoneyRows()
-        redating = Redating(operator.journal, correction, rows)
+        correction, rows, moved = await operator.post(control), MoneyRows(), Rollups()
+        redating = Redating(operator.journal, correction, rows, moved)
         while through > after:
             wanted = EntryFilter(after=after, through=through)
             page = await stored.entries(connection, wanted, PAGE, newest_first=True)
@@ -53,6 +54,8 @@ async def correct_clock(connection: Connection, reason: str) -> Entry:
             through = entries[-1].entry - 1
         redating.finish()
         await write_money(connection, rows)
+        await rollups.lock(connection)
+        await rollups.write(connection, moved)
         return correction
 
 

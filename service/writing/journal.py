@@ -14,7 +14,7 @@ from domain.ledger.needs import Needs
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.facts.books import open_journal, prefetch
-from service.facts.catch_up import catch_up
+from service.facts.catch_up import announce, catch_up
 from service.projections.journal import Journal
 from service.store import journal as stored
 from service.store.connection import Connection, Database, one_snapshot
@@ -25,9 +25,6 @@ from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
 
 MAX_CACHED_WALLETS = 200_000
-# Past this many new entries for each job, it is less work to fetch the wallets again.
-CATCH_UP_PER_JOB = 8
-MIN_CATCH_UP = 256
 # How long to go on locking after another instance has written.
 LOCK_FOR_S = 10
 CLOCK_GOOD_FOR = timedelta(seconds=1)
@@ -84,16 +81,16 @@ class JournalWriter:
     ) -> Batch:
         async with connection.transaction():
             asked = datetime.now(UTC)
-            head, now = await stored.lock_head(connection)
+            head, now, missed = await stored.lock_head(
+                connection, journal.head if journal else None
+            )
             self._room.clock.check(asked, now, head.recorded_at)
             self._note_lock(head, asked, now - min(max(now, asked), datetime.now(UTC)))
-            if journal is not None and journal.head != head:
-                behind = head.entry - journal.head.entry
-                is_near = behind <= max(MIN_CATCH_UP, CATCH_UP_PER_JOB * len(jobs))
-                if not (is_near and await catch_up(connection, journal, head)):
-                    journal = None
-            journal = journal or await open_journal(connection, head)
+            if journal is None or not catch_up(journal, missed, head):
+                journal = await open_journal(connection, head)
+            before = head.hash
             batch = await _decide(connection, journal, now, jobs)
+            announce(journal, before, batch.money)
             await write_both(
                 connection, batch.play, batch.money, journal.head, is_citus=self._room.is_citus
             )

@@ -11,6 +11,7 @@ from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.needs import Needs
 from service.facts.books import open_journal, prefetch
+from service.facts.rollups import finish_rollups
 from service.projections.journal import Journal
 from service.store import journal as stored
 from service.store.connection import Connection
@@ -69,6 +70,7 @@ async def operating(
     """One transaction, under a clock that agrees with this machine's."""
     async with connection.transaction():
         asked = datetime.now(UTC)
-        head, now = await stored.lock_head(connection)
+        head, now, _ = await stored.lock_head(connection)
         Clock().check(asked, now, head.recorded_at if past_the_last_entry else now)
         yield Operator(connection, await open_journal(connection, head), now)
+        await finish_rollups(connection)

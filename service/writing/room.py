@@ -25,6 +25,7 @@ class RoomState:
         self.facts = Facts()
         self.clock = Clock()
         self.is_citus = False
+        self.last_entry = 0
         self._database = database
         self._connection = database.connection()
         self._batcher: Batcher[None, None] = Batcher("room", self._refresh_once)
@@ -57,6 +58,7 @@ class RoomState:
     async def _read(self, connection: Connection) -> None:
         asked = datetime.now(UTC)
         head, now, self.is_citus = await journal.status(connection)
+        self.last_entry = head.entry
         metrics.IN_RECOVERY.set(head.restored_through is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)

@@ -7,6 +7,7 @@ import json
 from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
+from service.facts.rollups import finish_rollups
 from service.simulate.evening import Evening
 from service.store.packing import pack, unpack
 from tests.client import numbered
@@ -86,10 +87,12 @@ def edit_record(table, where, old, new):
 
 
 def contents(database):
-    """Every row but the keys, and the count of rebuilds."""
+    """Every row but the keys, the caches and the count of rebuilds."""
+    database.run(finish_rollups)
     names = database.sql(
         "select tablename from pg_tables where schemaname = 'public' "
-        "and tablename <> 'api_keys' and tablename not like '%pogo%'"
+        "and tablename not in ('api_keys', 'recent_batches', 'posting_groups') "
+        "and tablename not like '%pogo%'"
     )
     rows = " union all ".join(
         f"select '{name}' || (to_jsonb(t) - 'rebuild_count')::text from {name} t"

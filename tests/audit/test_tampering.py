@@ -160,6 +160,14 @@ DOCTORING = {
     ),
     "the pot": ("update pot_moves set move = '\\xff'", "pot_moves.*: move is"),
     "the journal's head": ("update journal_head set entry = 3", "journal_head: entry is 3"),
+    "rollups that would count twice": (
+        "update rollups_head set entry = entry / 2",
+        "player_days.*: deposits is",
+    ),
+    "rollups that would skip entries": (
+        "update rollups_head set entry = entry + 1",
+        "rollups_head: entry is",
+    ),
     "a lost head": ("delete from journal_head", "journal_head: the row is missing"),
 }
 

@@ -37,6 +37,8 @@ USUAL = {
     "balances": reads.balances,
     "connection": writes.connection,
     "workers": writes.workers,
+    "port": writes.shared_port,
+    "serial": writes.serial,
     "others": writes.others,
     "disk": size.disk,
     "memory": size.memory,

@@ -76,4 +76,7 @@ MANY = Play("Ten refereed rounds a request", "chan-refereed", 1_500, hosts=80, t
 MOVES = Play(
     "Moves of 20 tables a request", "chan-refereed", 6_000, True, hosts=80, tables_a_host=20
 )
+SETTLEMENTS = Play(
+    "20 reported rounds a request", "chan-reported", 1_000, hosts=20, tables_a_host=20
+)
 CAPSA = Play("One Capsa showdown a request", "capsa", 15_000)

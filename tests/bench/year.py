@@ -17,6 +17,7 @@ from domain.ledger.reversals import as_booked
 from domain.table.facts import Facts
 from service.access.keys import create_key
 from service.facts.books import open_journal, prefetch
+from service.facts.rollups import finish_rollups
 from service.projections.records import Append, codec, encode
 from service.projections.stream import Stream
 from service.store import journal as stored
@@ -117,6 +118,7 @@ class Room:
             batch = Batch(journal, end - timedelta(days=days_ago))
             await self._day(connection, batch, is_first=days_ago == days, is_last=days_ago == 1)
             await write_both(connection, batch.play, batch.money, journal.head, is_citus=False)
+            await finish_rollups(connection)
             journal.books.forget_history()
 
     async def _day(self, connection, batch, is_first, is_last):

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from domain.ledger.entries import Entry
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.text import Id
+from service.facts.rollups import read_rollups
 from service.projections.records import decode_entry
 from service.projections.rollups import MOVEMENT_OF
 from service.queries.journal import Bps
@@ -29,8 +30,8 @@ from service.queries.ranges import (
     start_of,
 )
 from service.queries.tables import GameName
-from service.store import journal, reports
-from service.store.connection import Connection, Database, Record, one_snapshot
+from service.store import journal, reports, rollups
+from service.store.connection import Connection, Database, Record
 from service.store.journal import EntryFilter
 from service.store.reports import Days, PlayerFilter
 from service.store.rows import MOVEMENTS
@@ -131,30 +132,28 @@ async def daily(
     )
 
     async def read(connection: Connection) -> DailyReport:
-        async with one_snapshot(connection):
-            zone, days = await days_of(connection, query, only_today=True)
-            total = await _total(connection, days)
-            listed_days = days if balances_at is None else replace(days, through=balances_at)
-            rows = await reports.players_days(connection, listed_days, wanted, query.limit + 1)
+        zone, days = await days_of(connection, query, only_today=True)
+        total = await _total(connection, days)
+        listed_days = days if balances_at is None else replace(days, through=balances_at)
+        rows = await reports.players_days(connection, listed_days, wanted, query.limit + 1)
         players = [PlayerFigures(player=row[0], **_figures(row)) for row in rows]
         listed = page(players, query.limit, lambda row: (row.player, days.first, days.until))
         return DailyReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
-    return await database.read(read)
+    return await read_rollups(database, read)
 
 
 async def fees(database: Database, query: FeesQuery) -> FeesReport:
     after = query.position(tuple[date, Key, Bps])
 
     async def read(connection: Connection) -> FeesReport:
-        async with one_snapshot(connection):
-            zone, days = await days_of(connection, query, only_today=False)
-            total, rows = await reports.fees(connection, days, query.game, after, query.limit + 1)
+        zone, days = await days_of(connection, query, only_today=False)
+        total, rows = await reports.fees(connection, days, query.game, after, query.limit + 1)
         lines = [FeeLine(day, game, bps, int(taken)) for day, game, bps, taken in rows]
         listed = page(lines, query.limit, lambda line: (line.day, line.game, line.bps))
         return FeesReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
-    return await database.read(read)
+    return await read_rollups(database, read)
 
 
 async def whole_daily(database: Database, query: DailyQuery) -> AsyncIterator[DailyReport]:
@@ -202,7 +201,9 @@ async def days_of(
         until = on_the_calendar(query.to or max(first, today) + ONE_DAY)
     after = await journal.entry_before(connection, start_of(first, zone))
     through = await journal.entry_before(connection, start_of(until, zone))
-    return head.zone, Days(query.currency, first, until, after, through)
+    # Entries that are newer than the request may not be in the rollups yet.
+    counted = (await rollups.progress(connection)).rolled_up
+    return head.zone, Days(query.currency, first, until, min(after, counted), min(through, counted))
 
 
 async def _total(connection: Connection, days: Days) -> Figures:

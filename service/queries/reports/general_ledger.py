@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import ACCOUNTS, Account, Totals
+from service.facts.rollups import read_rollups
 from service.queries.reports.days import DayRange, Report, days_of, heading
 from service.store import journal, reports
-from service.store.connection import Connection, Database, one_snapshot
+from service.store.connection import Connection, Database
 
 
 class AccountLine(Struct, gc=False):
@@ -37,11 +38,10 @@ class GeneralLedger(Report, kw_only=True):
 
 async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
     async def read(connection: Connection) -> GeneralLedger:
-        async with one_snapshot(connection):
-            zone, days = await days_of(connection, query, only_today=False)
-            before = await journal.totals(connection, days.currency, days.after)
-            since = await journal.totals(connection, days.currency, days.through)
-            credited = await reports.credited(connection, days)
+        zone, days = await days_of(connection, query, only_today=False)
+        before = await journal.totals(connection, days.currency, days.after)
+        since = await journal.totals(connection, days.currency, days.through)
+        credited = await reports.credited(connection, days)
         items = [
             AccountLine(a, before[a], before[a] + credited[a] - since[a], credited[a], since[a])
             for a in ACCOUNTS
@@ -55,7 +55,7 @@ async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
             debts=Ends(before["debt"], since["debt"]),
         )
 
-    return await database.read(read)
+    return await read_rollups(database, read)
 
 
 def _owed(totals: Totals) -> int:

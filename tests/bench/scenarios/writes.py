@@ -1,13 +1,15 @@
 """Writes, beside peers that only store them."""
 
+import re
 from contextlib import ExitStack
 from functools import partial
+from operator import sub
 
 from msgspec.json import encode
 
 from tests.bench.evenings import STEM, players
-from tests.bench.figures import Figure, at_least, beside_peers, column
-from tests.bench.play import CAPSA, EVENT, MANY, MOVES, REPORTED, ROUND
+from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
+from tests.bench.play import CAPSA, EVENT, MANY, MOVES, REPORTED, ROUND, SETTLEMENTS
 from tests.bench.servers import EARLIER, LEDGER, Spoiled
 from tests.bench.wrk import Script
 
@@ -107,6 +109,36 @@ def workers(lab):
             trials = {name: partial(lab.play_apart, pair, play) for name, pair in pairs.items()}
             rates = column(lab.compare(title, trials), "rate")
             yield from beside_peers(title, "/s", rates, {"one worker": at_least(target)})
+
+
+def shared_port(lab):
+    """`--workers 2` beside one, when each request goes to whichever connection is free."""
+    with lab.ledger(workers=2) as two, lab.ledger() as one:
+        for play in (EVENT, MOVES, REPORTED, ROUND):
+            title = f"`--workers 2`: {play.title.lower()}"
+            sides = {"two workers": two, "one worker": one}
+            trials = {name: partial(lab.play, ledger, play) for name, ledger in sides.items()}
+            yield from beside_peers(title, "/s", column(lab.compare(title, trials), "rate"), {})
+
+
+def serial(lab):
+    """How long each settlement holds the journal, with its commit. No more cores can share that."""
+
+    def seconds_and_entries():
+        with ledger.connect() as connection:
+            shown = ledger.ask(connection, "/metrics").decode()
+        names = (r'batch_seconds_sum\{lane="money"\}', "entries_total")
+        return [float(re.search(rf"(?m)^chan_ledger_{name} (\S+)", shown)[1]) for name in names]
+
+    with lab.ledger() as ledger:
+        lab.play(ledger, SETTLEMENTS, lab.WARM_UP_S)
+        # With one connection, no other request's work falls within a batch's time.
+        with lab.seated(ledger, SETTLEMENTS, lab.options.seconds, connections=1) as send:
+            before = seconds_and_entries()
+            send()
+            seconds, entries = map(sub, seconds_and_entries(), before)
+    title = "Serial time of a settlement, in batches of 20"
+    return [Figure(title, seconds / entries * 1e6, "µs", at_most(50))]
 
 
 def pools(lab):
