@@ -47,7 +47,10 @@ class Batcher(Generic[J, R]):
         name: str,
         work: Callable[[list[J]], Awaitable[Sequence[R | Exception]]],
         weigh: Callable[[J], float] | None = None,
+        *,
+        gathers: bool = False,
     ) -> None:
+        self._gathers = gathers
         self._work = work
         # The API's admission limit bounds this.
         self._waiting: list[tuple[J, asyncio.Future[R]]] = []
@@ -70,6 +73,8 @@ class Batcher(Generic[J, R]):
         batch: list[tuple[J, asyncio.Future[R]]] = []
         try:
             while self._waiting:
+                if self._gathers and (len(batch) > 1 or len(_running) > 1):
+                    await self._gather()
                 # Batches of equal size let the database store one while this process serves the
                 # callers of the other. Unequal ones would stay so, and each side would be idle.
                 even = (len(batch) + len(self._waiting) + 1) // 2
@@ -80,6 +85,15 @@ class Batcher(Generic[J, R]):
                 self._jobs.inc(len(batch))
         finally:
             self._task = None
+
+    async def _gather(self) -> None:
+        """Wait for as long as jobs keep coming. A commit costs as much as several of them."""
+        seen = 0
+        while seen < len(self._waiting) < NEVER_SPLIT:
+            seen = len(self._waiting)
+            # One turn of the event loop reads a request, and the next makes it a job.
+            await asyncio.sleep(0)
+            await asyncio.sleep(0)
 
     def _next_batch(self, size: int) -> list[tuple[J, asyncio.Future[R]]]:
         """The oldest jobs. After a full batch the lightest go, so none waits for every long one."""

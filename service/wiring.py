@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from zoneinfo import ZoneInfo
 
 import structlog
@@ -13,6 +13,8 @@ from service.batcher import Batcher
 from service.queries.balances import BalanceReader
 from service.queries.feed import Feed
 from service.queries.upkeep import Upkeep
+from service.routing.router import Router
+from service.routing.workers import Workers
 from service.settings import Settings
 from service.store.connection import Database, Unavailable
 from service.writing.room import RoomState
@@ -25,13 +27,16 @@ log = structlog.get_logger()
 
 
 class Ledger:
-    def __init__(self, url: str, settings: Settings) -> None:
+    def __init__(self, url: str, settings: Settings, workers: Workers | None = None) -> None:
         self.settings = settings
         self.zone = ZoneInfo(settings.zone)
         self.database = Database(url)
         self.keyring = Keyring(self.database)
         self.room = RoomState(self.database)
         self.writer = Writer(self.database, self.room, settings.cached_tables)
+        self._workers = workers
+        # Where the API posts tables' events.
+        self.tables = Router(self.writer, workers) if workers else self.writer
         self.balances = BalanceReader(self.database)
         self._upkeep = Upkeep(self.database)
         self._checks: Batcher[None, bool] = Batcher("checks", self._check)
@@ -46,7 +51,8 @@ class Ledger:
     async def running(self) -> AsyncIterator[None]:
         watch = asyncio.create_task(self._watch())
         try:
-            yield
+            async with self._workers.running(self.writer) if self._workers else nullcontext():
+                yield
         finally:
             watch.cancel()
             await self._upkeep.finish()

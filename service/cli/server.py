@@ -4,9 +4,10 @@ import os
 import signal
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from pathlib import Path
 
 import uvicorn
 from uvicorn.supervisors import Multiprocess
@@ -18,6 +19,8 @@ from service.api.http.connection import Connection
 from service.cli.gc_tuning import tune_gc
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
+from service.localdb.folders import short_path
+from service.routing.workers import Workers
 from service.settings import Settings, SetupError
 from service.wiring import Ledger
 
@@ -59,8 +62,28 @@ def address_of(listener: socket.socket) -> str:
 
 def run_server(url: str, settings: Settings, listener: socket.socket, workers: int = 1) -> None:
     """Returns once a signal has asked it to stop, and what it had accepted is answered."""
-    config = uvicorn.Config(
-        partial(_application, url, settings),
+    if workers > 1:
+        with (
+            tempfile.TemporaryDirectory(prefix="chan-ledger-workers-") as shared,
+            short_path(Path(shared)) as folder,
+            duplicate_listeners(listener, SHARED_ACCEPTS_A_TURN) as sockets,
+        ):
+            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
+            application = partial(_application, url, settings, Workers(workers, folder))
+            Multiprocess(_config(application, workers), sockets=sockets).run()
+        return
+    server = uvicorn.Server(_config(partial(_application, url, settings, None), workers))
+    # uvicorn raises the signal again once it has drained, and by then there is nothing left to do.
+    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:
+            signal.signal(ending, server.handle_exit)
+    with duplicate_listeners(listener) as sockets:
+        server.run(sockets=sockets)
+
+
+def _config(application: Callable[[], Edge], workers: int) -> uvicorn.Config:
+    return uvicorn.Config(
+        application,
         factory=True,
         workers=workers,
         loop="uvloop",
@@ -70,25 +93,10 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
         log_config=None,
         timeout_graceful_shutdown=DRAIN_S,
     )
-    if workers > 1:
-        with (
-            tempfile.TemporaryDirectory(prefix="chan-ledger-metrics-") as shared,
-            duplicate_listeners(listener, SHARED_ACCEPTS_A_TURN) as sockets,
-        ):
-            os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-            Multiprocess(config, sockets=sockets).run()
-        return
-    server = uvicorn.Server(config)
-    # uvicorn raises the signal again once it has drained, and by then there is nothing left to do.
-    for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(ending) != signal.SIG_IGN:
-            signal.signal(ending, server.handle_exit)
-    with duplicate_listeners(listener) as sockets:
-        server.run(sockets=sockets)
 
 
-def _application(url: str, settings: Settings) -> Edge:
+def _application(url: str, settings: Settings, workers: Workers | None) -> Edge:
     logs.configure(settings.log_level)
-    app = create_app(Ledger(url, settings), PAGES, page_or_problem)
+    app = create_app(Ledger(url, settings, workers), PAGES, page_or_problem)
     tune_gc()
     return app

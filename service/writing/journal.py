@@ -35,7 +35,9 @@ class JournalWriter:
         self._database = database
         self._room = room
         self._connection = database.connection()
-        self.batcher: Batcher[Job, None] = Batcher("money", self._commit, attrgetter("weight"))
+        self.batcher: Batcher[Job, None] = Batcher(
+            "money", self._commit, attrgetter("weight"), gathers=True
+        )
         # As the last commit left it. None after a batch that failed.
         self._journal: Journal | None = None
         self._last_hash: bytes | None = None

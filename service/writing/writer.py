@@ -44,7 +44,7 @@ class Writer:
         self._journal = JournalWriter(database, room)
         # Most events move no money. They commit apart, and share no lock.
         self._play: Batcher[EventsJob, None] = Batcher(
-            "play", self._commit_play, attrgetter("weight")
+            "play", self._commit_play, attrgetter("weight"), gathers=True
         )
         self._play_connection = database.connection()
         self._parts_in_flight: Counter[Role] = Counter()

@@ -77,6 +77,6 @@ MOVES = Play(
     "Moves of 20 tables a request", "chan-refereed", 6_000, True, hosts=80, tables_a_host=20
 )
 SETTLEMENTS = Play(
-    "20 reported rounds a request", "chan-reported", 1_000, hosts=20, tables_a_host=20
+    "20 reported rounds a request", "chan-reported", 1_000, hosts=80, tables_a_host=20
 )
 CAPSA = Play("One Capsa showdown a request", "capsa", 15_000)

@@ -1,6 +1,6 @@
 """Posting events and transfers."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 from litestar import Response, post
 from litestar.di import NamedDependency
@@ -108,9 +108,10 @@ async def post_table_events(
     All or nothing. 200 means that the events, their postings and every balance are durable. A
     retry, however late, gets the same reply but for `duplicates`.
     """
-    return await call.ledger.writer.post_table(
+    reply = await call.ledger.tables.post_table(
         call.caller, table, body.events, dry_run=query.dry_run, live=query.live
     )
+    return cast(TableReply, reply)  # or its JSON
 
 
 @raw("POST", "/v1/events", "post events", examples=examples.MANY_TABLES)
@@ -125,8 +126,10 @@ async def post_events(call: Call, query: EventsWriteQuery, body: ManyTables) -> 
             parts.append((checked_id(part.table, "table"), part.events))
         except Refusal as refusal:
             malformed[place] = refusal
-    answers = await call.ledger.writer.post_tables(
-        call.caller, parts, dry_run=query.dry_run, live=query.live
+    answers = list(
+        await call.ledger.tables.post_tables(
+            call.caller, parts, dry_run=query.dry_run, live=query.live
+        )
     )
     for place, refused in malformed.items():
         answers.insert(place, refused)
