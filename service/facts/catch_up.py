@@ -55,7 +55,8 @@ def catch_up(journal: Journal, batches: list[bytes], head: Head) -> bool:
                 books.wallets.pop((player, currency), None)
         for player in changes.accounts:
             books.accounts.pop(player, None)
-    if (reached, journal.head.rebuild_count) != (head.hash, head.rebuild_count):
+    ours = journal.head
+    if (reached, ours.rebuild_count, ours.zone) != (head.hash, head.rebuild_count, head.zone):
         return False
     journal.head = head
     return True

@@ -6,6 +6,7 @@ from litestar.di import NamedDependency
 from service.api.calls import Call, Requires
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
+from service.api.spreadsheets.sheet import Sheet
 from service.queries import balances
 from service.queries.balances import TrialBalance, TrialBalanceQuery
 from service.queries.paging import Page
@@ -37,10 +38,7 @@ async def get_general_ledger(
     """
     if params.format == "json":
         return await general_ledger(call.database, params)
-    sheet = layouts.general_ledger_sheet(call, params)
-    return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
-    )
+    return _download_days(call, layouts.general_ledger_sheet(call, params), params)
 
 
 @get("/v1/reports/daily", guards=[Requires("read reports")])
@@ -53,10 +51,7 @@ async def get_daily_report(
     """
     if params.format == "json":
         return await day_reports.daily(call.database, params)
-    sheet = layouts.daily_sheet(call, params)
-    return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
-    )
+    return _download_days(call, layouts.daily_sheet(call, params), params)
 
 
 @get("/v1/reports/fees", guards=[Requires("read reports")])
@@ -66,10 +61,7 @@ async def get_fees_report(
     """The house's fees by day, game and rate, net of corrections and reversals."""
     if params.format == "json":
         return await day_reports.fees(call.database, params)
-    sheet = layouts.fees_sheet(call, params)
-    return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
-    )
+    return _download_days(call, layouts.fees_sheet(call, params), params)
 
 
 @get("/v1/reports/exceptions", guards=[Requires("read reports")])
@@ -82,10 +74,14 @@ async def list_exceptions(
     """
     if params.format == "json":
         return await findings.findings(call.database, params)
-    sheet = layouts.exceptions_sheet(call, params)
-    return download(
-        call, sheet, params.format, params.currency, params.day or params.from_, to=params.to
-    )
+    return _download_days(call, layouts.exceptions_sheet(call, params), params)
+
+
+def _download_days(
+    call: Call, sheet: Sheet, query: DayRange | DailyQuery | FeesQuery | ExceptionsQuery
+) -> Download:
+    first = query.day or query.from_
+    return download(call, sheet, query.format, query.currency, first, to=query.to)
 
 
 HANDLERS = (

@@ -56,7 +56,7 @@ async def list_events(
     To others, each later event has the `type` `hidden`.
     """
     page = await events.table_events(call.database, call.caller, table, params)
-    return Page([_flattened(view, "event") for view in page.items], page.next)
+    return Page([_flat_event(view) for view in page.items], page.next)
 
 
 @get(
@@ -69,7 +69,7 @@ async def list_rounds(
 ) -> Page[dict[str, Any]]:
     """A table's ended rounds."""
     page = await rounds.rounds(call.database, call.caller, table, params)
-    return Page([_flattened(view, "result") for view in page.items], page.next)
+    return Page([_flat_round(view) for view in page.items], page.next)
 
 
 @get(
@@ -81,7 +81,7 @@ async def get_round(
     call: NamedDependency[Call], table: FromPath[Id], number: FromPath[Ordinal]
 ) -> dict[str, Any]:
     """A round, with the working from points to postings."""
-    return _flattened(await rounds.one_round(call.database, call.caller, table, number), "result")
+    return _flat_round(await rounds.one_round(call.database, call.caller, table, number))
 
 
 @get("/v1/tables/{table:str}/pot", guards=[Requires("read tables")])
@@ -92,10 +92,16 @@ async def get_pot(
     return await tables.pot_view(call.database, call.caller, table, params)
 
 
-def _flattened(view: EventView | RoundView, core: str) -> dict[str, Any]:
-    """An event or a round reads as it does in a write, with the view's other fields beside it."""
+def _flat_event(view: EventView) -> dict[str, Any]:
+    """It reads as it does in a write, with the view's other fields beside it."""
     fields: dict[str, Any] = msgspec.to_builtins(view)
-    return {**fields.pop(core, {}), **fields}
+    return {**fields.pop("event", {}), **fields}
+
+
+def _flat_round(view: RoundView) -> dict[str, Any]:
+    """Its result reads as it does in a write's reply, with the view's other fields beside it."""
+    fields = msgspec.structs.asdict(view)
+    return {**msgspec.to_builtins(fields.pop("result")), **fields}
 
 
 HANDLERS = (list_tables, get_table, get_live, list_events, list_rounds, get_round, get_pot)
