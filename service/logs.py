@@ -56,6 +56,12 @@ def request(line: RequestLine) -> None:
     _requests.append(line)
 
 
+def flush() -> None:
+    """For a process that is ending. A worker ends by a signal, and so runs no exit handler."""
+    _log_requests()
+    _stderr.flush(EXIT_WAIT_S)
+
+
 def _log_requests() -> None:
     """One call to structlog for each line would cost more than a move's rules."""
     if lines := _requests.copy():
@@ -157,6 +163,4 @@ class _Output:
 
 
 _stderr = _Output(2)
-# The last to be registered runs first.
-atexit.register(_stderr.flush, EXIT_WAIT_S)
-atexit.register(_log_requests)
+atexit.register(flush)

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import structlog
 
-from service import metrics
+from service import logs, metrics
 from service.access.keys import Keyring
 from service.batcher import Batcher
 from service.queries.balances import BalanceReader
@@ -57,6 +57,7 @@ class Ledger:
             watch.cancel()
             await self._upkeep.finish()
             self.database.close()
+            logs.flush()
 
     async def _watch(self) -> None:
         while True:

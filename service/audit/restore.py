@@ -1,6 +1,7 @@
 """Rebuilding and importing. Each is one transaction, so nothing half done can be served."""
 
 from collections.abc import AsyncIterator, Collection
+from contextlib import suppress
 from operator import add
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
+from service.facts.rollups import finish_rollups
 from service.store import currencies, keys, log, names, recovery, rollups
 from service.store.citus import check_workers
 from service.store.connection import Connection
@@ -24,6 +26,9 @@ from service.store.writes import write_money, write_play
 
 async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
     """Reads rulings and decides none again, so mending a rule cannot move old money."""
+    # So that reports can go on meanwhile. If this fails, the rebuild mends or names the cause.
+    with suppress(Exception):
+        await finish_rollups(connection)
     try:
         async with writers_shut_out(connection):
             await clear_projections(connection, zone)

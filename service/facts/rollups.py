@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from service.projections.records import decode_entry
@@ -35,18 +35,20 @@ async def read_rollups(database: Database, read: Callable[[Connection], Awaitabl
 
 
 async def catch_up_rollups(database: Database) -> None:
-    rolled_up, target, _ = await database.read(rollups.progress)
-    while rolled_up < target:
-        rolled_up, last = await database.read(partial(_add_some, target=target))
-        # The database may have been restored meanwhile.
-        target = min(target, last)
+    await _catch_up(database.read)
 
 
 async def finish_rollups(connection: Connection) -> None:
-    """For a caller that holds the journal's lock, so that no more entries can come."""
-    rolled_up, last, _ = await rollups.progress(connection)
-    while rolled_up < last:
-        rolled_up, _ = await _add_some(connection, last)
+    """The same, for a command with a connection of its own."""
+    await _catch_up(lambda work: work(connection))
+
+
+async def _catch_up(run: Callable[[Callable[[Connection], Any]], Awaitable[Any]]) -> None:
+    rolled_up, target, _ = await run(rollups.progress)
+    while rolled_up < target:
+        rolled_up, last = await run(partial(_add_some, target=target))
+        # The database may have been restored meanwhile.
+        target = min(target, last)
 
 
 async def _add_some(connection: Connection, target: int) -> tuple[int, int]:

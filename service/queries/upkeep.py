@@ -51,8 +51,9 @@ class Upkeep:
             await self._roll_up()
             while self._grouped < (full := self._last_entry // BLOCK):
                 blocks = range(self._grouped, full)[:BLOCKS_AT_ONCE]
-                if not (await self._group(False, blocks) and await self._group(True, blocks)):
-                    return
+                for only_transfers in (False, True):
+                    if not await self._group(only_transfers, blocks):
+                        return
                 self._grouped = blocks.stop
         except Unavailable:
             pass

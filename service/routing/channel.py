@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from msgspec import msgpack
 
 S = TypeVar("S")
 R = TypeVar("R")
+
+HEARTBEAT_S = 1
 
 _LENGTH_BYTES = 8
 _encode = msgpack.Encoder().encode
@@ -32,6 +34,11 @@ class Channel(Generic[S, R]):
             asyncio.get_running_loop().call_soon(self._flush)
         self._unsent.append(message)
 
+    async def send_heartbeats(self) -> NoReturn:
+        while True:
+            self._write([])
+            await asyncio.sleep(HEARTBEAT_S)
+
     async def received(self) -> AsyncIterator[list[R]]:
         """It ends when the connection does."""
         with suppress(asyncio.IncompleteReadError, OSError):
@@ -45,6 +52,10 @@ class Channel(Generic[S, R]):
 
     def _flush(self) -> None:
         messages, self._unsent = self._unsent, []
-        if messages and not self._writer.is_closing():
+        if messages:
+            self._write(messages)
+
+    def _write(self, messages: list[S]) -> None:
+        if not self._writer.is_closing():
             frame = _encode(messages)
             self._writer.write(len(frame).to_bytes(_LENGTH_BYTES) + frame)

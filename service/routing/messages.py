@@ -16,9 +16,9 @@ class Forwarded(Struct, array_like=True, gc=False):
 class Refused(Struct, array_like=True, gc=False):
     code: str
     detail: str
-    field: str | None
-    seq: int | None
-    next_seq: int | None
+    field: str | None = None
+    seq: int | None = None
+    next_seq: int | None = None
 
 
 class Answered(Struct, array_like=True, gc=False):

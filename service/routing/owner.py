@@ -25,12 +25,14 @@ class Owner:
     async def serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._channels.add(channel := Channel[Answered, Forwarded](reader, writer, _decoder))
         loop = asyncio.get_running_loop()
+        heartbeats = loop.create_task(channel.send_heartbeats())
         try:
             async for requests in channel.received():
                 for request in requests:
                     self._tasks.add(task := loop.create_task(self._answer(channel, request)))
                     task.add_done_callback(self._tasks.discard)
         finally:
+            heartbeats.cancel()
             self._channels.discard(channel)
             channel.close()
 

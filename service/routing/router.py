@@ -25,7 +25,7 @@ Parts = Sequence[tuple[str, Raw]]
 Answer = TableReply | Raw | Refusal
 
 # What these events do can depend on what has happened at other tables.
-_OF_BOOKS = frozenset(
+_KEPT_IN_ORDER = frozenset(
     kind.__struct_config__.tag
     for game in GAMES.values()
     for kind in game.steps
@@ -66,7 +66,7 @@ class Router:
         types = [_types_in(events) for _, events in parts]
         if dry_run or sum(map(len, types)) > MAX_EVENTS:
             return await self._writer.post_tables(caller, parts, dry_run=dry_run, live=live)
-        ordered = [n for n, of_part in enumerate(types) if not _OF_BOOKS.isdisjoint(of_part)]
+        ordered = [n for n, of_part in enumerate(types) if not _KEPT_IN_ORDER.isdisjoint(of_part)]
         start, end = (ordered[0], ordered[-1] + 1) if ordered else (0, 0)
         answers: list[Answer] = []
         for post, stretch in (

@@ -55,7 +55,9 @@ async def line(monkeypatch):
         lambda: connection.Connection(state, app), "127.0.0.1", 0
     ) as server:
         reader, writer = await asyncio.open_connection(*server.sockets[0].getsockname())
-        yield SimpleNamespace(reader=reader, send=writer.write, let=let, server=state)
+        yield SimpleNamespace(
+            reader=reader, send=writer.write, end=writer.write_eof, let=let, server=state
+        )
         writer.close()
         await asyncio.wait_for(asyncio.gather(*state.tasks), 60)
     assert not state.connections
@@ -114,6 +116,15 @@ async def test_a_client_that_asks_is_told_to_send_its_body(line):
     assert await line.reader.readuntil(b"\r\n\r\n") == b"HTTP/1.1 100 Continue\r\n\r\n"
     line.send(b"a")
     assert await replies(line) == [(200, b"a")]
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+async def test_a_client_that_has_finished_sending_still_gets_its_answers(line, is_slow):
+    line.send(POST + b"content-length: 1\r\n\r\na" + GET)
+    line.end()
+    await asyncio.sleep(0.05 * is_slow)
+    line.let.set()
+    assert await replies(line) == [(200, b"a"), (200, b"done")]
 
 
 async def test_http_1_0_gets_one_answer(line):

@@ -1,8 +1,6 @@
 """Under `--workers`, a table's events go to the worker that caches it. Callers cannot tell."""
 
-import os
-import signal
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from itertools import cycle, islice
 
 import psutil
@@ -116,19 +114,33 @@ def test_too_many_events_are_refused_whole(both):
     assert {both[0].read(table.path)["next_seq"] for table in tables} == {4}
 
 
-def test_a_worker_serves_the_tables_of_one_that_froze_and_was_killed(service, both):
+@pytest.mark.parametrize("is_killed", [True, False])
+def test_a_worker_serves_the_tables_of_one_that_stops(service, both, is_killed):
     api = both[0]
     tables = [Table(api) for _ in range(TABLES)]
+    parts = [part(table.id, win(table.an), 4) for table in tables]
     port = api.get("/healthz").extensions["network_stream"].get_extra_info("client_addr")[1]
+    supervisor = psutil.Process(service.process.pid)
     [other] = [
         worker
-        for worker in psutil.Process(service.process.pid).children()
+        for worker in supervisor.children()
         if (ports := {c.raddr.port for c in worker.net_connections("tcp") if c.raddr})
         and port not in ports
     ]
-    os.kill(other.pid, signal.SIGSTOP)
-
-    replies = post(api, *(part(table.id, win(table.an), 4) for table in tables))
-
-    assert outline(replies) == [(8, 0)] * TABLES
+    with suspended(supervisor), suspended(other):
+        if is_killed:
+            other.kill()
+        else:
+            assert set(outline(post(api, *parts))) == {(8, 0), "reply_dropped"}
+        assert {next_seq for next_seq, _ in outline(post(api, *parts))} == {8}
+    assert {table.totals()[0] for table in tables} == {119_000}
     assert verify(service.database).differences == []
+
+
+@contextmanager
+def suspended(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()

@@ -1,10 +1,12 @@
 """The sums by day follow the journal. No reader can tell, and no entry counts twice."""
 
 import asyncio
+from datetime import date
 
 import asyncpg
 import pytest
 
+from service.audit import restore
 from service.facts import rollups
 from service.queries import stats
 from service.queries.reports import days
@@ -15,7 +17,7 @@ from service.store.connection import Database
 from service.store.posting_groups import BLOCK
 from service.store.restore import writers_shut_out
 from tests.api.scenes import Table, win
-from tests.audit.history import verify
+from tests.audit.history import ZONE, unwatched, verify
 from tests.finance import past
 from tests.rig import wait_until
 
@@ -44,7 +46,7 @@ async def readers(database):
 
 
 async def deposited(reader):
-    report = await days.daily(reader, DailyQuery(day=days.date.fromisoformat(FIRST_DAY)))
+    report = await days.daily(reader, DailyQuery(day=date.fromisoformat(FIRST_DAY)))
     assert report.total.closing == sum(row.deposits for row in report.items)
     return report.total.deposits
 
@@ -106,7 +108,22 @@ def test_a_service_catches_up_and_groups_postings_with_no_read(database, serve):
     assert behind(database) == 0
 
 
-async def test_reports_go_on_during_a_rebuild(fresh, readers):
+async def test_reports_go_on_during_a_rebuild_that_follows_a_crash(database, readers, monkeypatch):
+    with_deposits(database, 3)
+    seen, clear = [], restore.clear_projections
+
+    async def clear_and_report(connection, zone):
+        await clear(connection, zone)
+        seen.append(await deposited(readers[0]))
+
+    monkeypatch.setattr(restore, "clear_projections", clear_and_report)
+    connection = await asyncpg.connect(database.url)
+    await restore.rebuild(connection, ZONE, unwatched)
+    await connection.close()
+    assert seen == [30]
+
+
+async def test_reports_go_on_during_a_rebuild_that_follows_a_write(fresh, readers):
     fresh.api.deposit("an", 5)
     connection = await asyncpg.connect(fresh.database.url)
     async with writers_shut_out(connection):

@@ -29,7 +29,7 @@ MAX_HELD_HEAD_BYTES = 16 * 2**20
 
 _ASGI = {"version": "3.0", "spec_version": "2.3"}
 # Of the large heads that all connections hold.
-_held_head_bytes = 0
+_all_counted_bytes = 0
 
 
 class Connection(asyncio.Protocol):
@@ -55,7 +55,8 @@ class Connection(asyncio.Protocol):
         self._arriving: Exchange | None = None
         # All that has come of it but its body, and so its trailers too.
         self._head_bytes = 0
-        self._held = 0
+        # Its share of the allowance for large heads.
+        self._counted_bytes = 0
 
     # What uvicorn and asyncio call.
 
@@ -73,12 +74,22 @@ class Connection(asyncio.Protocol):
         self._server.connections.discard(self)
         self._timer.cancel()
         self._transport.end_stall()
-        self._hold(0)
+        self._count_head(0)
         for exchange in self._queue:
             exchange.end()
         self._wake()
         # It points back here, and the collector frees a cycle late.
         self._parser = None
+
+    def eof_received(self) -> bool:
+        """A client that has sent all that it will may still be reading. True keeps it open."""
+        if self._began is not None or not self._queue or self._queue[-1].is_over:
+            self._transport.close()
+            return False
+        self._queue[-1].keep_alive = False
+        for exchange in self._queue:
+            exchange.end_input()
+        return True
 
     def pause_writing(self) -> None:
         self._transport.begin_stall()
@@ -92,7 +103,7 @@ class Connection(asyncio.Protocol):
             data = self._parse(data)
         if self._began is None:
             self._head_bytes = 0
-        elif refusal := self._check_head(max(self._head_bytes, self._held)):
+        elif refusal := self._check_head(max(self._head_bytes, self._counted_bytes)):
             self._refuse(refusal)
 
     def shutdown(self) -> None:
@@ -110,8 +121,8 @@ class Connection(asyncio.Protocol):
     def on_message_begin(self) -> None:
         self._began = self._loop.time()
         self._url, self._fields = b"", []
-        if self._held:
-            self._hold(0)
+        if self._counted_bytes:
+            self._count_head(0)
 
     def on_url(self, url: bytes) -> None:
         self._url += url
@@ -225,16 +236,16 @@ class Connection(asyncio.Protocol):
                 f"headers, and {MAX_HEAD_BYTES:,} bytes of both together; send less",
             )
         if head_bytes > SMALL_HEAD_BYTES:
-            self._hold(head_bytes)
-            if _held_head_bytes > MAX_HELD_HEAD_BYTES:
+            self._count_head(head_bytes)
+            if _all_counted_bytes > MAX_HELD_HEAD_BYTES:
                 return overloaded()
         return overloaded() if len(self._queue) > MAX_PIPELINED else None
 
-    def _hold(self, head_bytes: int) -> None:
+    def _count_head(self, head_bytes: int) -> None:
         """A head is kept until the connection's next request."""
-        global _held_head_bytes
-        _held_head_bytes += head_bytes - self._held
-        self._held = head_bytes
+        global _all_counted_bytes
+        _all_counted_bytes += head_bytes - self._counted_bytes
+        self._counted_bytes = head_bytes
 
     def _check_timeouts(self) -> None:
         now, timeout = self._loop.time(), REQUEST_TIMEOUT_S

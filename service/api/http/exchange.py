@@ -24,6 +24,7 @@ class Exchange:
         "_body",
         "_changed",
         "_has_news",
+        "_input_has_ended",
         "_is_chunked",
         "_may_continue",
         "_transport",
@@ -47,7 +48,7 @@ class Exchange:
         self.is_over = False
         self._transport = transport
         self._body = bytearray()
-        self._has_news = False
+        self._has_news = self._input_has_ended = False
         # Made only if the application has to wait.
         self._changed: asyncio.Event | None = None
         self._may_continue = True
@@ -65,17 +66,23 @@ class Exchange:
         self.is_received = True
         self._notify()
 
+    def end_input(self) -> None:
+        """The client may have gone, so a response that would never end is told that it has."""
+        self._input_has_ended = True
+        if self._changed is not None:
+            self._changed.set()
+
     def end(self) -> None:
         self.is_over, self._body = True, bytearray()
         self._notify()
 
     async def receive(self) -> Any:
-        while not (self._has_news or self.is_over):
+        while not (self._has_news or self.is_over or self._input_has_ended):
             self._ask_for_body()
             self._changed = self._changed or asyncio.Event()
             self._changed.clear()
             await self._changed.wait()
-        if self.is_over:
+        if self.is_over or not self._has_news:
             return {"type": "http.disconnect"}
         # A new one, because a buffer that is shrunk in place keeps its heap from being used again.
         body, self._body = bytes(self._body), bytearray()
