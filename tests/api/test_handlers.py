@@ -24,7 +24,7 @@ from service.wiring import Ledger
 from tests.client import ok, refused
 
 FILE = Upload(max_bytes=5 * 2**20, seconds=60)
-TIMEOUT_S = 0.3
+TIMEOUT_S = 1
 
 
 class Order(Struct, forbid_unknown_fields=True):
@@ -84,8 +84,10 @@ async def test_an_upload_has_its_own_limits_of_size_and_time(client):
     async def slowly(megabytes):
         for _ in range(megabytes):
             yield b"x" * 2**20
-            await asyncio.sleep(TIMEOUT_S / 2)
+            await asyncio.sleep(TIMEOUT_S / 3)
 
+    # The longer limit begins once the key is known, so have it known already.
+    ok(await client.post("/v1/files", content=b"x"))
     assert ok(await client.post("/v1/files", content=slowly(5))) == FILE.max_bytes
     too_large = await client.post("/v1/files", content=b"x" * (FILE.max_bytes + 1))
     refused(too_large, 413, "body_too_large")

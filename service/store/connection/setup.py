@@ -18,6 +18,7 @@ _SCHEMA = """
 # Each is set even if it has this value already, so that a reload of the server cannot change it.
 # PostgreSQL reports a commit that its standby lacks with only a warning, which must reach us.
 # Compiling a query costs more than any of ours takes to run.
+# Citus hides shards from the catalog, which makes each of asyncpg's type lookups take 0.5 s.
 _SETTINGS = f"""
     select set_config('synchronous_commit',
                       case current_setting('synchronous_commit')
@@ -25,6 +26,7 @@ _SETTINGS = f"""
            set_config('client_min_messages', 'warning', false),
            set_config('default_transaction_isolation', 'read committed', false),
            set_config('jit', 'off', false),
+           set_config('citus.override_table_visibility', 'off', false),
            set_config('search_path', {_SCHEMA}, false),
            current_setting('fsync') as fsync,
            current_setting('server_encoding') as encoding,
