@@ -88,11 +88,11 @@ def _stamp(logger: Any, level: str, line: EventDict) -> EventDict:
 def _as_json(logger: Any, level: str, line: EventDict) -> bytes:
     if "exc_info" in line:
         line = structlog.processors.format_exc_info(logger, level, line)
-    return _encoder.encode_lines(line["lines"] if line["event"] == "requests" else [line])
+    return _encoder.encode_lines(line.get("lines", [line]))
 
 
 def _as_text(logger: Any, level: str, line: EventDict) -> bytes:
-    lines = map(msgspec.structs.asdict, line["lines"]) if line["event"] == "requests" else [line]
+    lines = map(msgspec.structs.asdict, line["lines"]) if "lines" in line else [line]
     text = "".join([f"{_readable(logger, level, each)}\n" for each in lines])
     return text.encode(errors="replace")
 
