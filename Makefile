@@ -21,9 +21,11 @@ demo: ## Serve a ledger of its own, with simulated tables playing into it
 	@$(PREPARE) run
 	@exec "$(VENV)/bin/chan-ledger" demo $(ARGS)
 
-# Many tests wait for a timeout or a process, so a third worker helps even on two cores.
+# Many tests wait for a timeout or a process, so a third worker helps even on two cores. They start
+# hundreds of processes, which PYTHONDONTWRITEBYTECODE would make compile the source each time.
 test: ## Run the tests
 	@$(PREPARE) test
+	@$(IN_VENV) compileall -q domain service
 	$(IN_VENV) pytest -n 3 --dist worksteal $(ARGS)
 
 soak: ## Run the fault tests for 1,000 faults

@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -115,11 +116,16 @@ class Postgres:
 
     def database(self, migrated=True):
         name = f"ledger_{next(self._numbers)}"
-        Database(self._url).sql(f"create database {name}")
-        database = Database(self._url.replace("/postgres?", f"/{name}?"))
-        if migrated:
-            database.run(migrate)
-        return database
+        template = self._migrated if migrated else "template1"
+        Database(self._url).sql(f"create database {name} template {template}")
+        return Database(self._url.replace("/postgres?", f"/{name}?"))
+
+    @cached_property
+    def _migrated(self):
+        """The name of a ledger to copy, which is quicker than migrating each."""
+        template = self.database(migrated=False)
+        template.run(migrate)
+        return template.name
 
 
 class Service:
