@@ -25,12 +25,14 @@ AWKWARD = "sổ cái, \"của\" 'an' $HOME `x` 100% " * 4
 
 # Says when it has the cluster, and keeps it until its input ends.
 COMMAND = """
-import pathlib, signal, sys
+import pathlib, select, signal, sys
 from service.localdb.cluster import private_cluster
 signal.signal(signal.SIGINT, lambda *_: print("draining", flush=True))
 with private_cluster(pathlib.Path(sys.argv[1])) as cluster:
     print(cluster.url, flush=True)
-    sys.stdin.read()
+    # Python runs a handler only between calls, and a signal may come just before one that blocks.
+    while not select.select([sys.stdin], [], [], 0.05)[0]:
+        pass
 """
 
 as_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to act as other users")
