@@ -1,11 +1,11 @@
 """Index the ids of the players that there are, and fix the decimals of the currencies in use"""
 
 from service.currencies import published_decimals
-from service.projections.words import word_rows
-from service.store import currencies, players
+from service.projections.inline.words import word_rows
 from service.store.connection import Connection
+from service.store.log.writes import write_money
+from service.store.reads import currencies, players
 from service.store.rows import MoneyRows
-from service.store.writes import write_money
 
 __depends__ = ["0002_accounts"]
 

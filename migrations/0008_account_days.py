@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.json import Decoder
 
 from domain.ledger.postings import Posting
-from service.projections.rollups import add_credits
+from service.projections.background.rollups import add_credits
 from service.store import rollups
 from service.store.connection import Connection
-from service.store.packing import unpack
+from service.store.log.compression import unpack
 from service.store.rows import Rollups
 
 __depends__ = ["0007_names"]

@@ -17,7 +17,7 @@ MAX_BATCH = 512
 NEVER_SPLIT = 16
 # A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
 MAX_BATCH_WEIGHT = 5_000
-GIVE_WAY_S = 0.02
+MAX_YIELD_S = 0.02
 
 _running: set[asyncio.Task[None]] = set()
 
@@ -30,13 +30,13 @@ def is_busy() -> bool:
     return not all(task.done() for task in _running)
 
 
-async def give_way() -> None:
+async def yield_to_writes() -> None:
     """For long work to call between its steps. It waits a moment if any batch is running.
 
     A commit takes several turns of the event loop, and would wait for one step at each of them.
     """
     if _running:
-        await asyncio.wait(_running, timeout=GIVE_WAY_S)
+        await asyncio.wait(_running, timeout=MAX_YIELD_S)
 
 
 class Batcher(Generic[J, R]):

@@ -76,15 +76,13 @@ class Keyring:
         lasts = SCOREKEEPER_SESSION_LASTS if caller.role == "scorekeeper" else SESSION_LASTS
         session_hash = key_hash(session.encode())
         # Only a key itself will do: a session that could start another would never end.
-        if not await self._database.read(
-            lambda c: keys.add_session(c, session_hash, hashed, lasts)
-        ):
+        if not await self._database.run(lambda c: keys.add_session(c, session_hash, hashed, lasts)):
             raise unauthorized()
         return session, lasts
 
     async def sign_out(self, session: str) -> None:
         hashed = key_hash(session.encode())
-        await self._database.read(lambda c: keys.end_session(c, hashed))
+        await self._database.run(lambda c: keys.end_session(c, hashed))
         self._known.pop(hashed, None)
 
     async def _look_up(self, hashes: list[bytes]) -> list[Caller | Exception]:

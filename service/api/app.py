@@ -11,9 +11,7 @@ from litestar.datastructures import State
 from litestar.types import ControllerRouterHandler, ExceptionHandler
 
 from service.api.calls import api_router
-from service.api.document import document
-from service.api.edge import Edge
-from service.api.problems import problem_response
+from service.api.openapi.document import document
 from service.api.raw import RawEndpoint
 from service.api.routes import (
     collusion,
@@ -29,6 +27,8 @@ from service.api.routes import (
     writes,
 )
 from service.finance import opening_queue
+from service.web.edge import Edge
+from service.web.problems import problem_response
 from service.wiring import Ledger
 
 # By their heading in the OpenAPI document.

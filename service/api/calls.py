@@ -22,13 +22,13 @@ from litestar.handlers import BaseRouteHandler, HTTPRouteHandler
 from msgspec import Struct
 
 from service.access.roles import Caller, Right
-from service.api.auth import credential
-from service.api.bodies import read_body
 from service.api.cursors import with_whole_cursor
 from service.api.inputs import inputs_of
-from service.api.problems import problem_response
-from service.api.quotas import admit, begin_read
 from service.store.connection import Database
+from service.web.auth import credential
+from service.web.bodies import read_body
+from service.web.problems import problem_response
+from service.web.quotas import admit, begin_read
 from service.wiring import Ledger
 
 

@@ -13,11 +13,11 @@ from domain.ledger.money import Currency, Holding
 from domain.refusal import Refusal
 from service.api.calls import Call
 from service.api.parameters import Parameter
-from service.api.quotas import per_role
-from service.api.streaming import Streamed
 from service.queries.entry_views import sees_in_full, view_of
 from service.queries.feed import RUN_LENGTH
 from service.queries.paging import Query
+from service.web.quotas import per_role
+from service.web.streaming import Streamed
 
 MEDIA_TYPE = "text/event-stream"
 MAX_READERS = 1_000

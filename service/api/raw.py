@@ -16,11 +16,11 @@ from litestar.handlers import HTTPRouteHandler
 from litestar.types import Receive
 
 from service.access.roles import Right
-from service.api.bodies import read_body
 from service.api.calls import Call, Requires
-from service.api.http.exchange import Exchange
 from service.api.inputs import function_of, inputs_of
-from service.api.sending import PIECE_BYTES, BoundedSend
+from service.web.bodies import read_body
+from service.web.http.exchange import Exchange
+from service.web.sending import PIECE_BYTES, BoundedSend
 
 Function = Callable[..., Awaitable[Any]]
 
@@ -55,7 +55,8 @@ def raw(
 
 class RawEndpoint:
     def __init__(self, handler: HTTPRouteHandler) -> None:
-        [self.method], [path] = handler.http_methods, handler.paths
+        [method], [path] = handler.http_methods, handler.paths
+        self.method: str = method
         self.template = path.replace(":str}", "}")
         self.match = re.compile(re.sub(r"{(\w+)}", r"(?P<\1>[^/]+)", self.template)).fullmatch
         [guard] = handler.guards or ()

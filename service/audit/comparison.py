@@ -9,9 +9,9 @@ from service.audit.mismatches import Mismatch, compare, mismatch
 from service.audit.play import PlayResult
 from service.store import projections as p
 from service.store.connection import Connection
-from service.store.projections import Projection, Stored
+from service.store.log.scratch import Scratch
+from service.store.projections import Projection, StoredRows
 from service.store.rows import Head, MoneyRows, PlayRows, Rollups, Values, WaitingRow
-from service.store.scratch import Scratch
 
 _PAGE = 10_000
 
@@ -23,7 +23,7 @@ class Comparison:
         self._connection = connection
         self._scratch = scratch
         self._last_day = date.min
-        self._still_moving: Stored = {}
+        self._still_moving: StoredRows = {}
         # A table's own rows can be compared only once all of its appends are in.
         self._unfinished = PlayRows()
         self._waiting: dict[int, WaitingRow] = {}
@@ -35,7 +35,7 @@ class Comparison:
         self._still_moving = await p.still_moving(self._connection, self._last_day)
         return next((entry for (entry,) in self._still_moving[p.ROLLUPS_HEAD]), 0)
 
-    def play(self, result: PlayResult, stored: Stored, unfinished: str) -> None:
+    def play(self, result: PlayResult, stored: StoredRows, unfinished: str) -> None:
         rows = result.rows
         # Snapshots only save time, so none is required. Each that exists must be right.
         if result.snapshot_mismatch:

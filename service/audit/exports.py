@@ -15,13 +15,15 @@ from service.audit.links import (
     AuditError,
     EntryLink,
     Link,
-    Page,
+    LinkPage,
     RefusalLink,
 )
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
-from service.store import currencies, log, names
 from service.store.connection import Connection
+from service.store.log import scan
+from service.store.papers import names
+from service.store.reads import currencies
 from service.store.rows import MoneyRows, PlayRows, Rollups
 
 VERSION = 2
@@ -76,11 +78,11 @@ _lines: Decoder[Link | NameLine | Trailer] = Decoder(
 
 async def export(connection: Connection, file: BinaryIO, advance: Advance) -> Trailer:
     """Copies the log as it is stored, sound or not: a damaged one is evidence."""
-    end = await log.end(connection)
+    end = await scan.end(connection)
     reader = Reader(connection, end)
     file.write(
         _encode_lines(
-            [Header(VERSION, await log.zone(connection), await currencies.fixed(connection))]
+            [Header(VERSION, await scan.zone(connection), await currencies.fixed(connection))]
         )
     )
     kinds: Counter[type] = Counter()
@@ -129,9 +131,9 @@ class ExportFile:
         if strangers := self.names.keys() - players:
             raise AuditError(f"{min(strangers)!r} has a name but no account; the file was edited")
 
-    def _pages(self) -> Iterator[Page[Link]]:
+    def _pages(self) -> Iterator[LinkPage[Link]]:
         """Each is all play or all journal. The links before a bad line are given first."""
-        page: Page[Link] = []
+        page: LinkPage[Link] = []
         is_play = True
         try:
             for link in self._links():

@@ -64,10 +64,10 @@ class RefusalLink(Link, tag="refusal"):
 L = TypeVar("L", bound=Link)
 
 # Each link comes after its line in an export. That is 0 for a link from the database.
-Page = list[tuple[int, L]]
+LinkPage = list[tuple[int, L]]
 
 
-def without_lines(links: list[L]) -> Page[L]:
+def without_lines(links: list[L]) -> LinkPage[L]:
     return [(0, link) for link in links]
 
 

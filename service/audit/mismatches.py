@@ -11,8 +11,8 @@ from msgspec.json import Decoder, decode
 
 from service.audit.differences import difference
 from service.audit.links import AuditError
+from service.projections.inline.stream import PotMove, Stream
 from service.projections.records import Snapshot, codec, decode_account, decode_policy
-from service.projections.stream import PotMove, Stream
 from service.store.connection import Record
 from service.store.projections import APPENDS, ENTRIES, REFUSALS, SNAPSHOTS, Projection
 from service.store.rows import Values

@@ -16,7 +16,6 @@ from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry
 from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.transfers import Deposit, Payment
-from service.audit.books import recall
 from service.audit.links import (
     Broken,
     EntryLink,
@@ -25,14 +24,15 @@ from service.audit.links import (
     check_hash,
     check_place,
 )
+from service.audit.replayed_books import recall
 from service.audit.table_entries import check_entry
 from service.projections import chain
-from service.projections.journal import Journal
+from service.projections.background.rollups import roll_up
+from service.projections.inline.journal_chain import Journal
 from service.projections.records import decode_entry, decode_refusal
 from service.projections.redating import Redating
-from service.projections.rollups import roll_up
+from service.store.log.scratch import Scratch
 from service.store.rows import Head, MoneyRows, Rollups
-from service.store.scratch import Scratch
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 # Most entries add to the rollups of the ones before, so this many are summed before they go out.
@@ -71,7 +71,7 @@ class MoneyReplay:
         self._rollups = Rollups()
         return sums
 
-    def follow(self, link: EntryLink, line: int) -> None:
+    def apply(self, link: EntryLink, line: int) -> None:
         head, record, books = self.head, bytes(link.record), self._books
         check_place(link, "entry", link.entry, head.entry + 1)
         check_hash(link, computed := chain.link(head.hash, record))
@@ -93,7 +93,7 @@ class MoneyReplay:
                 self._expected[0].flags.append("lookalike")
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
-        self._journal.follow(entry, record, computed, self._rows)
+        self._journal.apply(entry, record, computed, self._rows)
         if entry.entry <= self._rolled_up:
             roll_up(entry, self._journal.zone, self._rollups)
         self._check_nothing_overdrawn(link, entry)

@@ -7,22 +7,30 @@ from domain.games import GAMES
 from domain.ledger.entries import Entry
 from domain.table.events import Event, Open
 from domain.table.ruling import Ruling
-from service.audit.links import FAULTS, AppendLink, Broken, Page, check_hash, check_place, fault_at
+from service.audit.links import (
+    FAULTS,
+    AppendLink,
+    Broken,
+    LinkPage,
+    check_hash,
+    check_place,
+    fault_at,
+)
 from service.audit.mismatches import Mismatch, compare_snapshot
 from service.audit.rule_check import RuleCheck, RulingDifference
 from service.audit.table_entries import expect
 from service.projections import chain
+from service.projections.inline.stream import Stream
 from service.projections.records import Append, codec
-from service.projections.stream import Stream
+from service.store.log.scratch import ExpectedEntry
 from service.store.rows import PlayRows
-from service.store.scratch import ExpectedEntry
 
 # Stored states, by table and next `seq`.
 Snapshots = dict[tuple[str, int], bytes]
 
 
 class Batch(Struct):
-    page: Page[AppendLink]
+    page: LinkPage[AppendLink]
     # Of the append before these. If they go on with it, the same replay must have followed that.
     previous_table: str | None
     snapshots: Snapshots
@@ -63,7 +71,7 @@ class PlayReplay:
         self._stream: Stream | None = None
         self._result = PlayResult()
 
-    def follow(self, batch: Batch) -> PlayResult:
+    def apply(self, batch: Batch) -> PlayResult:
         result = self._result = PlayResult()
         if self._rule_check is not None:
             self._rule_check.differences = result.differences
@@ -137,6 +145,6 @@ class PlayReplay:
                 continue
             if rule_check is not None:
                 rule_check.note(event, ruling, record)
-            if entry := stream.follow(append, event, ruling, self._result.rows):
+            if entry := stream.apply(append, event, ruling, self._result.rows):
                 entries.append(entry)
         return entries

@@ -4,11 +4,11 @@ from msgspec import Raw
 
 from service.audit.links import PAGE, AppendLink, EntryLink, Link, RefusalLink
 from service.projections.records import decode_entry
-from service.store import journal, log
 from service.store.connection import Connection
-from service.store.journal import EntryFilter
-from service.store.log import Position
-from service.store.streams import END
+from service.store.log import journal, scan
+from service.store.log.journal import EntryFilter
+from service.store.log.scan import Position
+from service.store.log.streams import END
 
 _BEFORE_EVERY_TABLE = ("", -END)
 _PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
@@ -34,7 +34,7 @@ class Reader:
 
     async def play(self, *, past_end: bool = False) -> list[AppendLink]:
         """The next appends. Unless `past_end`, a table stops short of the entries after `end`."""
-        rows = await log.appends(self._connection, self._last_append, PAGE)
+        rows = await scan.appends(self._connection, self._last_append, PAGE)
         if len(rows) < PAGE:
             self.reached = _PAST_EVERY_TABLE
         else:
@@ -52,7 +52,7 @@ class Reader:
         """The next entries and refused transfers: none, once `end` is reached."""
         links: list[Link] = []
         last_entry, last_refusal = self._position
-        for entry, refusal, chain, record in await log.journal(
+        for entry, refusal, chain, record in await scan.journal(
             self._connection, self._position, self.end, PAGE
         ):
             if refusal:

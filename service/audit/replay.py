@@ -27,7 +27,7 @@ from service.audit.links import (
     Checkpoint,
     EntryLink,
     Link,
-    Page,
+    LinkPage,
     RefusalLink,
     fault_at,
 )
@@ -37,8 +37,8 @@ from service.audit.rule_check import RulingDifference
 from service.audit.table_entries import match_table_entries
 from service.audit.workers import PlayWorkers
 from service.projections.chain import GENESIS
+from service.store.log.scratch import Scratch
 from service.store.rows import MoneyRows, PlayRows, Rollups
-from service.store.scratch import Scratch
 
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
@@ -80,10 +80,10 @@ class Replay:
         return max(self._highest_play_key, self._money.highest_key)
 
     def follow_in_order(
-        self, pages: Iterable[Page[Any]]
+        self, pages: Iterable[LinkPage[Any]]
     ) -> Iterator[PlayRows | MoneyRows | Rollups]:
         """For a source that can be read only once. Use it within `naming_the_first_fault`."""
-        submitted: deque[Page[AppendLink]] = deque()
+        submitted: deque[LinkPage[AppendLink]] = deque()
 
         def with_records(result: PlayResult) -> PlayRows:
             for row, (_, link) in zip(result.rows.appends, submitted.popleft(), strict=True):
@@ -104,7 +104,7 @@ class Replay:
 
     async def follow_side_by_side(
         self,
-        play_pages: AsyncIterator[tuple[Page[AppendLink], Snapshots]],
+        play_pages: AsyncIterator[tuple[LinkPage[AppendLink], Snapshots]],
         use_play: Callable[[PlayResult], Awaitable[None]],
         journal_steps: AsyncIterator[object],
     ) -> None:
@@ -130,12 +130,12 @@ class Replay:
             with self.naming_the_first_fault():
                 raise journal_fault
 
-    def follow_journal(self, page: Page[Link]) -> MoneyRows:
+    def follow_journal(self, page: LinkPage[Link]) -> MoneyRows:
         money = self._money
         for line, link in page:
             try:
                 if isinstance(link, EntryLink):
-                    money.follow(link, line)
+                    money.apply(link, line)
                     self._reach(Checkpoint(link.entry, link.hash))
                 elif isinstance(link, RefusalLink):
                     money.follow_refusal(link)

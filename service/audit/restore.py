@@ -8,20 +8,23 @@ from msgspec.structs import replace
 
 from service.audit.comparison import compare_journal
 from service.audit.exports import ExportFile, Lines
-from service.audit.links import AppendLink, AuditError, Checkpoint, Page, without_lines
+from service.audit.links import AppendLink, AuditError, Checkpoint, LinkPage, without_lines
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
-from service.facts.rollups import finish_rollups
-from service.store import currencies, keys, log, names, recovery, rollups
+from service.projections.background.runner import finish_rollups
+from service.store import keys, recovery, rollups
 from service.store.citus import check_workers
 from service.store.connection import Connection
+from service.store.log import scan
+from service.store.log.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
+from service.store.log.scratch import scratch_file
+from service.store.log.writes import write_money, write_play
 from service.store.migrate import migrate_if_empty
-from service.store.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
+from service.store.papers import names
+from service.store.reads import currencies
 from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows, Rollups
-from service.store.scratch import scratch_file
-from service.store.writes import write_money, write_play
 
 
 async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
@@ -64,9 +67,9 @@ class _Writer:
 async def _replay_log(
     connection: Connection, zone: str, advance: Advance, writer: _Writer | None
 ) -> Report:
-    reader = Reader(connection, await log.end(connection))
+    reader = Reader(connection, await scan.end(connection))
 
-    async def play() -> AsyncIterator[tuple[Page[AppendLink], Snapshots]]:
+    async def play() -> AsyncIterator[tuple[LinkPage[AppendLink], Snapshots]]:
         while reader.has_play:
             yield without_lines(await reader.play()), {}
 

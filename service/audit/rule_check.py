@@ -8,9 +8,9 @@ from domain.table.events import Event, Join, Open
 from domain.table.facts import Facts
 from domain.table.ruling import Ruling
 from service.audit.differences import difference
+from service.projections.inline.stream import Stream
 from service.projections.records import codec
-from service.projections.stream import Stream
-from service.store.round_versions import RoundVersions
+from service.store.log.round_versions import RoundVersions
 
 
 class RulingDifference(Struct, gc=False):

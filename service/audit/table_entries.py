@@ -11,11 +11,11 @@ from msgspec import Raw
 from domain.ledger.books import Books
 from domain.ledger.entries import Entry
 from domain.ledger.reversals import as_booked, returns_pot
-from service.audit.books import table_history
 from service.audit.differences import difference
 from service.audit.links import FAULTS, AuditError, Broken, EntryLink, fault_at
+from service.audit.replayed_books import table_history
 from service.projections.records import decode_entry, encode
-from service.store.scratch import ExpectedEntry, Scratch
+from service.store.log.scratch import ExpectedEntry, Scratch
 
 # The fields that the journal fills in. Whether a key needed an allowance is not in the play.
 _NUMBER_AND_TIME = re.compile(rb'\{"entry":(\d+),"recorded_at":"[^"\\]*",')

@@ -5,15 +5,16 @@ from collections.abc import AsyncIterator, Collection
 
 from service.audit.comparison import Comparison
 from service.audit.exports import ExportFile, Lines
-from service.audit.links import AppendLink, Checkpoint, Page, without_lines
+from service.audit.links import AppendLink, Checkpoint, LinkPage, without_lines
 from service.audit.mismatches import Mismatch
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay, Report, replaying
-from service.store import log, projections
+from service.store import projections
 from service.store.connection import Connection, one_snapshot
-from service.store.projections import SNAPSHOTS, Stored
-from service.store.scratch import scratch_file
+from service.store.log import scan
+from service.store.log.scratch import scratch_file
+from service.store.projections import SNAPSHOTS, StoredRows
 
 
 def verify_file(lines: Lines, checkpoints: Collection[Checkpoint] = ()) -> Report:
@@ -34,8 +35,8 @@ async def verify_database(
     with scratch_file() as scratch:
         comparison = Comparison(connection, scratch)
         async with one_snapshot(connection):
-            reader = Reader(connection, await log.end(connection))
-            zone = await log.zone(connection)
+            reader = Reader(connection, await scan.end(connection))
+            zone = await scan.zone(connection)
             rolled_up = await comparison.start(zone)
         with replaying(
             scratch, zone, checkpoints, checks_rules=True, rolled_up=rolled_up
@@ -58,7 +59,7 @@ class _Verification:
         self._comparison = comparison
         self._advance = advance
         # For each page of play that is being replayed: its stored rows, and the table it stops in.
-        self._stored: deque[tuple[Stored, str]] = deque()
+        self._stored: deque[tuple[StoredRows, str]] = deque()
         self._play_mismatch: Mismatch | None = None
         self._money_mismatch: Mismatch | None = None
 
@@ -72,7 +73,7 @@ class _Verification:
             raise mismatch
         return report
 
-    async def _play(self) -> AsyncIterator[tuple[Page[AppendLink], Snapshots]]:
+    async def _play(self) -> AsyncIterator[tuple[LinkPage[AppendLink], Snapshots]]:
         reader = self._reader
         while reader.has_play:
             # A table's projections are of its latest event, so it is read to its very end.

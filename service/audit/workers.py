@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
 
-from service.audit.links import AppendLink, Page
+from service.audit.links import AppendLink, LinkPage
 from service.audit.play import Batch, PlayReplay, PlayResult, Snapshots
 from service.settings import SetupError
 
@@ -55,7 +55,7 @@ class PlayWorkers:
     def has_room(self) -> bool:
         return self._queued_bytes <= len(self._in_use) * _QUEUED_BYTES_EACH
 
-    def submit(self, page: Page[AppendLink], snapshots: Snapshots) -> None:
+    def submit(self, page: LinkPage[AppendLink], snapshots: Snapshots) -> None:
         size = _LINK_BYTES + sum([len(link.record) + _LINK_BYTES for _, link in page])
         self._bytes_seen += size
         if not self._workers and self._bytes_seen > START_AFTER_BYTES and usable_cores() > 1:
@@ -91,14 +91,14 @@ class PlayWorkers:
     def _in_use(self) -> list["_Worker"]:
         return self._workers[:-1] if self.leaves_a_core else self._workers
 
-    def _start(self, page: Page[AppendLink], snapshots: Snapshots) -> Future[PlayResult]:
+    def _start(self, page: LinkPage[AppendLink], snapshots: Snapshots) -> Future[PlayResult]:
         tables = {link.table for _, link in page}
         batch = Batch(page, self._table, {k: v for k, v in snapshots.items() if k[0] in tables})
         self._table = page[-1][1].table
         if self._holder is not None:
             return self._holder.submit(self._checks_rules, batch)
         done: Future[PlayResult] = Future()
-        done.set_result(self._local.follow(batch))
+        done.set_result(self._local.apply(batch))
         return done
 
 
@@ -147,7 +147,7 @@ _replay = cache(PlayReplay)
 
 
 def _follow(checks_rules: bool, batch: Batch) -> PlayResult:
-    return _replay(checks_rules).follow(batch)
+    return _replay(checks_rules).apply(batch)
 
 
 def _set_up(gc_threshold: tuple[int, int, int]) -> None:

@@ -20,8 +20,8 @@ from service.cli.database import run
 from service.cli.lines import BadLine, read_lines
 from service.cli.terminal import count, printable, progress_bar, watched
 from service.settings import given_zone
-from service.store import log
 from service.store.connection import Connection
+from service.store.log import scan
 from service.store.migrate import stored_zone
 
 T = TypeVar("T")
@@ -152,7 +152,7 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...], complete: bool)
 def _through_log(doing: str, work: Callable[[Connection, Advance], Awaitable[T]]) -> T:
     async def watched_work(connection: Connection) -> T:
         with progress_bar() as progress:
-            task = progress.add_task(doing, total=await log.rough_length(connection))
+            task = progress.add_task(doing, total=await scan.rough_length(connection))
             return await work(connection, lambda links: progress.advance(task, links))
 
     return run(watched_work)

@@ -5,7 +5,7 @@ import click
 from domain.text import read_note
 from service.cli.database import run
 from service.cli.terminal import count
-from service.writing import clock_correction
+from service.operations import clock_correction
 
 _TIME = "%Y-%m-%d %H:%M:%S UTC"
 

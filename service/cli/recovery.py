@@ -9,8 +9,8 @@ from domain.ledger.entries import Command, RefusedCommand
 from domain.text import read_id
 from service.cli.database import run
 from service.cli.terminal import count, printable
+from service.operations.recovery import Outcome, Unsettled, end_recovery
 from service.store import recovery as stored
-from service.writing.recovery import Outcome, Unsettled, end_recovery
 from service.writing.restrictions import Logged, read_restrictions
 
 STARTED = (

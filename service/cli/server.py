@@ -14,14 +14,14 @@ from uvicorn.supervisors import Multiprocess
 
 from service import logs
 from service.api.app import create_app
-from service.api.edge import Edge
-from service.api.http.connection import Connection
 from service.cli.gc_tuning import tune_gc
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
 from service.localdb.folders import short_path
 from service.routing.workers import Workers
 from service.settings import Settings, SetupError
+from service.web.edge import Edge
+from service.web.http.connection import Connection
 from service.wiring import Ledger
 
 DRAIN_S = 15

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from service.api.app import HANDLERS
-from service.api.document import document
+from service.api.openapi.document import document
 
 Schema = dict[str, Any]
 

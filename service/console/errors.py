@@ -4,10 +4,10 @@ from typing import Any
 
 from litestar import Response
 
-from service.api.problems import problem_for, problem_response
 from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE
-from service.console.pages import AnyRequest, Page, here, redirect, render
+from service.console.pages import AnyRequest, HtmlResponse, here, redirect, render
 from service.console.templating import url
+from service.web.problems import problem_for, problem_response
 
 
 def page_or_problem(request: AnyRequest, error: Exception) -> Response[Any]:
@@ -18,7 +18,7 @@ def page_or_problem(request: AnyRequest, error: Exception) -> Response[Any]:
     return problem_response(request, error)
 
 
-def error_page(request: AnyRequest, error: Exception) -> Page:
+def error_page(request: AnyRequest, error: Exception) -> HtmlResponse:
     problem = problem_for(request, error)
     if problem.status == 401:
         return redirect(url("/", next=here(request) if request.method == "GET" else None))

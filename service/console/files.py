@@ -11,7 +11,7 @@ from litestar.exceptions import NotFoundException
 from litestar.static_files import create_static_files_router
 from litestar.types import ASGIApp, Receive, Send
 
-from service.console.pages import AnyRequest, Page, render
+from service.console.pages import AnyRequest, HtmlResponse, render
 from service.console.templating import FOLDER
 
 _SWAGGER = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
@@ -20,7 +20,7 @@ _SERVED = re.compile(r"/static(/[\w-]{1,64}){1,4}\.(css|js|svg|png|webmanifest)"
 
 
 @get("/docs")
-async def docs(request: AnyRequest) -> Page:
+async def docs(request: AnyRequest) -> HtmlResponse:
     return render(request, "swagger.html", languages=("en",))
 
 

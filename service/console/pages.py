@@ -5,12 +5,12 @@ from typing import Any, TypeAlias
 
 from litestar import MediaType, Request, Response
 
-from service.api.auth import csrf_token
 from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE, LANGUAGE_COOKIE, choose
 from service.console.templating import environment, url
+from service.web.auth import csrf_token
 
 AnyRequest: TypeAlias = Request[Any, Any, Any]
-Page: TypeAlias = Response[str]
+HtmlResponse: TypeAlias = Response[str]
 
 YEAR_S = 365 * 24 * 3600
 # A proxy takes a reply whose headers pass 4 KiB for a fault of the server.
@@ -37,7 +37,7 @@ def render(
     status: int = 200,
     languages: Sequence[str] = CONSOLE_LANGUAGES,
     **context: Any,
-) -> Page:
+) -> HtmlResponse:
     """`?lang=` on any page switches the language, and a cookie remembers it."""
     switched, language = request.query_params.get("lang"), language_of(request, languages)
     state = request.scope["state"]
@@ -68,7 +68,7 @@ def here(request: AnyRequest, /, **changed: object) -> str:
     return url("/" + request.scope["path"].lstrip("/"), **query | changed)
 
 
-def redirect(address: str) -> Page:
+def redirect(address: str) -> HtmlResponse:
     if len(address) > MAX_LOCATION:
         address = address.partition("?")[0]
     headers = HEADERS | {"Location": address}

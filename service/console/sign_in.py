@@ -5,18 +5,18 @@ import re
 from litestar import post, route
 
 from domain.refusal import Refusal
-from service.api.auth import SESSION_COOKIE
 from service.console.languages import EVERY_LANGUAGE
-from service.console.pages import AnyRequest, Page, is_secure, redirect, render
+from service.console.pages import AnyRequest, HtmlResponse, is_secure, redirect, render
 from service.console.views.overview import overview
 from service.console.visits import Visit, read_form, visit_of
+from service.web.auth import SESSION_COOKIE
 
 # A path of this site: `//host` and `/\host` would lead a browser away from it.
 _OWN_PAGE = re.compile(r"/[a-z]+(/[a-z]+)*(\?[\w%&=+.~-]*)?", re.ASCII)
 
 
 @route("/", http_method=["GET", "HEAD"])
-async def front_door(request: AnyRequest) -> Page:
+async def front_door(request: AnyRequest) -> HtmlResponse:
     try:
         visit = await visit_of(request)
     except Refusal as refusal:
@@ -29,7 +29,7 @@ async def front_door(request: AnyRequest) -> Page:
 
 
 @post("/")
-async def sign_in(request: AnyRequest) -> Page:
+async def sign_in(request: AnyRequest) -> HtmlResponse:
     _check_same_origin(request)
     key = (await read_form(request)).get("key", "").strip()
     try:
@@ -52,7 +52,7 @@ async def sign_in(request: AnyRequest) -> Page:
 
 
 @post("/sign-out")
-async def sign_out(visit: Visit) -> Page:
+async def sign_out(visit: Visit) -> HtmlResponse:
     await visit.form()
     await visit.ledger.keyring.sign_out(visit.session)
     page = redirect("/")
@@ -60,7 +60,7 @@ async def sign_out(visit: Visit) -> Page:
     return page
 
 
-def _form(request: AnyRequest, status: int = 200) -> Page:
+def _form(request: AnyRequest, status: int = 200) -> HtmlResponse:
     return render(
         request, "sign_in.html", status=status, languages=EVERY_LANGUAGE, refused=status != 200
     )

@@ -9,9 +9,9 @@ from service.console.actions import commands, host_rescue, naming, policy, rescu
 from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
 from service.console.views import (
-    books,
     collusion,
     journal,
+    month_close,
     nets,
     opening,
     players,
@@ -33,7 +33,7 @@ HANDLERS: list[ControllerRouterHandler] = [
     rescue.rescue,
     host_rescue.rescue_server,
     collusion.pairs,
-    *books.HANDLERS,
+    *month_close.HANDLERS,
     *commands.HANDLERS,
     *journal.HANDLERS,
     *nets.HANDLERS,

@@ -9,13 +9,13 @@ from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
 from service.access.keys import key_hash
 from service.access.roles import Caller
-from service.api.auth import check_csrf, session_of
 from service.api.parameters import Parameter
-from service.api.quotas import admit, begin_read
-from service.console.pages import AnyRequest, Page, render
+from service.console.pages import AnyRequest, HtmlResponse, render
 from service.queries.entry_views import EntryView
 from service.queries.names import names_of
 from service.store.connection import Database
+from service.web.auth import check_csrf, session_of
+from service.web.quotas import admit, begin_read
 from service.wiring import Ledger
 
 MAX_FORM_BYTES = 16 * 1024
@@ -38,7 +38,7 @@ class Visit:
     def database(self) -> Database:
         return self.ledger.database
 
-    def page(self, template: str, /, **context: Any) -> Page:
+    def page(self, template: str, /, **context: Any) -> HtmlResponse:
         context.setdefault("status", 400 if self.mistakes else 200)
         return render(
             self.request,

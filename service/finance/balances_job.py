@@ -15,8 +15,8 @@ from service.finance.jobs import BalancesJob
 from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile, OpeningRow
 from service.finance.remarks import Remark, in_brief, remark
 from service.projections.records import decode_account, decode_entry
-from service.store import opening_files
 from service.store.connection import Connection
+from service.store.papers import opening_files
 
 _PLAYERS_AT_ONCE = 10_000
 _ROWS_SHOWN = 5

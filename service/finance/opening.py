@@ -17,8 +17,8 @@ from service.finance.jobs import MAX_WORK_S, BalancesJob, BalancesQuery, run_job
 from service.finance.opening_views import ID_PREFIX, CheckedFile, OpeningFileView
 from service.finance.remarks import Remark
 from service.queries.paging import Key, Moment, Page, PageQuery, not_found, page
-from service.store import opening_files
 from service.store.connection import Database, Record
+from service.store.papers import opening_files
 from service.wiring import Ledger
 
 # An approval's reply must come before its sender gives up. The posting goes on after it.
@@ -45,7 +45,7 @@ async def open_balances(
     checked = await run_job(job, CheckedFile)
     if query.dry_run:
         checked.needs_approval = await _needs_approval(ledger, caller, currency, checked.amount)
-    elif row := await ledger.database.read(partial(opening_files.one, file_id=checked.id)):
+    elif row := await ledger.database.run(partial(opening_files.one, file_id=checked.id)):
         checked.needs_approval = await opening_queue.enter(ledger, row) == "awaiting_approval"
         checked.file = await _posted(ledger, checked.id, MAX_WORK_S if query.wait else 0)
     return checked
@@ -59,18 +59,18 @@ async def after_approval(ledger: Ledger, transfer: str) -> None:
 
 
 async def file(database: Database, file_id: str) -> OpeningFileView:
-    if (row := await database.read(partial(opening_files.one, file_id=file_id))) is None:
+    if (row := await database.run(partial(opening_files.one, file_id=file_id))) is None:
         raise not_found(f"file {file_id}")
     view = _view(row)
     if view.status == "posted" and view.opened < view.count:
         read = partial(opening_files.refusals, file_id=file_id, limit=MAX_REFUSALS_SHOWN)
-        view.refused = [msgspec.json.decode(r, type=Remark) for r in await database.read(read)]
+        view.refused = [msgspec.json.decode(r, type=Remark) for r in await database.run(read)]
     return view
 
 
 async def files(database: Database, query: PageQuery) -> Page[OpeningFileView]:
     before = query.position(tuple[Moment, Key])
-    rows = await database.read(partial(opening_files.latest, before=before, limit=query.limit + 1))
+    rows = await database.run(partial(opening_files.latest, before=before, limit=query.limit + 1))
     return page(list(map(_view, rows)), query.limit, lambda view: (view.uploaded_at, view.id))
 
 

@@ -15,13 +15,13 @@ import structlog
 from domain.ledger.transfers import Opening, OpeningFile
 from domain.refusal import Refusal
 from service.access.roles import Caller
-from service.batcher import give_way, is_busy
+from service.batcher import is_busy, yield_to_writes
 from service.contract.problems import STATUS_OF
 from service.finance.opening_views import ROWS_IN_A_CHUNK, FileStatus, OpeningRow
 from service.finance.remarks import remark
-from service.store import opening_files
 from service.store.connection import Record
-from service.store.opening_files import EndedChunk
+from service.store.papers import opening_files
+from service.store.papers.opening_files import EndedChunk
 from service.wiring import Ledger
 
 LOOK_EVERY_S = 2
@@ -70,7 +70,7 @@ async def _watch(ledger: Ledger) -> None:
         _woken.clear()
         try:
             if not ledger.database.is_down:
-                for file in await ledger.database.read(opening_files.unfinished):
+                for file in await ledger.database.run(opening_files.unfinished):
                     await _finish(ledger, file)
         except Exception as error:
             # The rows stay queued for the next turn.
@@ -79,7 +79,7 @@ async def _watch(ledger: Ledger) -> None:
 
 
 async def _finish(ledger: Ledger, file: Record) -> None:
-    read, file_id = ledger.database.read, file["id"]
+    read, file_id = ledger.database.run, file["id"]
     if status_of(file) == "awaiting_approval":
         return
     try:
@@ -118,7 +118,7 @@ class _Poster:
     async def _post_chunk(self, after: int) -> EndedChunk | None:
         file_id = self._file["id"]
         read = partial(opening_files.next_chunk, file_id=file_id, after=after)
-        if (chunk := await self._ledger.database.read(read)) is None:
+        if (chunk := await self._ledger.database.run(read)) is None:
             return None
         rows, refused, at = _rows.decode(chunk["record"]), {}, 0
         while at < len(rows):
@@ -152,13 +152,13 @@ class _Poster:
         """Other writes wait for our rows. So post few while there are any, and then slowly more."""
         if is_busy():
             self._rows_at_once = FEWEST_ROWS
-            await give_way()
+            await yield_to_writes()
         else:
             self._rows_at_once = min(self._rows_at_once * 5 // 4, ROWS_IN_A_CHUNK)
 
     async def _end(self, chunk: EndedChunk | None) -> None:
         if chunk is not None:
-            await self._ledger.database.read(
+            await self._ledger.database.run(
                 partial(opening_files.end_chunk, chunk=chunk, lease=LEASE)
             )
 

@@ -16,8 +16,8 @@ from service.finance.breaks import KINDS, Item, Kind, Reconciliation, Result, St
 from service.finance.jobs import StatementJob, StatementQuery, run_job
 from service.queries.paging import Page, PageQuery, not_found, page
 from service.queries.ranges import Format
-from service.store import reconciliations as stored
 from service.store.connection import Connection, Database, Record
+from service.store.papers import reconciliations as stored
 from service.wiring import Ledger
 
 MAX_PROVIDERS_LISTED = 100
@@ -70,32 +70,32 @@ async def reconcile(
 
 
 async def reconciliation(database: Database, run: int) -> Reconciliation:
-    if (row := await database.read(partial(stored.run, run_id=run))) is None:
+    if (row := await database.run(partial(stored.run, run_id=run))) is None:
         raise not_found(f"reconciliation {run}")
     return _run_view(row)
 
 
 async def reconciliations(database: Database, query: RunsQuery) -> Page[Reconciliation]:
     before = query.position(Ordinal) or MAX_AMOUNT
-    rows = await database.read(
+    rows = await database.run(
         partial(stored.runs, provider=query.provider, before=before, limit=query.limit + 1)
     )
     return page(list(map(_run_view, rows)), query.limit, lambda run: run.id)
 
 
 async def providers(database: Database) -> list[str]:
-    return await database.read(partial(stored.providers, limit=MAX_PROVIDERS_LISTED))
+    return await database.run(partial(stored.providers, limit=MAX_PROVIDERS_LISTED))
 
 
 async def items(database: Database, run: int, query: ItemsQuery) -> Page[Item]:
     kinds, after = list(query.kind or KINDS), query.position(_Position) or 0
     read = partial(stored.items, run_id=run, kinds=kinds, status=query.status, after=after)
-    rows = await database.read(partial(read, limit=query.limit + 1))
+    rows = await database.run(partial(read, limit=query.limit + 1))
     return page(list(map(_item_view, rows)), query.limit, lambda item: item.number)
 
 
 async def item(database: Database, run: int, number: int) -> Item:
-    return _item_view(await database.read(partial(_break, run=run, number=number)))
+    return _item_view(await database.run(partial(_break, run=run, number=number)))
 
 
 async def add_note(database: Database, caller: Caller, run: int, note: BreakNote) -> list[Item]:
@@ -118,7 +118,7 @@ async def add_note(database: Database, caller: Caller, run: int, note: BreakNote
                 await add(other, note.status, own if note.pair else None)
             return [_item_view(await _break(connection, run, number)) for number in numbers]
 
-    return await database.read(write)
+    return await database.run(write)
 
 
 def _check(note: BreakNote, breaks: list[Item]) -> None:

@@ -19,8 +19,8 @@ from service.finance.reading.options import StatementOptions
 from service.finance.remarks import BadFile, bad_file, remark
 from service.finance.statement_file import Line, StatementFile
 from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
-from service.store import reconciliations
 from service.store.connection import Connection, Record, one_snapshot
+from service.store.papers import reconciliations
 
 _NAMES_AT_ONCE = 20_000
 # A shorter word of a memo, such as a year, could be some old payment's id by chance.

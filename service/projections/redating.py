@@ -6,9 +6,9 @@ from domain.ledger.controls import CorrectClock, PlayerControl
 from domain.ledger.entries import Entry
 from domain.ledger.evolve import Changes
 from domain.ledger.transfers import Payment
-from service.projections.commands import project_accounts
-from service.projections.journal import Journal
-from service.projections.rollups import move_day
+from service.projections.background.rollups import move_day
+from service.projections.inline.commands import project_accounts
+from service.projections.inline.journal_chain import Journal
 from service.store.rows import MoneyRows, Rollups
 
 

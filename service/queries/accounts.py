@@ -13,14 +13,16 @@ from domain.ledger.money import DEFAULT_CURRENCY, Ordinal
 from domain.ledger.needs import Needs
 from domain.ledger.players import Allowance, Limit, Restriction, Status
 from service.access.roles import Caller
-from service.facts.books import open_journal, prefetch
 from service.projections.records import decode_account, decode_entry
 from service.queries.balances import no_such_player
 from service.queries.entry_views import EntryView, view_of
 from service.queries.paging import PageQuery, page
-from service.store import journal, names, players
 from service.store.connection import Connection, Database, one_snapshot
-from service.store.streams import END
+from service.store.log import journal
+from service.store.log.streams import END
+from service.store.papers import names
+from service.store.reads import players
+from service.writing.prefetch import open_journal, prefetch
 
 
 class AccountQuery(PageQuery, kw_only=True):
@@ -81,7 +83,7 @@ async def account(database: Database, player: str, query: AccountQuery) -> Accou
             next=history.next,
         )
 
-    return await database.read(read)
+    return await database.run(read)
 
 
 async def restricted(
@@ -90,7 +92,7 @@ async def restricted(
     """By id, what holds now. It is empty for a key that may not read accounts."""
     if not wanted or not caller.may("read accounts"):
         return {}
-    rows, now = await database.read(lambda c: players.accounts(c, wanted)), datetime.now(UTC)
+    rows, now = await database.run(lambda c: players.accounts(c, wanted)), datetime.now(UTC)
     return {player: decode_account(state).restrictions(now) for player, _, state in rows if state}
 
 

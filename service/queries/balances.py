@@ -13,9 +13,10 @@ from domain.text import Id
 from service.batcher import Batcher
 from service.queries.paging import Key, Moment, Page, PageQuery, Query, not_found, page
 from service.queries.ranges import Format
-from service.store import balances, journal
 from service.store.connection import Connection, Database, Record
-from service.store.streams import END
+from service.store.log import journal
+from service.store.log.streams import END
+from service.store.reads import balances
 
 
 class BalanceQuery(Query, kw_only=True):
@@ -74,7 +75,7 @@ class BalanceReader:
     async def balance(self, player: str, query: BalanceQuery) -> Balance:
         through = END
         if query.as_of is not None:
-            through = await self._database.read(partial(entry_at, as_of=query.as_of))
+            through = await self._database.run(partial(entry_at, as_of=query.as_of))
         return Balance.of(await self._batcher.submit((player, query.currency, through)))
 
     async def _read(self, wanted: list[tuple[str, str, int]]) -> list[Record]:
@@ -88,7 +89,7 @@ def no_such_player(player: str) -> Refusal:
 
 
 async def check_known(database: Database, player: str) -> None:
-    [row] = await database.read(lambda c: balances.balances(c, [(player, DEFAULT_CURRENCY, END)]))
+    [row] = await database.run(lambda c: balances.balances(c, [(player, DEFAULT_CURRENCY, END)]))
     Balance.of(row)
 
 
@@ -104,7 +105,7 @@ async def many_balances(database: Database, query: BalancesQuery) -> Page[Balanc
             )
         return await balances.balances(connection, [(p, query.currency, through) for p in players])
 
-    found = [Balance.of(row) for row in await database.read(read) if row["known"]]
+    found = [Balance.of(row) for row in await database.run(read) if row["known"]]
     return page(found, query.limit, lambda row: row.player)
 
 
@@ -120,11 +121,11 @@ async def trial_balance(database: Database, query: BalanceQuery) -> TrialBalance
         accounts = {account: totals[account] for account in ACCOUNTS}
         return TrialBalance(query.currency, accounts, sum(accounts.values()), through)
 
-    return await database.read(read)
+    return await database.run(read)
 
 
 async def currencies(database: Database) -> list[str]:
-    return await database.read(journal.currencies)
+    return await database.run(journal.currencies)
 
 
 async def entry_at(connection: Connection, as_of: datetime | None) -> int:

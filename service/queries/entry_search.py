@@ -14,16 +14,17 @@ from time import monotonic
 from msgspec.structs import replace
 
 from domain.ledger.entries import Entry
-from service.batcher import give_way
+from service.batcher import yield_to_writes
+from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.records import decode_entry
-from service.projections.rollups import MOVEMENT_OF
 from service.queries.ranges import SHORT_READ
-from service.queries.sifting import Stretches, beyond, walk
-from service.store import journal, posting_groups
+from service.queries.scanning import Chunks, beyond, walk
 from service.store.connection import Connection, Database
-from service.store.entry_search import LOOK_AHEAD, Owner, Stretch, candidates
-from service.store.journal import EntryFilter, StoredEntry
-from service.store.posting_groups import BLOCK, Group, Kind, PostingFilter
+from service.store.log import journal
+from service.store.log.journal import EntryFilter, StoredEntry
+from service.store.reads import posting_groups
+from service.store.reads.entry_search import LOOK_AHEAD, Chunk, Owner, candidates
+from service.store.reads.posting_groups import BLOCK, Group, Kind, PostingFilter
 
 # Most filters fill their page within so many reads, and so have nothing grouped for them.
 PLAIN_READS = 2
@@ -56,26 +57,26 @@ class Search:
         # Groups know nothing of these, whose own entries are few.
         self._has_groups = not (owner or wanted.table or wanted.transfer)
 
-    async def stretches(self, size: int) -> Stretches[StoredEntry]:
+    async def chunks(self, size: int) -> Chunks[StoredEntry]:
         """Every entry that matches, in order, among some that do not."""
         wanted, reads = self._wanted, 0
         is_exact = self._postings == PostingFilter() and len(wanted.indexed()) < 2
-        async for stretch in self._plainly(wanted, size):
-            yield stretch
-            if stretch.reached is None:
+        async for chunk in self._plainly(wanted, size):
+            yield chunk
+            if chunk.reached is None:
                 return
             if (reads := reads + 1) == PLAIN_READS and self._has_groups and not is_exact:
-                wanted = beyond(wanted, stretch.reached, self._newest_first)
+                wanted = beyond(wanted, chunk.reached, self._newest_first)
                 break
         else:
             return
-        full = (await self._database.read(journal.head)).entry // BLOCK * BLOCK
+        full = (await self._database.run(journal.head)).entry // BLOCK * BLOCK
         in_full_blocks = replace(wanted, through=min(wanted.through or 0, full))
         in_the_last = replace(wanted, after=max(wanted.after or 0, full))
         parts = [self._by_groups(in_full_blocks, size), self._plainly(in_the_last, SHORT_READ)]
         for part in reversed(parts) if self._newest_first else parts:
-            async for stretch in part:
-                yield stretch
+            async for chunk in part:
+                yield chunk
 
     async def totals(self, deadline: float) -> tuple[dict[str, int], list["Search"]] | None:
         """The sums of the range's whole blocks, and the searches that cover the rest of it.
@@ -88,7 +89,7 @@ class Search:
             return {}, [self]
         read = partial(posting_groups.totals, wanted=wanted, postings=self._postings, blocks=blocks)
         while True:
-            done, sums = await self._database.read(read)
+            done, sums = await self._database.run(read)
             if len(done) == len(blocks):
                 break
             for place, block in enumerate(blocks):
@@ -104,22 +105,22 @@ class Search:
         )
         return sums, [Search(self._database, edge, self._postings, None, False) for edge in edges]
 
-    async def _plainly(self, wanted: EntryFilter, size: int) -> Stretches[StoredEntry]:
+    async def _plainly(self, wanted: EntryFilter, size: int) -> Chunks[StoredEntry]:
         database, owner, newest_first = self._database, self._owner, self._newest_first
         if wanted.transfer or (self._has_groups and len(wanted.indexed()) < 2):
             in_order = partial(_next_entries, newest_first=newest_first)
-            async for stretch in walk(database, in_order, wanted, (size, SHORT_READ), newest_first):
-                yield stretch
+            async for chunk in walk(database, in_order, wanted, (size, SHORT_READ), newest_first):
+                yield chunk
             return
         read = partial(candidates, postings=self._postings, owner=owner, newest_first=newest_first)
         async for found in walk(database, read, wanted, (size, LOOK_AHEAD), newest_first):
             numbers = found.rows
             while len(numbers) > SHORT_READ:
-                yield Stretch(await self._fetch(numbers[:SHORT_READ]), numbers[SHORT_READ - 1])
+                yield Chunk(await self._fetch(numbers[:SHORT_READ]), numbers[SHORT_READ - 1])
                 del numbers[:SHORT_READ]
-            yield Stretch(await self._fetch(numbers), found.reached)
+            yield Chunk(await self._fetch(numbers), found.reached)
 
-    async def _by_groups(self, wanted: EntryFilter, size: int) -> Stretches[StoredEntry]:
+    async def _by_groups(self, wanted: EntryFilter, size: int) -> Chunks[StoredEntry]:
         entries = range((wanted.after or 0) + 1, (wanted.through or 0) + 1)
         step, size = -1 if self._newest_first else 1, min(size, SHORT_READ)
         left = range((entries.start - 1) // BLOCK, (entries.stop - 2) // BLOCK + 1)[::step]
@@ -137,24 +138,24 @@ class Search:
                 if bits := matches[block]:
                     numbers += [n for n in _numbers(block, bits) if n in entries][::step]
                 while len(numbers) >= size:
-                    yield Stretch(await self._fetch(numbers[:size]), numbers[size - 1])
+                    yield Chunk(await self._fetch(numbers[:size]), numbers[size - 1])
                     del numbers[:size]
                 if grouped:
                     reached = block * BLOCK + (1 if self._newest_first else BLOCK)
-                    yield Stretch(await self._fetch(numbers), reached, grouped)
+                    yield Chunk(await self._fetch(numbers), reached, grouped)
                     numbers = []
-        yield Stretch(await self._fetch(numbers), None)
+        yield Chunk(await self._fetch(numbers), None)
 
     async def _matches(self, blocks: range) -> dict[int, int]:
-        return await self._database.read(
+        return await self._database.run(
             lambda c: posting_groups.matches(c, self._wanted, self._postings, blocks)
         )
 
     async def _fetch(self, numbers: Sequence[int]) -> list[StoredEntry]:
         if not numbers:
             return []
-        await give_way()
-        return await self._database.read(lambda c: journal.numbered(c, numbers, self._newest_first))
+        await yield_to_writes()
+        return await self._database.run(lambda c: journal.numbered(c, numbers, self._newest_first))
 
 
 def first_run(only_transfers: bool, blocks: range, done: Container[int]) -> range:
@@ -173,21 +174,21 @@ async def group_blocks(database: Database, only_transfers: bool, blocks: range) 
         only_transfers=only_transfers,
     )
     everything = Search(database, whole, PostingFilter(), None, newest_first=False)
-    async with aclosing(everything.stretches(SHORT_READ)) as stretches:
-        async for stretch in stretches:
-            count += len(stretch.rows)
-            for row in stretch.rows:
+    async with aclosing(everything.chunks(SHORT_READ)) as chunks:
+        async for chunk in chunks:
+            count += len(chunk.rows)
+            for row in chunk.rows:
                 block, place = divmod(row.entry - 1, BLOCK)
                 _add(groups[block], decode_entry(row.record), 1 << place)
-    await database.read(lambda c: posting_groups.keep(c, only_transfers, groups))
+    await database.run(lambda c: posting_groups.keep(c, only_transfers, groups))
     return count
 
 
 async def _next_entries(
     connection: Connection, wanted: EntryFilter, limit: int, newest_first: bool
-) -> Stretch[StoredEntry]:
+) -> Chunk[StoredEntry]:
     rows = await journal.entries(connection, wanted, limit, newest_first)
-    return Stretch(rows, rows[-1].entry if len(rows) == limit else None)
+    return Chunk(rows, rows[-1].entry if len(rows) == limit else None)
 
 
 def _add(groups: dict[Kind, Group], entry: Entry, bit: int) -> None:

@@ -13,9 +13,9 @@ from service.access.roles import Caller
 from service.projections.records import codec
 from service.queries.paging import Page, PageQuery, page
 from service.queries.tables import current, readable_table
-from service.store import streams
 from service.store.connection import Connection, Database
-from service.store.streams import END
+from service.store.log import streams
+from service.store.log.streams import END
 
 
 class EventsQuery(PageQuery, kw_only=True):
@@ -53,7 +53,7 @@ async def table_events(
         live_from = (await current(connection, table_id)).table.dealt_seq
         return row["game"], records, live_from or END
 
-    game, records, hidden_from = await database.read(read)
+    game, records, hidden_from = await database.run(read)
     views = []
     for append in map(codec(GAMES[game]).append.decode, records):
         for event in append.events:

@@ -13,11 +13,11 @@ from functools import partial
 import structlog
 
 from domain.ledger.entries import Entry
-from service.batcher import give_way
+from service.batcher import yield_to_writes
 from service.projections.records import decode_entry
-from service.store import journal
 from service.store.connection import Database, Unavailable
-from service.store.journal import EntryFilter, StoredEntry
+from service.store.log import journal
+from service.store.log.journal import EntryFilter, StoredEntry
 
 # A NOTIFY with each commit would make commits wait for each other, so this asks instead.
 POLL_S = 0.2
@@ -130,7 +130,7 @@ class Feed:
     async def _catch_up(
         self, after: int, currency: str | None, encode: Encode, limit: int
     ) -> tuple[bytes, int]:
-        await give_way()
+        await yield_to_writes()
         through = self._head
         rows = await self._fetch(
             EntryFilter(after=after, through=through, currency=currency), limit
@@ -154,7 +154,7 @@ class Feed:
         if self._generation != self._database.generation:
             # After a failover, what was kept may not be what the journal now holds.
             generation = self._database.generation
-            head = await self._database.read(journal.head)
+            head = await self._database.run(journal.head)
             self._runs.clear()
             self._head, self._generation = head.entry, generation
             self._wake()
@@ -166,7 +166,7 @@ class Feed:
         return len(rows)
 
     async def _fetch(self, wanted: EntryFilter, limit: int) -> list[StoredEntry]:
-        return await self._database.read(partial(journal.entries, wanted=wanted, limit=limit))
+        return await self._database.run(partial(journal.entries, wanted=wanted, limit=limit))
 
     def _wake(self) -> None:
         self._news.set()

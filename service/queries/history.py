@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from service.queries.statements import StatementQuery
-from service.store import balances, journal
+from service.queries.player_statement import StatementQuery
 from service.store.connection import Connection, Database
+from service.store.log import journal
+from service.store.reads import balances
 
 STEPS = 60
 
@@ -15,11 +16,11 @@ async def balance_history(
     """Evenly spaced, from the player's first entry in the range to their last."""
 
     async def read(connection: Connection) -> list[tuple[datetime, int]]:
-        stretch = (player, query.currency, *await query.entry_range(connection))
+        span = (player, query.currency, *await query.entry_range(connection))
         ends = [
             await journal.counted_at(connection, row.entry)
             for newest_first in (False, True)
-            for row in await balances.history(connection, *stretch, 1, newest_first)
+            for row in await balances.history(connection, *span, 1, newest_first)
         ]
         if not ends or ends[0] == ends[1]:
             return []
@@ -31,4 +32,4 @@ async def balance_history(
         rows = await balances.balances(connection, wanted)
         return [(m, balances.total_of(row)) for m, row in zip(moments, rows, strict=True)]
 
-    return await database.read(read)
+    return await database.run(read)

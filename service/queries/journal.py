@@ -13,22 +13,23 @@ from domain.ledger.postings import Posting
 from domain.text import Id
 from service.access.roles import Caller
 from service.contract.replies import PostingView
+from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
-from service.projections.rollups import MOVEMENT_OF
 from service.queries.balances import entry_at
 from service.queries.entry_search import Search, side_of
 from service.queries.entry_views import EntryView as EntryView
 from service.queries.entry_views import sees_in_full, view_of
 from service.queries.paging import Moment, Page, Query, cursor_of, not_found, page
 from service.queries.ranges import RangeQuery
-from service.queries.sifting import sift
+from service.queries.scanning import scan_page
 from service.queries.tables import GameName
-from service.store import journal, reports
 from service.store.connection import Connection, Database
-from service.store.entry_search import Owner
-from service.store.journal import EntryFilter, StoredEntry
-from service.store.posting_groups import PostingFilter
+from service.store.log import journal
+from service.store.log.journal import EntryFilter, StoredEntry
+from service.store.reads import reports
+from service.store.reads.entry_search import Owner
+from service.store.reads.posting_groups import PostingFilter
 from service.store.rows import MOVEMENTS
 
 Bps = Annotated[int, Meta(ge=0, le=10_000)]
@@ -40,7 +41,7 @@ if TYPE_CHECKING:
 else:
     Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
-# Movements and accounts whose entries the database can pick out, which saves sifting for them.
+# Movements and accounts whose entries the database can pick out, which saves scanning for them.
 MOVED_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "bonuses", "carried_over"}
 _POSTED_ONLY_BY_TRANSFER = {"cashier", "held", "promotions", "opening"}
 _ONLY_BY_ROUND = {"won", "lost"}
@@ -143,7 +144,7 @@ def entry_view(row: StoredEntry, caller: Caller) -> EntryView:
 
 async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Page[EntryView]:
     last_seen, in_full = query.position(Ordinal), sees_in_full(caller)
-    after, through = await database.read(query.entry_range)
+    after, through = await database.run(query.entry_range)
     if last_seen is not None and query.newest_first:
         through = min(through, last_seen - 1)
     elif last_seen is not None:
@@ -153,15 +154,15 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
         entry = decode_entry(row.record)
         return [view_of(entry, row.hash, in_full)] if query.takes(entry, in_full) else []
 
-    stretches = query.search(database, after, through, in_full).stretches(query.limit + 2)
-    views, gave_up_at = await sift(stretches, keep, query.limit)
+    chunks = query.search(database, after, through, in_full).chunks(query.limit + 2)
+    views, gave_up_at = await scan_page(chunks, keep, query.limit)
     if gave_up_at is not None:
         return Page(views, cursor_of(gave_up_at))
     return page(views, query.limit, lambda view: view.entry)
 
 
 async def entry(database: Database, caller: Caller, number: int) -> EntryView:
-    row = await database.read(lambda connection: journal.entry(connection, number))
+    row = await database.run(lambda connection: journal.entry(connection, number))
     if row is None:
         raise not_found(f"entry {number}", "check the number")
     return entry_view(row, caller)
@@ -170,12 +171,12 @@ async def entry(database: Database, caller: Caller, number: int) -> EntryView:
 async def undone_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
     """The reversals and corrections that took entries back. An entry's own view never changes."""
     wanted = {number for number in numbers if number}
-    return await database.read(lambda connection: reports.undoings(connection, wanted))
+    return await database.run(lambda connection: reports.undoings(connection, wanted))
 
 
 async def checkpoint(database: Database, as_of: datetime | None = None) -> Checkpoint:
     async def read(connection: Connection) -> StoredEntry | None:
         return await journal.entry(connection, await entry_at(connection, as_of))
 
-    last = await database.read(read)
+    last = await database.run(read)
     return Checkpoint(last.entry, last.hash.hex()) if last else Checkpoint(0, GENESIS.hex())

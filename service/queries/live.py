@@ -5,7 +5,7 @@ from typing import cast
 from domain.refusal import Refusal
 from service.access.roles import Caller
 from service.contract.replies import LiveView
-from service.projections.stream import Stream
+from service.projections.inline.stream import Stream
 from service.queries.tables import current, readable_table
 from service.store.connection import Connection, Database
 
@@ -20,5 +20,5 @@ async def live_view(database: Database, caller: Caller, table_id: str) -> LiveVi
             )
         return await current(connection, table_id)
 
-    stream = await database.read(read)
+    stream = await database.run(read)
     return cast(LiveView, stream.game.live(stream.table))

@@ -10,10 +10,10 @@ from domain.text import Label, alphabetical, fold, read_name, words_of
 from service.access.roles import Caller
 from service.queries.balances import check_known
 from service.queries.paging import Key, PageQuery, page
-from service.store import names as stored
-from service.store import players as stored_players
-from service.store import search
 from service.store.connection import Connection, Database
+from service.store.papers import names as stored
+from service.store.reads import players as stored_players
+from service.store.reads import search
 
 MAX_FOUND = 1_000
 
@@ -52,7 +52,7 @@ class Players(Struct):
 
 async def set_profile(database: Database, player: str, profile: Profile) -> NamedPlayer:
     await check_known(database, player)
-    await database.read(partial(stored.set_names, names={player: profile.name}))
+    await database.run(partial(stored.set_names, names={player: profile.name}))
     return NamedPlayer(player, profile.name)
 
 
@@ -63,7 +63,7 @@ async def names_of(
     wanted = {player for player in players if player}
     if not wanted or not caller.may("read accounts"):
         return {}
-    return await database.read(partial(stored.names_of, players=wanted))
+    return await database.run(partial(stored.names_of, players=wanted))
 
 
 async def players(database: Database, caller: Caller, query: PlayersQuery) -> Players:
@@ -71,7 +71,7 @@ async def players(database: Database, caller: Caller, query: PlayersQuery) -> Pl
     if fold(query.q):
         return await _matching(database, caller, query)
     after = query.position(Key) or ""
-    ids = await database.read(partial(stored_players.ids, after=after, limit=query.limit + 1))
+    ids = await database.run(partial(stored_players.ids, after=after, limit=query.limit + 1))
     names = await names_of(database, caller, ids)
     listed = page([NamedPlayer(p, names.get(p)) for p in ids], query.limit, lambda x: x.player)
     return Players(listed.items, listed.next)
@@ -81,7 +81,7 @@ async def _matching(database: Database, caller: Caller, query: PlayersQuery) -> 
     """In alphabetical order of name, or else of id, after the player whose id is `q` itself."""
     last_seen = query.position(tuple[bool, str, str, str])
     by_name = caller.may("read accounts")
-    ids = await database.read(partial(_closest, text=query.q, by_name=by_name))
+    ids = await database.run(partial(_closest, text=query.q, by_name=by_name))
     names = await names_of(database, caller, ids[:MAX_FOUND])
     places = {p: (p != query.q, *alphabetical(names.get(p, p)), p) for p in ids[:MAX_FOUND]}
     rest = sorted(place for place in places.values() if not last_seen or place > last_seen)

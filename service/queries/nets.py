@@ -16,9 +16,9 @@ from service.projections.records import decode_entry
 from service.queries.paging import Key, Moment, Page, cursor_of
 from service.queries.player_rounds import MAX_READS, tables_of
 from service.queries.ranges import RangeQuery
-from service.store import journal
 from service.store.connection import Database
-from service.store.journal import EntryFilter
+from service.store.log import journal
+from service.store.log.journal import EntryFilter
 
 ENTRIES_PER_READ = 100
 
@@ -40,7 +40,7 @@ class Net(Struct, gc=False):
 
 async def nets_of(database: Database, player: str, query: NetsQuery) -> Page[Net]:
     """Table by table, the latest first. A page may be short, or empty, and still have a `next`."""
-    after, through = await database.read(query.entry_range)
+    after, through = await database.run(query.entry_range)
     position = query.position(tuple[Moment | None, Key, Holding])
     found: list[Net] = []
     reads = 0
@@ -50,7 +50,7 @@ async def nets_of(database: Database, player: str, query: NetsQuery) -> Page[Net
             if (reads := reads + 1) > MAX_READS or len(found) >= query.limit:
                 return Page(found, cursor_of((opened_at, table, last)))
             wanted = EntryFilter(after=after, through=last, table=table, first_round=1)
-            rows = await database.read(
+            rows = await database.run(
                 partial(journal.entries, wanted=wanted, limit=ENTRIES_PER_READ, newest_first=True)
             )
             for entry in (decode_entry(row.record) for row in rows):

@@ -17,12 +17,13 @@ from domain.table.ruling import Result
 from domain.text import alphabetical, words_of
 from service.projections.records import codec
 from service.queries.paging import Key, Moment, Page, PageQuery, cursor_of
-from service.store import player_tables, streams
 from service.store.connection import Database, Record
+from service.store.log import streams
+from service.store.reads import player_tables
 
 ROUNDS_PER_READ = 25
 TABLES_PER_READ = 50
-SCORE_TABLES_SIFTED = 500
+SCORE_TABLES_SCANNED = 500
 # A page may be short, or empty, and still have a `next`.
 MAX_READS = 100
 
@@ -61,26 +62,26 @@ async def rounds_of(database: Database, player: str, query: PlayedQuery) -> Page
         while last > 0:
             if (reads := reads + 1) > MAX_READS:
                 return Page(found, cursor_of((*place, last)))
-            stretch = await _stretch(database, table, last)
-            for played in stretch:
+            chunk = await _recent_rounds(database, table, last)
+            for played in chunk:
                 if _is_wanted(played, player, query):
                     if len(found) == query.limit:
                         return Page(found, cursor_of((*place, played.result.round)))
                     found.append(played)
-            is_too_early = query.from_ is not None and stretch[-1].ended_at < query.from_
+            is_too_early = query.from_ is not None and chunk[-1].ended_at < query.from_
             last = 0 if is_too_early else last - ROUNDS_PER_READ
     return Page(found, None)
 
 
 async def seated_players(database: Database, prefix: str, limit: int) -> list[str]:
     """Those who have sat at any table. One who only kept score has no wallet to be found by."""
-    return await database.read(partial(player_tables.players, prefix=prefix, limit=limit))
+    return await database.run(partial(player_tables.players, prefix=prefix, limit=limit))
 
 
 async def scorers_matching(database: Database, text: str) -> list[str]:
     """At the latest score-only tables, by the starts of their words. No index has those words."""
     starts = words_of(text)
-    lately = await database.read(partial(player_tables.latest_scorers, tables=SCORE_TABLES_SIFTED))
+    lately = await database.run(partial(player_tables.latest_scorers, tables=SCORE_TABLES_SCANNED))
 
     def matches(words: list[str]) -> bool:
         return all(any(word.startswith(start) for word in words) for start in starts)
@@ -98,7 +99,7 @@ async def tables_of(
     """Those in use between the two times, the latest opened first, from `up_to` down."""
     read = partial(player_tables.latest_first, player=player, start=start, end=end)
     while True:
-        tables = await database.read(partial(read, up_to=up_to, limit=TABLES_PER_READ + 1))
+        tables = await database.run(partial(read, up_to=up_to, limit=TABLES_PER_READ + 1))
         for table in tables[:TABLES_PER_READ]:
             yield table
         if len(tables) <= TABLES_PER_READ:
@@ -121,7 +122,7 @@ async def _tables(
     position = query.position(Position)
     up_to = position and position[:2]
     async for table in tables_of(database, player, query.from_, query.to, up_to):
-        last = await database.read(partial(streams.last_round, table_id=table["table_id"]))
+        last = await database.run(partial(streams.last_round, table_id=table["table_id"]))
         is_begun = position and position[1] == table["table_id"]
         last = min(last, position[2]) if is_begun else last
         yield table, await _near(database, table["table_id"], query.to, last) if query.to else last
@@ -133,7 +134,7 @@ async def _near(database: Database, table_id: str, end: datetime, last: int) -> 
     while last - earlier > ROUNDS_PER_READ:
         middle = (earlier + last) // 2
         read = partial(streams.versions, table_id=table_id, first=middle, last=middle, latest=0)
-        [version] = await database.read(read)
+        [version] = await database.run(read)
         if _times.decode(version.record).recorded_at < end:
             earlier = middle
         else:
@@ -141,17 +142,15 @@ async def _near(database: Database, table_id: str, end: datetime, last: int) -> 
     return last
 
 
-async def _stretch(database: Database, table: Record, last: int) -> list[Played]:
+async def _recent_rounds(database: Database, table: Record, last: int) -> list[Played]:
     table_id, records = table["table_id"], codec(GAMES[table["game"]])
     first = last - ROUNDS_PER_READ + 1
-    rows = await database.read(lambda c: streams.versions(c, table_id, first, last, latest=1))
-    stretch = []
+    rows = await database.run(lambda c: streams.versions(c, table_id, first, last, latest=1))
+    chunk = []
     for _, grouped in groupby(rows, lambda row: row.round):
         versions = [(row.seq, row.record) for row in grouped]
         seq, record = versions[-1]
         if result := records.ruling(record, seq).result:
             ended_at = _times.decode(versions[0][1]).recorded_at
-            stretch.append(
-                Played(table_id, table["currency"], table["score_only"], ended_at, result)
-            )
-    return stretch[::-1]
+            chunk.append(Played(table_id, table["currency"], table["score_only"], ended_at, result))
+    return chunk[::-1]

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from domain.games import GAMES
 from domain.ledger.policy import Policy
 from service.currencies import ISO_DECIMALS
-from service.facts.books import open_journal
-from service.store import journal
 from service.store.connection import Connection, Database
+from service.store.log import journal
+from service.writing.prefetch import open_journal
 
 
 async def policy(database: Database) -> Policy:
@@ -21,4 +21,4 @@ async def policy(database: Database) -> Policy:
             books.policy, coins=books.policy.coins | in_use, fees=fees | books.policy.fees
         )
 
-    return await database.read(read)
+    return await database.run(read)

@@ -1,4 +1,4 @@
-"""The stretch of the journal that a read covers, and going through it in short reads."""
+"""The range of the journal that a read covers, and going through it in short reads."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from datetime import date, datetime, time, timedelta, tzinfo
@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from domain.ledger.money import Holding
 from domain.refusal import Refusal
-from service.batcher import give_way
+from service.batcher import yield_to_writes
 from service.queries.paging import Moment, Order, PageQuery
-from service.store import journal
 from service.store.connection import Connection, Database
+from service.store.log import journal
 
 Format = Annotated[
     Literal["json", "csv", "xlsx"],
@@ -91,7 +91,7 @@ R = TypeVar("R", bound=RangeQuery)
 
 async def as_it_stands(database: Database, query: R) -> R:
     """The same range, closed to entries that come later."""
-    _, through = await database.read(query.entry_range)
+    _, through = await database.run(query.entry_range)
     return replace(query, through=through)
 
 
@@ -99,9 +99,9 @@ async def every_page(read: Callable[[Q], Awaitable[P]], query: Q) -> AsyncIterat
     query = replace(query, limit=SHORT_READ, cursor=None)
     while True:
         listed = await read(query)
-        await give_way()
+        await yield_to_writes()
         yield listed
         if listed.next is None:
             return
         query = replace(query, cursor=listed.next)
-        await give_way()
+        await yield_to_writes()

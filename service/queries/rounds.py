@@ -15,9 +15,9 @@ from service.projections.records import codec
 from service.queries.journal import EntryView, entry_view
 from service.queries.paging import Page, cursor_of, not_found, page
 from service.queries.tables import OrderedQuery, readable_table
-from service.store import journal, streams
 from service.store.connection import Connection, Database, one_snapshot
-from service.store.streams import StoredVersion
+from service.store.log import journal, streams
+from service.store.log.streams import StoredVersion
 
 # A round may be corrected any number of times. It shows its first version, and this many more.
 LATEST_VERSIONS = 50
@@ -74,14 +74,14 @@ async def rounds(
             last = (last_seen or 0) + 1 + query.limit
         return await _read(connection, caller, table_id, last - query.limit, last, newest_first)
 
-    views, is_cut_short = await database.read(read)
+    views, is_cut_short = await database.run(read)
     if is_cut_short:
         return Page(views, cursor_of(views[-1].result.round))
     return page(views, query.limit, lambda view: view.result.round)
 
 
 async def one_round(database: Database, caller: Caller, table_id: str, number: int) -> RoundView:
-    found, _ = await database.read(lambda c: _read(c, caller, table_id, number, number))
+    found, _ = await database.run(lambda c: _read(c, caller, table_id, number, number))
     if not found:
         raise not_found(f"round {number} at {table_id}", "a round shows once it has ended")
     return found[0]

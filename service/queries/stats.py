@@ -7,15 +7,15 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
-from service.facts.rollups import catch_up_rollups, read_rollups
+from service.projections.background.runner import catch_up_rollups, read_rollups
 from service.queries.balances import check_known
 from service.queries.paging import Limit, Page, Query
 from service.queries.ranges import ONE_DAY, Day, check_range, on_the_calendar
 from service.queries.tables import GameName
-from service.store import leaders, stats
 from service.store.connection import Database
-from service.store.leaders import Measure
-from service.store.stats import Period
+from service.store.reads import leaders, stats
+from service.store.reads.leaders import Measure
+from service.store.reads.stats import Period
 
 
 class StatsQuery(Query, kw_only=True):
@@ -68,5 +68,5 @@ async def player_stats(database: Database, player: str, query: StatsQuery) -> St
 async def leaderboard(database: Database, query: LeaderboardQuery) -> Page[Standing]:
     read = partial(leaders.leaders, period=query.period, by=query.by, limit=query.limit)
     await catch_up_rollups(database)
-    rows = await database.read(read)
+    rows = await database.run(read)
     return Page([Standing(player, *map(int, sums)) for player, *sums in rows], None)

@@ -13,11 +13,12 @@ from domain.table.rules import Rules
 from domain.table.standings import standings
 from domain.text import Id
 from service.access.roles import Caller
-from service.projections.stream import PotMove, Stream
+from service.projections.inline.stream import PotMove, Stream
 from service.queries.paging import Key, Order, Page, PageQuery, not_found, page
-from service.store import streams, tables
 from service.store.connection import Connection, Database, Record, one_snapshot
-from service.store.streams import END, Span, Stored
+from service.store.log import streams
+from service.store.log.streams import END, Span, StoredTable
+from service.store.reads import table_search
 
 STALE_AFTER = timedelta(minutes=10)
 MAX_IDLE_SECONDS = 10**9
@@ -94,7 +95,7 @@ class PotView(Struct):
 
 async def list_tables(database: Database, caller: Caller, query: TablesQuery) -> Page[TableSummary]:
     now, idle = datetime.now(UTC), query.idle_seconds
-    wanted = tables.TableFilter(
+    wanted = table_search.TableFilter(
         after=query.position(Key),
         prefix=query.prefix,
         game=query.game,
@@ -107,7 +108,7 @@ async def list_tables(database: Database, caller: Caller, query: TablesQuery) ->
         silent_since=now - STALE_AFTER if query.stale else None,
         kept_by=caller.table_prefix,
     )
-    rows = await database.read(lambda c: tables.tables(c, wanted, query.limit + 1))
+    rows = await database.run(lambda c: table_search.tables(c, wanted, query.limit + 1))
     phases = await _phases(database, [row for row in rows[: query.limit] if row["maybe_in_round"]])
     summaries = [
         TableSummary(
@@ -131,7 +132,7 @@ async def list_tables(database: Database, caller: Caller, query: TablesQuery) ->
 async def _phases(database: Database, rows: list[Record]) -> dict[str, str | None]:
     """Each table is folded as far as its row's `next_seq`, since no write stores a phase."""
     wanted = [Span(row["table_id"], 1, row["next_seq"], row["next_seq"] - 1) for row in rows]
-    found = await database.read(lambda c: streams.spans(c, wanted)) if wanted else []
+    found = await database.run(lambda c: streams.spans(c, wanted)) if wanted else []
     phases = {}
     for span, stored in zip(wanted, found, strict=True):
         phases[span.table_id] = _folded(span.table_id, stored).table.phase
@@ -147,7 +148,7 @@ async def table_view(database: Database, caller: Caller, table_id: str) -> Table
             bank = await streams.banked(connection, table_id)
             return row, await current(connection, table_id), bank
 
-    row, stream, bank = await database.read(read)
+    row, stream, bank = await database.run(read)
     table = stream.table
     return TableView(
         table=table_id,
@@ -187,7 +188,7 @@ async def pot_view(
             )
             return await current(connection, table_id), moves
 
-    stream, records = await database.read(read)
+    stream, records = await database.run(read)
     moves = [msgspec.json.decode(record, type=PotMove) for record in records]
     listed, pot = page(moves, query.limit, lambda move: move.seq), stream.table.pot
     return PotView(table_id, sum(pot.values()), pot, listed.items, listed.next)
@@ -195,7 +196,7 @@ async def pot_view(
 
 async def readable_table(connection: Connection, caller: Caller, table_id: str) -> Record:
     caller.require_table(table_id)
-    row = await tables.table(connection, table_id)
+    row = await table_search.table(connection, table_id)
     if row is None:
         raise not_found(f"table {table_id}")
     caller.require_table(table_id, score_only=row["score_only"])
@@ -207,7 +208,7 @@ async def current(connection: Connection, table_id: str) -> Stream:
     return _folded(table_id, stored)
 
 
-def _folded(table_id: str, stored: Stored | None) -> Stream:
+def _folded(table_id: str, stored: StoredTable | None) -> Stream:
     if stored is None:
         raise not_found(f"table {table_id}")
     stream = Stream.at_start_of(table_id, stored)

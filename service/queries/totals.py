@@ -17,9 +17,9 @@ from service.queries.journal import EntriesQuery
 from service.queries.ranges import FIRST_DAY, SHORT_READ, every_page, start_of
 from service.queries.reports import days as day_reports
 from service.queries.reports.days import DailyQuery, FeesQuery
-from service.store import balances as stored_balances
-from service.store import journal as stored_journal
 from service.store.connection import Connection, Database
+from service.store.log import journal as stored_journal
+from service.store.reads import balances as stored_balances
 
 PATIENCE_S = 3
 
@@ -47,7 +47,7 @@ async def _already_summed(
 ) -> int | None:
     given = query.filters() - {"currency"}
     if given <= {"player", "account"}:
-        return await database.read(partial(_balance_change, query=query, currency=currency))
+        return await database.run(partial(_balance_change, query=query, currency=currency))
     if (days := _whole_days(query, zone)) is None or query.movement is None:
         return None
     if given <= {"movement", "player"}:
@@ -103,15 +103,15 @@ async def _added_up(
     database: Database, caller: Caller, query: EntriesQuery
 ) -> dict[str, int] | None:
     deadline, in_full = monotonic() + PATIENCE_S, sees_in_full(caller)
-    search = query.search(database, *await database.read(query.entry_range), in_full)
+    search = query.search(database, *await database.run(query.entry_range), in_full)
     if (of_blocks := await search.totals(deadline)) is None:
         return None
     sums = Counter(of_blocks[0])
     for rest in of_blocks[1]:
-        async for stretch in rest.stretches(SHORT_READ):
-            for entry in (decode_entry(row.record) for row in stretch.rows):
+        async for chunk in rest.chunks(SHORT_READ):
+            for entry in (decode_entry(row.record) for row in chunk.rows):
                 sums[entry.currency] += query.counted_in(entry)
-            if stretch.reached and monotonic() > deadline:
+            if chunk.reached and monotonic() > deadline:
                 return None
     return (
         {query.currency: sums[query.currency]}

@@ -12,12 +12,13 @@ from domain.ledger.money import Currency, Ordinal
 from domain.ledger.needs import Needs
 from domain.ledger.transfers import Cancel, OpeningFile, Transfer
 from service.contract.replies import PostingView, posting_views
-from service.facts.books import open_journal, prefetch
 from service.projections.records import decode_entry
 from service.queries.paging import Order, Page, PageQuery, not_found, page
-from service.store import journal, waiting
 from service.store.connection import Connection, Database, one_snapshot
-from service.store.waiting import WaitingFilter
+from service.store.log import journal
+from service.store.reads import waiting
+from service.store.reads.waiting import WaitingFilter
+from service.writing.prefetch import open_journal, prefetch
 
 Status = Literal["posted", Waiting, "confirmed", "cancelled", "reversed", "refused", "rejected"]
 
@@ -62,7 +63,7 @@ class Queue(Struct, gc=False):
 
 
 async def transfer(database: Database, transfer_id: str) -> TransferView:
-    books = await database.read(lambda connection: _books_of(connection, transfer_id))
+    books = await database.run(lambda connection: _books_of(connection, transfer_id))
     record = books.commands[transfer_id]
     if record is None or not isinstance(record.transfer, Transfer | OpeningFile):
         raise not_found(f"transfer {transfer_id}")
@@ -86,19 +87,19 @@ async def transfers(database: Database, query: TransfersQuery) -> Page[TransferV
         wanted.through = last_seen - 1
     else:
         wanted.after = last_seen
-    found = await database.read(lambda c: waiting.records(c, wanted, query.limit + 1, newest_first))
+    found = await database.run(lambda c: waiting.records(c, wanted, query.limit + 1, newest_first))
     return page([_of_entry(decode_entry(r)) for r in found], query.limit, lambda view: view.entry)
 
 
 async def queues(database: Database) -> dict[Waiting, Queue]:
-    found = {status: Queue(n, age) for status, n, age in await database.read(waiting.queues)}
+    found = {status: Queue(n, age) for status, n, age in await database.run(waiting.queues)}
     return {status: found.get(status, Queue()) for status in get_args(Waiting)}
 
 
 async def ended_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
     """For each of these entries whose wait has ended, the entry that ended it."""
     wanted = {number for number in numbers if number}
-    return await database.read(lambda connection: waiting.endings(connection, wanted))
+    return await database.run(lambda connection: waiting.endings(connection, wanted))
 
 
 async def _books_of(connection: Connection, transfer_id: str) -> Books:

@@ -7,11 +7,11 @@ from functools import partial
 import structlog
 
 from service.batcher import is_busy
-from service.facts.rollups import catch_up_rollups
+from service.projections.background.runner import catch_up_rollups
 from service.queries.entry_search import first_run, group_blocks
-from service.store import posting_groups
 from service.store.connection import Database, Unavailable
-from service.store.posting_groups import BLOCK
+from service.store.reads import posting_groups
+from service.store.reads.posting_groups import BLOCK
 
 # How many blocks one read asks about.
 BLOCKS_AT_ONCE = 256
@@ -68,7 +68,7 @@ class Upkeep:
     async def _group(self, only_transfers: bool, blocks: range) -> bool:
         """False if it stopped for a write."""
         read = partial(posting_groups.done_among, only_transfers=only_transfers, blocks=blocks)
-        done = await self._database.read(read)
+        done = await self._database.run(read)
         for place, block in enumerate(blocks):
             if block not in done:
                 if is_busy():

@@ -69,15 +69,15 @@ class Router:
         ordered = [n for n, of_part in enumerate(types) if not _KEPT_IN_ORDER.isdisjoint(of_part)]
         start, end = (ordered[0], ordered[-1] + 1) if ordered else (0, 0)
         answers: list[Answer] = []
-        for post, stretch in (
+        for post, span in (
             (self._post_side_by_side, parts[:start]),
             (partial(self._post_to, None), parts[start:end]),
             (self._post_side_by_side, parts[end:]),
         ):
             if failure := next(filter(_is_temporary, answers), None):
-                answers += [failure] * len(stretch)
-            elif stretch:
-                answers += await post(caller, stretch, live)
+                answers += [failure] * len(span)
+            elif span:
+                answers += await post(caller, span, live)
         return answers
 
     async def _post_side_by_side(self, caller: Caller, parts: Parts, live: bool) -> list[Answer]:

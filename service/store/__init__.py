@@ -1,1 +1,1 @@
-"""All the SQL, and the private PostgreSQL cluster."""
+"""All the SQL."""

@@ -97,10 +97,12 @@ _SETTLED = {
     **dict.fromkeys(ROLLUPS, "day < $1"),
 }
 
-Stored = dict[Projection, list[Record]]
+StoredRows = dict[Projection, list[Record]]
 
 
-async def of_play(connection: Connection, start: tuple[str, int], end: tuple[str, int]) -> Stored:
+async def of_play(
+    connection: Connection, start: tuple[str, int], end: tuple[str, int]
+) -> StoredRows:
     """The rows of the events from one (table, seq) up to another, and of the tables they finish."""
     stored = {
         projection: await connection.fetch(f"{projection.select} where {where}", *start, *end)
@@ -125,7 +127,7 @@ async def rolled_up_time(connection: Connection) -> datetime | None:
     return time
 
 
-async def still_moving(connection: Connection, day: date) -> Stored:
+async def still_moving(connection: Connection, day: date) -> StoredRows:
     """What the next entry may change: the heads, the waits, and the rollups from `day` on."""
     whole = (HEAD, ROLLUPS_HEAD, WAITING, CLOCK_CORRECTIONS)
     stored = {each: await connection.fetch(each.select) for each in whole}

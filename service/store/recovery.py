@@ -1,7 +1,7 @@
 """Whether the ledger is in recovery, and what it has refused meanwhile."""
 
 from service.store.connection import Connection
-from service.store.packing import unpack
+from service.store.log.compression import unpack
 
 # The new `rebuild_count` fails any write that was decided before the change.
 _START = """

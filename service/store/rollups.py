@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from domain.ledger.accounts import ACCOUNTS
 from service.settings import SetupError
+from service.store.bulk_insert import Write, Writes, add_to, execute
 from service.store.connection import Connection
 from service.store.rows import DAY_SUMS, Rollups
-from service.store.statements import Write, Writes, add_to, execute
 
 _PLAYER_DAYS = add_to("player_days", "player text, currency text, day date, game text", DAY_SUMS)
 _PLAYER_COUNTS = add_to(

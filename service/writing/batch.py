@@ -7,7 +7,7 @@ from domain.ledger.command import Poster
 from domain.ledger.context import Context
 from domain.ledger.entries import Entry, RefusedCommand
 from domain.ledger.needs import Needs
-from service.projections.journal import Journal
+from service.projections.inline.journal_chain import Journal
 from service.projections.records import encode
 from service.store.rows import MoneyRows, PlayRows, ProvisionalRefusalRow
 

@@ -14,9 +14,9 @@ from domain.table.opening import with_fees
 from domain.table.ruling import Ruling
 from domain.text import check_new_id, check_not_blank, hidden_in
 from service.contract.replies import LiveView, TableReply
+from service.projections.inline.stream import Stream
 from service.projections.records import Append, encode
-from service.projections.stream import Stream
-from service.store.streams import Stored
+from service.store.log.streams import StoredTable
 from service.writing.request import Part, TableRequest, gap
 
 # An append holds no more events, and a long request lets other work run after each such stretch.
@@ -92,7 +92,7 @@ class Draft:
         if self.stream is not None:
             self.next_seq = self.stream.table.next_seq
 
-    def replay(self, stream: Stream, stored: Stored) -> None:
+    def replay(self, stream: Stream, stored: StoredTable) -> None:
         """Go through what is stored, as far as the parts go. What they share must agree."""
         parts = iter(self.parts)
         part = next(parts)
@@ -226,7 +226,7 @@ class Draft:
             part.results[ruling.result.round] = ruling.result
         if self.has_needs:
             self.facts.note(event.seq, ruling)
-        if (entry := stream.follow(append, event, ruling, part.rows)) is None:
+        if (entry := stream.apply(append, event, ruling, part.rows)) is None:
             return
         part.entries.append(entry)
         if (context := self.facts.context) is None:

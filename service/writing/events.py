@@ -9,9 +9,9 @@ from domain.refusal import Refusal
 from domain.table.events import Open, PlayerEvent
 from domain.table.facts import Facts
 from service.contract.replies import TableReply
-from service.projections.stream import Stream
+from service.projections.inline.stream import Stream
+from service.store.log.streams import StoredTable
 from service.store.rows import PlayRows
-from service.store.streams import Stored
 from service.writing.batch import Batch
 from service.writing.draft import STRETCH, Draft
 from service.writing.request import Part, TableRequest, check_count
@@ -191,7 +191,7 @@ def _follow_earlier(draft: Draft) -> None:
         for row in part.rows.appends
     ]
     first = next((each.stream for each in chain[1:] if each.is_stored), None)
-    log = first and Stored(
+    log = first and StoredTable(
         first.game.name, first.opened_by, None, [(r.hash, r.record) for r in added]
     )
     if draft.stream is None:

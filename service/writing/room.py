@@ -10,9 +10,10 @@ from domain.table.facts import Facts
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
-from service.store import currencies as stored_currencies
-from service.store import journal, players
 from service.store.connection import Connection, Database
+from service.store.log import journal
+from service.store.reads import currencies as stored_currencies
+from service.store.reads import players
 from service.writing.clock import Clock
 
 # The service refreshes it every second, so a write seldom has to wait for that.

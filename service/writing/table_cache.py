@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from domain.table.game import Game
-from service.projections.stream import Stream
+from service.projections.inline.stream import Stream
 from service.store.connection import Database
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from domain.refusal import Refusal
-from service.batcher import Batcher, give_way
+from service.batcher import Batcher, yield_to_writes
 from service.contract.replies import TableReply
-from service.facts.history import Wanted, fetch_history
 from service.projections.chain import link
-from service.projections.stream import Stream
-from service.store import facts, streams
+from service.projections.inline.stream import Stream
 from service.store.connection import Conflict, Connection, Database
-from service.store.streams import Span, Stored
+from service.store.log import facts, streams
+from service.store.log.streams import Span, StoredTable
 from service.writing.draft import STRETCH, Draft
+from service.writing.history import Wanted, fetch_history
 from service.writing.room import RoomState
 from service.writing.table_cache import TableCache
 
@@ -26,7 +26,9 @@ class Tables:
         self._database = database
         self._room = room
         self._connection = database.connection()
-        self._loads: Batcher[list[Span], list[Stored | None]] = Batcher("loads", self._load, len)
+        self._loads: Batcher[list[Span], list[StoredTable | None]] = Batcher(
+            "loads", self._load, len
+        )
 
     def take_cached(self, drafts: list[Draft], dry_run: bool) -> tuple[list[Draft], bool]:
         """Those that are not cached as of their first `seq`, and whether any other needs facts."""
@@ -57,7 +59,7 @@ class Tables:
             _start(draft, stored)
             if (replayed := replayed + len(stored.appends if stored else ())) > STRETCH:
                 replayed = 0
-                await give_way()
+                await yield_to_writes()
 
     async def fetch_history(self, drafts: list[Draft]) -> None:
         for _ in range(_MAX_LOOKS):
@@ -72,14 +74,14 @@ class Tables:
                     wanted[stream.id] = Wanted(stream.id, stream.game, needs, draft.facts)
             if not wanted:
                 return
-            await self._database.read(partial(fetch_history, wanted=list(wanted.values())))
+            await self._database.run(partial(fetch_history, wanted=list(wanted.values())))
 
     async def confirm(self, drafts: list[Draft], *, dry_run: bool) -> None:
         """Only an insert proves that a cached table was up to date, so a refusal has to ask.
 
         A part whose refusal may be wrong loses its outcome, and is tried again.
         """
-        ends = await self._database.read(partial(self._read_ends, drafts=drafts, dry_run=dry_run))
+        ends = await self._database.run(partial(self._read_ends, drafts=drafts, dry_run=dry_run))
         latest = {draft.parts[0].table_id: draft for draft in drafts if draft.is_stored}
         for draft in drafts:
             table_id, stream = draft.parts[0].table_id, draft.stream
@@ -112,7 +114,7 @@ class Tables:
         if not asked:
             return
         read = partial(facts.entries_of_events, wanted=[where for _, where in asked])
-        for (reply, _), entries in zip(asked, await self._database.read(read), strict=True):
+        for (reply, _), entries in zip(asked, await self._database.run(read), strict=True):
             reply.entries += entries
         for reply in {id(reply): reply for reply, _ in asked}.values():
             reply.entries = sorted(set(reply.entries))
@@ -126,7 +128,7 @@ class Tables:
             elif draft.is_stored:
                 self.cache.forget(stream.id)
 
-    async def _load(self, jobs: list[list[Span]]) -> Sequence[list[Stored | None]]:
+    async def _load(self, jobs: list[list[Span]]) -> Sequence[list[StoredTable | None]]:
         wanted = [span for spans in jobs for span in spans]
         found = iter(await self._connection.run(partial(streams.spans, wanted=wanted)))
         return [[next(found) for _ in spans] for spans in jobs]
@@ -143,7 +145,7 @@ class Tables:
         return await streams.ends(connection, {draft.parts[0].table_id for draft in drafts})
 
 
-def _start(draft: Draft, stored: Stored | None) -> None:
+def _start(draft: Draft, stored: StoredTable | None) -> None:
     stream = draft.stream
     if stored is None:
         stream = None

@@ -13,15 +13,15 @@ from domain.ledger.entries import Command
 from domain.refusal import Refusal
 from service import metrics
 from service.access.roles import Caller, Role
-from service.batcher import Batcher, give_way, overloaded
+from service.batcher import Batcher, overloaded, yield_to_writes
 from service.contract.replies import TableReply, TransferReply
 from service.store.connection import Conflict, Database
+from service.store.log.writes import write_play
 from service.store.rows import PlayRows
-from service.store.writes import write_play
 from service.writing.batch import Job
 from service.writing.commands import CommandsJob, CommandsRequest
 from service.writing.events import EventsJob
-from service.writing.journal import JournalWriter
+from service.writing.journal_writer import JournalWriter
 from service.writing.request import TableRequest
 from service.writing.room import RoomState
 from service.writing.tables import Tables
@@ -161,7 +161,7 @@ class Writer:
 
         # Decide, and commit.
         while job.fold_early():
-            await give_way()
+            await yield_to_writes()
         if job.moves_money:
             await self._book(job, alone, dry_run)
         elif job.weight and not dry_run:

@@ -6,7 +6,7 @@ import pytest
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.transfers import Withdrawal
-from service.projections.rollups import MOVEMENT_OF
+from service.projections.background.rollups import MOVEMENT_OF
 from service.simulate.evening import Evening
 from service.store.rows import MOVEMENTS
 from tests.client import ok, part_of

@@ -10,7 +10,7 @@ import pytest
 
 from service.audit.links import AuditError
 from service.queries.names import MAX_FOUND
-from service.store.names import names_of, set_names
+from service.store.papers.names import names_of, set_names
 from tests.audit.history import export, import_into, rebuild, verify_export
 from tests.client import ok, refused, unique
 from tests.deploy.programs import ROOT

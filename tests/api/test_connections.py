@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 from uvicorn.server import ServerState
 
-from service.api.http import connection
+from service.web.http import connection
 
 KEEP_ALIVE_S = 0.3
 GET = b"GET / HTTP/1.1\r\nhost: ledger\r\n\r\n"

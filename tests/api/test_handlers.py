@@ -14,12 +14,12 @@ from msgspec import Struct
 
 from service.api.app import HANDLERS, create_app
 from service.api.calls import Call, Requires, api_router
-from service.api.document import document
-from service.api.http import connection
-from service.api.uploads import Upload
+from service.api.openapi.document import document
 from service.cli.server import address_of, listen
 from service.queries.paging import Query
 from service.settings import Settings
+from service.web.http import connection
+from service.web.uploads import Upload
 from service.wiring import Ledger
 from tests.client import ok, refused
 

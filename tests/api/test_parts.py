@@ -9,7 +9,7 @@ import pytest
 from domain.ledger.transfers import Reversal
 from service.access.roles import Caller
 from service.settings import Settings
-from service.store import facts
+from service.store.log import facts
 from service.wiring import Ledger
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique

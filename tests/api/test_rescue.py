@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pytest
 
 from service.access.roles import Caller
+from service.operations import host_rescue
+from service.operations.host_rescue import HostRescue, rescue_host
 from service.settings import Settings
 from service.store.connection.driver import Connection
 from service.wiring import Ledger
-from service.writing import host_rescue
-from service.writing.host_rescue import HostRescue, rescue_host
 from tests.api.scenes import BIG_HAND, Table, win
 from tests.client import numbered, ok, refused, unique
 

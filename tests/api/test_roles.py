@@ -3,7 +3,7 @@
 import pytest
 
 from service.access.roles import ROLES
-from service.api import examples
+from service.api.openapi import examples
 from tests.api.scenes import Table
 from tests.client import Client, numbered, ok, refused, unique
 from tests.rig import wait_until

@@ -1,6 +1,6 @@
 import asyncio
 
-from service.api.http.transport import WRITE_BUFFER_BYTES, Transport
+from service.web.http.transport import WRITE_BUFFER_BYTES, Transport
 
 
 class Wire:

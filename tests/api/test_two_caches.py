@@ -5,7 +5,7 @@ import asyncio
 import asyncpg
 import pytest
 
-from service.store import journal
+from service.store.log import journal
 from tests.client import ok, refused, unique
 
 FROM_THE_END = "delete from recent_batches using journal_head where length = entry + refusals - {}"

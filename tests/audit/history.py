@@ -7,9 +7,9 @@ import json
 from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
-from service.facts.rollups import finish_rollups
+from service.projections.background.runner import finish_rollups
 from service.simulate.evening import Evening
-from service.store.packing import pack, unpack
+from service.store.log.compression import pack, unpack
 from tests.client import numbered
 from tests.rig import TRIGGERS_OFF
 

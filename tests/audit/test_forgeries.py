@@ -10,7 +10,7 @@ from msgspec.json import Decoder, decode
 
 from domain.ledger import fees
 from service.audit.links import AuditError
-from service.store.packing import unpack
+from service.store.log.compression import unpack
 from tests.audit.history import (
     AN,
     contents,

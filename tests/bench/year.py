@@ -16,14 +16,14 @@ from domain.ledger.entries import Command
 from domain.ledger.reversals import as_booked
 from domain.table.facts import Facts
 from service.access.keys import create_key
-from service.facts.books import open_journal, prefetch
-from service.facts.rollups import finish_rollups
+from service.projections.background.runner import finish_rollups
+from service.projections.inline.stream import Stream
 from service.projections.records import Append, codec, encode
-from service.projections.stream import Stream
-from service.store import journal as stored
-from service.store.writes import write_both
+from service.store.log import journal as stored
+from service.store.log.writes import write_both
 from service.writing.batch import Batch
 from service.writing.commands import CommandsJob, CommandsRequest
+from service.writing.prefetch import open_journal, prefetch
 from tests.bench.evenings import DEPOSIT, NAMES, STEM, recording, stem
 
 DAYS = 365
@@ -92,7 +92,7 @@ class Sitting:
                 self._game.evolve(stream.table, event, None)
                 continue
             append.rulings[event.seq] = ruling
-            if entry := stream.follow(append, event, ruling, batch.play):
+            if entry := stream.apply(append, event, ruling, batch.play):
                 entries.append(entry)
         stream.seal(append, encode(append), batch.play)
         for entry in entries:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from service.api.auth import SESSION_COOKIE, csrf_token
+from service.web.auth import SESSION_COOKIE, csrf_token
 from tests.browser.given import signed_in
 from tests.client import ok, unique
 from tests.files.given import Bank

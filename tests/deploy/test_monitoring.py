@@ -9,9 +9,9 @@ from msgspec.structs import fields
 from prometheus_client.parser import text_string_to_metric_families
 
 from domain.ledger.entries import Flag
-from service.api.problems import STATUS_OF
 from service.cli import COMMANDS
 from service.settings import Settings
+from service.web.problems import STATUS_OF
 from tests.deploy.programs import ROOT
 
 [GROUP] = yaml.safe_load((ROOT / "deploy/monitoring/alerts.yaml").read_text())["groups"]

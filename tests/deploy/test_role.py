@@ -6,7 +6,7 @@ from functools import partial
 import asyncpg
 import pytest
 
-from service.store import collusion, posting_groups
+from service.store.reads import collusion, posting_groups
 from tests.client import Client, ok
 
 

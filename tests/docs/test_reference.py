@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import get_args
 
 from domain.ledger.players import Restriction
-from service.api.problems import REFUSED, STATUS_OF
+from service.web.problems import REFUSED, STATUS_OF
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

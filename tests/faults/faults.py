@@ -3,7 +3,7 @@
 import asyncio
 import signal
 
-from service.api.edge import MAX_IN_FLIGHT
+from service.web.edge import MAX_IN_FLIGHT
 from tests.client import unique
 from tests.faults.bots import PAUSE_S
 from tests.faults.crowd import crowd, request

@@ -19,7 +19,7 @@ from service.audit.links import AuditError, Checkpoint
 from service.audit.restore import import_, rebuild
 from service.audit.verify import verify_database
 from service.localdb import installation
-from service.writing.operator import operating
+from service.operations.operator import operating
 from tests.api.scenes import Table, win
 from tests.client import ok, refused
 from tests.nodes import Node

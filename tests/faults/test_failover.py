@@ -125,12 +125,12 @@ async def test_a_primary_that_is_made_read_only_answers_no_further_read(node, da
     """It has no standby, so only the setting shows that it may have been replaced."""
     url = databases.database().url
     with closing(ServiceDatabase(url)) as one, closing(ServiceDatabase(url)) as other:
-        assert [await one.read(read_rebuilds), await other.read(read_rebuilds)] == [0, 0]
+        assert [await one.run(read_rebuilds), await other.run(read_rebuilds)] == [0, 0]
         node.change("default_transaction_read_only", "on")
         try:
             for database, read in ((one, read_rebuilds), (other, find_nothing)):
                 with pytest.raises(Unavailable):
-                    await database.read(read)
+                    await database.run(read)
         finally:
             node.change("default_transaction_read_only", "off")
 
@@ -142,11 +142,11 @@ async def test_a_replaced_primary_that_nobody_fenced_gives_no_stale_read(pair, l
     ahead = ServiceDatabase(url_of(standby.folder, database=ledger.name))
     with closing(behind), closing(ahead):
         await behind.check()
-        assert await behind.read(read_rebuilds) == 0
+        assert await behind.run(read_rebuilds) == 0
         standby.promote()
         sql = "update journal_head set rebuild_count = 1"
         await ahead.connection().run(lambda connection: connection.execute(sql))
         monkeypatch.setattr("service.store.connection.session.PROMPT_S", 1)
         with pytest.raises(Unavailable):
-            await behind.read(read_rebuilds)
-        assert await behind.read(read_rebuilds) == 1
+            await behind.run(read_rebuilds)
+        assert await behind.run(read_rebuilds) == 1

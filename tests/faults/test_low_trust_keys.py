@@ -9,8 +9,8 @@ import asyncpg
 import pytest
 
 from domain.table.events import MAX_POT_SHARES
-from service.api.quotas import MAX_REQUESTS
 from service.api.spreadsheets.download import MAX_DOWNLOADS
+from service.web.quotas import MAX_REQUESTS
 from tests.api.scenes import Table
 from tests.client import numbered, ok, refused, unique
 from tests.faults.crowd import allow_files, crowd, head_of

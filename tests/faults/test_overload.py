@@ -6,9 +6,9 @@ from collections import Counter
 import asyncpg
 import pytest
 
-from service.api.bodies import MAX_BODY_BYTES
-from service.api.edge import MAX_IN_FLIGHT
-from service.api.http.connection import MAX_HEAD_BYTES
+from service.web.bodies import MAX_BODY_BYTES
+from service.web.edge import MAX_IN_FLIGHT
+from service.web.http.connection import MAX_HEAD_BYTES
 from tests.client import ok, unique
 from tests.faults.crowd import crowd, head_of, request
 from tests.faults.memory import capped_service, needs_a_cap

@@ -75,7 +75,7 @@ async def test_a_pooler_that_shares_sessions_is_refused_however_busy(node, ledge
                         async with connected(url):
                             pass
                 with closing(Database(url)) as database, pytest.raises(Unavailable):
-                    await database.read(select_one)
+                    await database.run(select_one)
                 clients.append(await asyncpg.connect(url))
                 tasks.append(asyncio.create_task(keep_busy(clients[-1])))
         finally:
@@ -90,11 +90,11 @@ async def test_a_pooler_that_comes_back_in_transaction_mode_is_noticed(node, led
     shutil.chown(folder, node.folder.stat().st_uid)
     with closing(Database(url_of(folder, database=ledger.name))) as database:
         with pgbouncer(node, ledger, folder):
-            assert await database.read(select_one) == 1
+            assert await database.run(select_one) == 1
         with pgbouncer(node, ledger, folder, pool_mode="transaction"):
             for _ in range(2):
                 with pytest.raises(Unavailable):
-                    await database.read(select_one)
+                    await database.run(select_one)
 
 
 async def test_the_service_works_in_session_mode_on_two_connections(node, ledger, serve):
@@ -123,8 +123,8 @@ async def test_a_full_pooler_fails_the_check_until_it_has_room(node, ledger, mon
         assert await is_ready()
         stranger, finish = await asyncpg.connect(url), asyncio.Event()
         await select_one(stranger)
-        slow = asyncio.create_task(database.read(lambda _: finish.wait()))
-        waiting = asyncio.create_task(database.read(select_one))
+        slow = asyncio.create_task(database.run(lambda _: finish.wait()))
+        waiting = asyncio.create_task(database.run(select_one))
         async with asyncio.timeout(10):
             while await is_ready():  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
@@ -142,11 +142,11 @@ async def test_a_full_pooler_fails_the_check_until_it_has_room(node, ledger, mon
 async def test_an_instance_gives_back_the_connections_of_a_burst(ledger, monkeypatch):
     together = asyncio.Barrier(6)
     with closing(Database(ledger.url)) as database:
-        await asyncio.gather(*(database.read(lambda _: together.wait()) for _ in range(6)))
+        await asyncio.gather(*(database.run(lambda _: together.wait()) for _ in range(6)))
         await database.check()
         assert len(ledger.sql(SESSIONS)) == 7
 
         monkeypatch.setattr(pool, "IDLE_S", 0)
         await database.check()
         await asyncio.to_thread(rig.wait_until, lambda: len(ledger.sql(SESSIONS)) == 2)
-        assert (await database.read(select_one), database.generation) == (1, 0)
+        assert (await database.run(select_one), database.generation) == (1, 0)

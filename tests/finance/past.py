@@ -12,11 +12,11 @@ from domain.ledger.entries import Entry
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import Adjustment, Deposit
 from service.currencies import ISO_DECIMALS
-from service.projections.journal import Journal
-from service.store import journal as stored
+from service.projections.inline.journal_chain import Journal
+from service.store.log import journal as stored
+from service.store.log.writes import write_money
 from service.store.migrate import adopt_zone
 from service.store.rows import MoneyRows
-from service.store.writes import write_money
 from tests.rig import TRIGGERS_OFF
 
 _numbers = count(1)

@@ -13,22 +13,30 @@ from msgspec.structs import astuple, replace
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.entries import Tally
 from service.access.roles import Caller
+from service.operations.clock_correction import correct_clock
 from service.projections.records import decode_entry
-from service.queries import entry_search, journal, player_rounds, sifting, statements, stats, totals
+from service.queries import (
+    entry_search,
+    journal,
+    player_rounds,
+    player_statement,
+    scanning,
+    stats,
+    totals,
+)
 from service.queries.journal import EntriesQuery
 from service.queries.player_rounds import PlayedQuery
+from service.queries.player_statement import StatementQuery
 from service.queries.reports import days
 from service.queries.reports.days import DailyQuery
-from service.queries.statements import StatementQuery
 from service.queries.stats import LeaderboardQuery
 from service.settings import Settings
-from service.store import entry_search as stored_search
-from service.store import journal as stored
 from service.store.connection import Database
-from service.store.journal import EntryFilter
-from service.store.posting_groups import BLOCK
+from service.store.log import journal as stored
+from service.store.log.journal import EntryFilter
+from service.store.reads import entry_search as stored_search
+from service.store.reads.posting_groups import BLOCK
 from service.store.rows import MOVEMENTS
-from service.writing.clock_correction import correct_clock
 from tests.bench import year
 from tests.finance import past
 
@@ -77,7 +85,7 @@ def impatient(monkeypatch):
     """So that these few blocks are a long way to look."""
     for module in (entry_search, stored_search):
         monkeypatch.setattr(module, "LOOK_AHEAD", 50)
-    monkeypatch.setattr(sifting, "MAX_GROUPED", BLOCK)
+    monkeypatch.setattr(scanning, "MAX_GROUPED", BLOCK)
     monkeypatch.setattr(entry_search, "SHORT_READ", 40)
 
 
@@ -146,7 +154,7 @@ async def test_readers_may_group_the_same_entries_at_once(ledger, everything, op
 @pytest.mark.usefixtures("impatient")
 @pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
 async def test_a_filtered_statement_is_those_lines_of_the_whole(ledger, opened, order):
-    read = partial(statements.statement, opened(ledger), "chi618033")
+    read = partial(player_statement.statement, opened(ledger), "chi618033")
     whole = await all_of(read, StatementQuery(order=order, limit=1_000))
     table = next(line.table for line in whole if line.table)
     for given in ({"movement": "deposits"}, {"game": "capsa"}, {"table": table}):

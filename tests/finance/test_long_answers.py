@@ -9,7 +9,7 @@ import pytest
 from service.api.spreadsheets.csv_file import CUT_SHORT
 from service.api.spreadsheets.download import MAX_DOWNLOADS
 from service.queries.reports.days import DailyQuery, daily, whole_daily
-from service.queries.sifting import MAX_SIFTED
+from service.queries.scanning import MAX_SCANNED
 from service.settings import Settings
 from service.wiring import Ledger
 from tests.client import numbered, ok, refused, unique
@@ -26,7 +26,7 @@ def ledger(postgres, tmp_path_factory):
     today = datetime.now(UTC).isoformat()
     past = [
         adjustment(LONG_AGO, "an", 1, "first"),
-        *(deposit(LONG_AGO, "an", 1, reason="đồng " * 20) for _ in range(MAX_SIFTED + 500)),
+        *(deposit(LONG_AGO, "an", 1, reason="đồng " * 20) for _ in range(MAX_SCANNED + 500)),
         adjustment(LONG_AGO, "an", 2, "last"),
         *(deposit(today, f"p{n:03}", 20_000) for n in range(600)),
     ]
@@ -64,7 +64,7 @@ async def test_a_daily_report_is_of_one_moment_though_money_moves_between_its_pa
 def test_a_rare_movement_is_found_among_many_others_in_one_page(ledger, order):
     page = ledger.api.read("/v1/entries", movement="adjustments", order=order)
     assert ({item["entry"] for item in page["items"]}, page["next"]) == (
-        {1, MAX_SIFTED + 502},
+        {1, MAX_SCANNED + 502},
         None,
     )
 
@@ -77,7 +77,7 @@ def test_a_filter_with_no_index_gives_short_pages_and_misses_nothing(ledger, pat
     first = ok(ledger.api.get(address))
     second = ok(ledger.api.get(f"{address}&cursor={first['next']}"))
     assert (len(first["items"]), len(second["items"]), second["next"]) == (1, 1, None)
-    assert {page["items"][0]["entry"] for page in (first, second)} == {1, MAX_SIFTED + 502}
+    assert {page["items"][0]["entry"] for page in (first, second)} == {1, MAX_SCANNED + 502}
 
 
 def test_downloads_past_the_limit_are_turned_away_until_a_reader_goes(ledger):

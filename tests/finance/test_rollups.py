@@ -7,15 +7,15 @@ import asyncpg
 import pytest
 
 from service.audit import restore
-from service.facts import rollups
+from service.projections.background import runner as rollups
 from service.queries import stats
 from service.queries.reports import days
 from service.queries.reports.days import DailyQuery
 from service.queries.reports.general_ledger import general_ledger
 from service.queries.stats import LeaderboardQuery, StatsQuery
 from service.store.connection import Database
-from service.store.posting_groups import BLOCK
-from service.store.restore import writers_shut_out
+from service.store.log.restore import writers_shut_out
+from service.store.reads.posting_groups import BLOCK
 from tests.api.scenes import Table, win
 from tests.audit.history import ZONE, unwatched, verify
 from tests.finance import past
@@ -71,7 +71,7 @@ async def test_a_report_ties_though_entries_come_after_it_has_caught_up(
     monkeypatch.setattr(rollups, "MAX_ENTRIES", 5)
 
     async def as_if_there_were_five(reader):
-        await reader.read(lambda connection: rollups._add_some(connection, 5))
+        await reader.run(lambda connection: rollups._add_some(connection, 5))
 
     monkeypatch.setattr(rollups, "catch_up_rollups", as_if_there_were_five)
     assert await deposited(readers[0]) == 50

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from service.store import balances, facts, players
+from service.store.log import facts
+from service.store.reads import balances, players
 
 A_FEW_ROWS = """
     with n as (select generate_series(1, 30) as n),

@@ -14,10 +14,8 @@ from litestar.params import FromPath, JSONBody
 from domain.ledger.money import Ordinal
 from domain.text import Id
 from service.api.calls import Call, Requires
-from service.api.problems import MEDIA_TYPE, problem_for
 from service.api.spreadsheets.download import Download, download
 from service.api.spreadsheets.sheet import Kind, Row, Sheet
-from service.api.uploads import Upload
 from service.finance import opening, reconciling
 from service.finance.breaks import Item, Reconciliation
 from service.finance.jobs import (
@@ -31,6 +29,8 @@ from service.finance.opening_views import CheckedFile, OpeningFileView
 from service.finance.reconciling import BreakNote, ItemsQuery, RunsQuery
 from service.queries.paging import Page, PageQuery
 from service.queries.ranges import every_page
+from service.web.problems import MEDIA_TYPE, problem_for
+from service.web.uploads import Upload
 
 FILE = Upload(MAX_FILE_BYTES, MAX_UPLOAD_S)
 

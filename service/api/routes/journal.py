@@ -10,10 +10,10 @@ from service.api.feed import MEDIA_TYPE as EVENTS
 from service.api.feed import FeedQuery, feed
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
-from service.api.streaming import Streamed
 from service.queries import journal
 from service.queries.journal import Checkpoint, CheckpointQuery, EntriesQuery, EntryView
 from service.queries.paging import Page
+from service.web.streaming import Streamed
 
 
 @get("/v1/entries", guards=[Requires("read the journal")])

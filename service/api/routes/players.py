@@ -5,17 +5,17 @@ from litestar.di import NamedDependency
 from litestar.params import FromPath, JSONBody
 
 from domain.text import Id
-from service.api import examples
 from service.api.calls import Call, Requires
+from service.api.openapi import examples
 from service.api.raw import raw
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
-from service.queries import accounts, balances, names, statements, stats
+from service.queries import accounts, balances, names, player_statement, stats
 from service.queries.accounts import AccountQuery, AccountView
 from service.queries.balances import Balance, BalanceQuery, BalancesQuery
 from service.queries.names import NamedPlayer, Players, PlayersQuery, Profile
 from service.queries.paging import Page
-from service.queries.statements import Statement, StatementQuery
+from service.queries.player_statement import Statement, StatementQuery
 from service.queries.stats import LeaderboardQuery, Standing, Stats, StatsQuery
 
 
@@ -71,7 +71,7 @@ async def get_statement(
 ) -> Statement | Download:
     """A player's postings, with running balances."""
     if params.format == "json":
-        return await statements.statement(call.database, player, params)
+        return await player_statement.statement(call.database, player, params)
     sheet = layouts.statement_sheet(call, player, params)
     first = params.day or params.from_
     return download(call, sheet, params.format, player, params.currency, first, to=params.to)

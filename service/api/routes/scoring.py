@@ -8,8 +8,8 @@ from litestar.params import JSONBody
 
 from domain.games import GAMES
 from domain.table.game import Game
-from service.api import examples
 from service.api.calls import Requires
+from service.api.openapi import examples
 
 
 def _calculator(game: Game) -> HTTPRouteHandler:

@@ -12,16 +12,16 @@ from domain.ledger.controls import Approve, Control
 from domain.ledger.transfers import Transfer
 from domain.refusal import Refusal
 from domain.text import Id
-from service.api import examples
 from service.api.calls import Call, Requires
-from service.api.problems import problem
+from service.api.openapi import examples
 from service.api.raw import raw
 from service.contract.decoding import checked_id
 from service.contract.problems import Problem
 from service.contract.replies import TableReply, TransferReply
 from service.finance.opening import after_approval
+from service.operations.host_rescue import HostRescue, HostRescued, rescue_host
 from service.queries.paging import Query
-from service.writing.host_rescue import HostRescue, HostRescued, rescue_host
+from service.web.problems import problem
 from service.writing.request import MAX_EVENTS
 
 # Left as they came until the table's game is known.

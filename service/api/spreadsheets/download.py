@@ -4,12 +4,12 @@ from collections.abc import AsyncIterator
 from datetime import date, datetime, timedelta
 
 from service.api.calls import Call
-from service.api.quotas import per_role
 from service.api.spreadsheets import csv_file, xlsx_file
 from service.api.spreadsheets.file_names import attachment
 from service.api.spreadsheets.sheet import Row, Sheet
-from service.api.streaming import Streamed
 from service.queries.ranges import ONE_DAY, on_the_calendar
+from service.web.quotas import per_role
+from service.web.streaming import Streamed
 
 MEDIA_TYPES = (csv_file.MEDIA_TYPE, xlsx_file.MEDIA_TYPE)
 MAX_DOWNLOADS = 4

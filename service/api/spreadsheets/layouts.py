@@ -11,18 +11,18 @@ from msgspec.structs import astuple, replace
 
 from service.api.calls import Call
 from service.api.spreadsheets.sheet import Kind, Row, Sheet
-from service.queries import balances, journal, statements
+from service.queries import balances, journal, player_statement
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.journal import EntriesQuery
 from service.queries.names import names_of
 from service.queries.nets import NetsQuery, nets_of
+from service.queries.player_statement import Statement, StatementQuery
 from service.queries.ranges import ONE_DAY, as_it_stands, every_page
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
 from service.queries.reports.days import DailyQuery, DayRange, FeesQuery, Figures
 from service.queries.reports.findings import ExceptionsQuery, Finding
 from service.queries.reports.general_ledger import general_ledger
-from service.queries.statements import Statement, StatementQuery
 
 _KINDS: dict[Kind, tuple[str, ...]] = {
     "count": (
@@ -78,7 +78,7 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
 
     async def batches() -> AsyncIterator[list[Row]]:
         start, values = ("line", player, query.currency), attrgetter(*of_line.split())
-        read, is_first = partial(statements.statement, call.database, player), True
+        read, is_first = partial(player_statement.statement, call.database, player), True
         async for listed in every_page(read, await as_it_stands(call.database, query)):
             undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
             rows = [
@@ -151,7 +151,7 @@ def balances_sheet(call: Call, query: BalancesQuery) -> Sheet:
     names = f"scope player name currency {sums} entry"
 
     async def batches() -> AsyncIterator[list[Row]]:
-        through = await call.database.read(partial(balances.last_counted, query=query))
+        through = await call.database.run(partial(balances.last_counted, query=query))
         values, totals = attrgetter(*sums.split()), [0, 0, 0, 0]
         read = partial(balances.many_balances, call.database)
         async for listed in every_page(read, replace(query, through=through)):

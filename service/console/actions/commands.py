@@ -16,7 +16,7 @@ from service.console.actions.catalogue import ACTIONS, Action
 from service.console.actions.flow import Preview, act
 from service.console.actions.form import Form
 from service.console.languages import N_
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.templating import url
 from service.console.views.filters import currency_asked
 from service.console.views.queues import about_players_of
@@ -57,7 +57,7 @@ async def confirm_command(visit: Visit, request: bytes, **back: str | None) -> s
     return url("/entry", n=reply.entry)
 
 
-async def _run(visit: Visit, action: Action) -> Page:
+async def _run(visit: Visit, action: Action) -> HtmlResponse:
     visit.caller.require(action.right)
     named, shown = await _subject(visit, action)
     currency, command = shown["currency"], action.command
@@ -106,7 +106,7 @@ async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[s
 
 
 def _handler(name: str) -> HTTPRouteHandler:
-    async def page(visit: Visit) -> Page:
+    async def page(visit: Visit) -> HtmlResponse:
         return await _run(visit, ACTIONS[name])
 
     return route(f"/{name}", http_method=["GET", "POST"], name=f"action-{name}")(page)

@@ -10,14 +10,14 @@ from msgspec import Struct
 
 from domain.ledger.postings import Posting
 from domain.refusal import Refusal
-from service.api.problems import problem_for
 from service.console.actions.form import Form
-from service.console.pages import Page, redirect
+from service.console.pages import HtmlResponse, redirect
 from service.console.visits import Visit
 from service.contract.problems import REFUSED
 from service.contract.replies import PostingView
 from service.queries import journal
 from service.queries.journal import EntriesQuery, EntryView
+from service.web.problems import problem_for
 
 
 class Preview(Struct):
@@ -36,7 +36,7 @@ async def act(
     wordings: Mapping[str, str] | None = None,
     initial: Mapping[str, str] | None = None,
     **context: Any,
-) -> Page:
+) -> HtmlResponse:
     """`preview` stores nothing. `confirm` posts its request, and returns the address to go to.
 
     `wordings` are this action's own sentences for refusals, by code. See `refusals.py`.

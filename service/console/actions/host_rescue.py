@@ -11,11 +11,11 @@ from domain.text import Id
 from service.console.actions.flow import Preview, act
 from service.console.actions.form import Form
 from service.console.languages import N_
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.templating import url
 from service.console.visits import Visit
 from service.contract.decoding import decode
-from service.writing.host_rescue import USUAL_IDLE_S, HostRescue, HostRescued, rescue_host
+from service.operations.host_rescue import USUAL_IDLE_S, HostRescue, HostRescued, rescue_host
 
 TABLES_SHOWN = 100
 
@@ -27,7 +27,7 @@ _decoder = msgspec.json.Decoder(HostRescue)
 
 
 @route("/rescue-server", http_method=["GET", "POST"])
-async def rescue_server(visit: Visit) -> Page:
+async def rescue_server(visit: Visit) -> HtmlResponse:
     visit.caller.require("rescue tables")
 
     async def rescue(asked: HostRescue, *, dry_run: bool) -> HostRescued:

@@ -6,7 +6,7 @@ from litestar import route
 from domain.text import Id
 from service.console.actions.flow import Preview, act
 from service.console.actions.form import Form
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.templating import url
 from service.console.views.filters import currency_asked
 from service.console.visits import Visit
@@ -18,7 +18,7 @@ _profiles = msgspec.json.Decoder(Profile)
 
 
 @route("/name", http_method=["GET", "POST"])
-async def rename(visit: Visit) -> Page:
+async def rename(visit: Visit) -> HtmlResponse:
     visit.caller.require("set up accounts")
     player, (currency, _) = visit.needs("player", Id), await currency_asked(visit)
     await check_known(visit.database, player)

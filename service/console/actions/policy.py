@@ -15,7 +15,7 @@ from service.console.actions.form import Form
 from service.console.actions.inputs import Input
 from service.console.formats import Formats
 from service.console.languages import LOCALES, N_
-from service.console.pages import Page, language_of
+from service.console.pages import HtmlResponse, language_of
 from service.console.visits import Visit
 from service.queries import balances
 from service.queries.policy import policy
@@ -55,7 +55,7 @@ _COIN = (
 
 
 @get("/policy")
-async def current(visit: Visit) -> Page:
+async def current(visit: Visit) -> HtmlResponse:
     visit.caller.require("read the policy")
     now, in_use = await policy(visit.database), await balances.currencies(visit.database)
     currencies = {DEFAULT_CURRENCY, *in_use, *now.coins, *now.approval_over, *now.max_stake}
@@ -63,7 +63,7 @@ async def current(visit: Visit) -> Page:
 
 
 @route("/policy/rules", http_method=["GET", "POST"])
-async def rules(visit: Visit) -> Page:
+async def rules(visit: Visit) -> HtmlResponse:
     now = await _to_change(visit)
     initial = {
         "max_fee_bps": _percent(now.max_fee_bps),
@@ -73,7 +73,7 @@ async def rules(visit: Visit) -> Page:
 
 
 @route("/policy/currency", http_method=["GET", "POST"])
-async def ceilings(visit: Visit) -> Page:
+async def ceilings(visit: Visit) -> HtmlResponse:
     now, currency = await _to_change(visit), visit.needs("currency", Currency)
     amounts = {each.name: getattr(now, each.name).get(currency) for each in _CEILINGS}
     initial = {name: _amount(visit, n, currency) for name, n in amounts.items() if n is not None}
@@ -85,7 +85,7 @@ async def ceilings(visit: Visit) -> Page:
 
 
 @route("/policy/coin", http_method=["GET", "POST"])
-async def coin(visit: Visit) -> Page:
+async def coin(visit: Visit) -> HtmlResponse:
     now = await _to_change(visit)
 
     def change(typed: dict[str, Any]) -> dict[str, Any]:
@@ -98,7 +98,7 @@ async def coin(visit: Visit) -> Page:
 
 
 @route("/policy/fees", http_method=["GET", "POST"])
-async def fees(visit: Visit) -> Page:
+async def fees(visit: Visit) -> HtmlResponse:
     """A schedule serves every currency, so its stakes are counted in the smallest unit, as đồng."""
     now, game = await _to_change(visit), visit.needs("game", GameName)
     rows = [(f"stake{n}", f"fee{n}") for n in range(len(now.fees[game]) + SPARE_TIERS)]
@@ -134,7 +134,7 @@ async def _change(
     change: Callable[[dict[str, Any]], dict[str, Any]],
     currency: str = DEFAULT_CURRENCY,
     part: str | None = None,
-) -> Page:
+) -> HtmlResponse:
     """`change` makes the policy's new fields from what was typed."""
 
     async def preview(form: Form) -> Preview:

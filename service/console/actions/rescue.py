@@ -9,17 +9,17 @@ from msgspec import Raw
 from domain.refusal import Refusal
 from service.console.actions.flow import Preview, act
 from service.console.actions.form import Form
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.templating import url
 from service.console.views.tables import last_event_at, table_asked
 from service.console.visits import Visit
-from service.writing.rescue import plan_rescue
+from service.operations.rescue import plan_rescue
 
 _MOVED_ON = "the table has moved on; look at it again"
 
 
 @route("/rescue", http_method=["GET", "POST"])
-async def rescue(visit: Visit) -> Page:
+async def rescue(visit: Visit) -> HtmlResponse:
     visit.caller.require("rescue tables")
     table = await table_asked(visit)
 

@@ -19,7 +19,7 @@ from domain.table.rules import MAX_POINTS, MAX_STAKE
 from domain.text import MAX_ID_LENGTH, Id
 from service.console.games.capsa import WORDS
 from service.console.languages import EVERY_LANGUAGE, LOCALES, translations
-from service.console.pages import Page, language_of
+from service.console.pages import HtmlResponse, language_of
 from service.console.scorekeeper import offline
 from service.console.visits import Visit
 from service.currencies import ISO_DECIMALS
@@ -48,19 +48,19 @@ _FOR_SCRIPTS = {
 
 
 @get("/scorekeeper")
-async def games(visit: Visit) -> Page:
+async def games(visit: Visit) -> HtmlResponse:
     _admit(visit)
     return _page(visit, "games")
 
 
 @get("/scorekeeper/new")
-async def new_game(visit: Visit) -> Page:
+async def new_game(visit: Visit) -> HtmlResponse:
     _admit(visit)
     return _page(visit, "new_game", rules=CapsaRules(), choices={"tembak": TEMBAK, "wheel": WHEEL})
 
 
 @get("/scorekeeper/game")
-async def game(visit: Visit) -> Page:
+async def game(visit: Visit) -> HtmlResponse:
     _admit(visit)
     if table_id := visit.asked("id", Id):
         await _check_is_own(visit, table_id)
@@ -88,7 +88,7 @@ async def _check_is_own(visit: Visit, table_id: str) -> None:
         )
 
 
-def _page(visit: Visit, name: str, **context: Any) -> Page:
+def _page(visit: Visit, name: str, **context: Any) -> HtmlResponse:
     language = language_of(visit.request, EVERY_LANGUAGE)
     given = _FOR_SCRIPTS | {
         "keeper": visit.caller.name,

@@ -5,7 +5,7 @@ from litestar import get
 from domain.collusion.signs import Sign
 from domain.text import Id
 from service.console.languages import N_
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.filters import PAGE_SIZE
 from service.console.views.reports import scope_of
 from service.console.visits import Visit
@@ -24,7 +24,7 @@ HIGH_SCORE = 3
 
 
 @get("/reports/collusion")
-async def pairs(visit: Visit) -> Page:
+async def pairs(visit: Visit) -> HtmlResponse:
     scope = await scope_of(visit, usually=USUAL_DAYS, player=Id, opponent=Id)
     narrowed = scope["narrowed"]
     narrowed["opponent"] = narrowed["player"] and narrowed["opponent"]

@@ -9,14 +9,14 @@ from domain.games import GAMES
 from domain.ledger.accounts import Account
 from domain.ledger.money import Currency, Holding, Ordinal
 from domain.text import Id
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.downloads import download_asked
 from service.console.views.filters import PAGE_SIZE, days_asked, paging, player_asked
 from service.console.visits import Visit
 from service.console.words import WORDS
 from service.queries import balances, journal, transfers
 from service.queries.journal import Bps, EntriesQuery, EntryView, Movement, Side
-from service.queries.paging import Page as Listed
+from service.queries.paging import Page
 from service.queries.tables import GameName
 from service.queries.totals import PATIENCE_S, totals
 
@@ -34,7 +34,7 @@ _FILTERS = {
 
 
 @get("/journal")
-async def entries(visit: Visit) -> Page:
+async def entries(visit: Visit) -> HtmlResponse:
     visit.caller.require("read the journal")
     database, zone, days = visit.database, visit.ledger.zone, days_asked(visit)
     filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
@@ -62,20 +62,20 @@ async def entries(visit: Visit) -> Page:
     )
 
 
-async def _fill_page(visit: Visit, query: EntriesQuery) -> Listed[EntryView]:
-    """One read gives up after a stretch with no match. If these all do, the page asks again."""
+async def _fill_page(visit: Visit, query: EntriesQuery) -> Page[EntryView]:
+    """One read gives up after a range with no match. If these all do, the page asks again."""
     found: list[EntryView] = []
     deadline = monotonic() + PATIENCE_S
     while True:
         listed = await journal.entries(visit.database, visit.caller, query)
         found += listed.items
         if listed.next is None or len(found) >= PAGE_SIZE or monotonic() > deadline:
-            return Listed(found, listed.next)
+            return Page(found, listed.next)
         query = replace(query, cursor=listed.next)
 
 
 @get("/entry")
-async def entry(visit: Visit) -> Page:
+async def entry(visit: Visit) -> HtmlResponse:
     visit.caller.require("read the journal")
     database, number = visit.database, visit.needs("n", Ordinal)
     shown, transfer = await journal.entry(database, visit.caller, number), None

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from domain.text import Id
 from service.api.spreadsheets.download import download
 from service.api.spreadsheets.layouts import nets_sheet
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.downloads import FileFormat, call_of, download_asked
 from service.console.views.filters import Days, currency_asked, days_asked, paging
 from service.console.visits import Visit
@@ -17,7 +17,7 @@ from service.queries.stats import StatsQuery
 
 
 @get("/net")
-async def net(visit: Visit) -> Page:
+async def net(visit: Visit) -> HtmlResponse:
     database, (player, days, query) = visit.database, await _asked(visit)
     chosen = {"player": player, "currency": query.currency, "table": query.table}
     if file := download_asked(visit, "/net/file", **chosen, **days._asdict()):

@@ -5,7 +5,7 @@ from pathlib import Path
 from litestar import get, post
 
 from domain.text import Id
-from service.console.pages import Page, redirect
+from service.console.pages import HtmlResponse, redirect
 from service.console.templating import url
 from service.console.views.filters import paging
 from service.console.views.uploads import currency_fields, file_page, options_asked, take_file
@@ -16,7 +16,7 @@ from service.queries.paging import PageQuery
 
 
 @get("/open-balances")
-async def files(visit: Visit) -> Page:
+async def files(visit: Visit) -> HtmlResponse:
     visit.caller.require("move the house's money")
     return file_page(
         visit,
@@ -28,11 +28,11 @@ async def files(visit: Visit) -> Page:
 
 
 @post("/open-balances")
-async def upload(visit: Visit) -> Page:
+async def upload(visit: Visit) -> HtmlResponse:
     """The file is sent twice: to be checked, and then to be confirmed."""
     visit.caller.require("move the house's money")
 
-    async def work(path: Path) -> Page:
+    async def work(path: Path) -> HtmlResponse:
         is_confirmed = visit.request.query_params.get("step") == "confirm"
         query = options_asked(visit, BalancesQuery, dry_run=not is_confirmed, wait=False)
         checked = await opening.open_balances(visit.ledger, visit.caller, path, query, brief=True)
@@ -44,7 +44,7 @@ async def upload(visit: Visit) -> Page:
 
 
 @get("/opening-file")
-async def file(visit: Visit) -> Page:
+async def file(visit: Visit) -> HtmlResponse:
     visit.caller.require("move the house's money")
     found = await opening.file(visit.database, visit.needs("id", Id))
     return file_page(visit, "files/opening_file.html", file=found)

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from typing import Any
 
 from service.console.charts import Scale
-from service.console.pages import Page, redirect
+from service.console.pages import HtmlResponse, redirect
 from service.console.views.filters import currency_asked, today
 from service.console.visits import Visit
 from service.queries import balances, journal, tables, transfers
@@ -20,7 +20,7 @@ TABLES_SHOWN = 6
 SETTLEMENTS_SHOWN = 8
 
 
-async def overview(visit: Visit) -> Page:
+async def overview(visit: Visit) -> HtmlResponse:
     database, caller = visit.database, visit.caller
     if not caller.may("read tables"):
         return redirect("/players")

@@ -11,7 +11,7 @@ from domain.ledger.money import Holding
 from domain.text import Id, alphabetical
 from service.api.routes.players import get_statement
 from service.console.charts import Scale
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.downloads import FileFormat, call_of, download_asked
 from service.console.views.filters import (
     PAGE_SIZE,
@@ -26,10 +26,9 @@ from service.queries.accounts import AccountQuery
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.history import balance_history
 from service.queries.names import MAX_FOUND
-from service.queries.paging import Key
-from service.queries.paging import Page as Listed
+from service.queries.paging import Key, Page
 from service.queries.player_rounds import Played, PlayedQuery, rounds_of
-from service.queries.statements import StatementQuery, statement
+from service.queries.player_statement import StatementQuery, statement
 from service.queries.stats import StatsQuery
 
 LATEST_ROUNDS = 5
@@ -37,13 +36,13 @@ CONTROLS_SHOWN = 10
 
 
 @get("/players")
-async def players(visit: Visit) -> Page:
+async def players(visit: Visit) -> HtmlResponse:
     visit.caller.require("read balances")
     currency, currencies = await currency_asked(visit)
     words, query = visit.asked("q", Key), BalancesQuery(currency=currency)
     if words:
         query.player = await players_found(visit, words, MAX_FOUND)
-    shown: dict[str, Any] = {"listed": Listed([], None), "is_by_id": False}
+    shown: dict[str, Any] = {"listed": Page([], None), "is_by_id": False}
     if query.player or not words:
         shown = await balances_by_name(visit, query)
     players = [balance.player for balance in shown["listed"].items]
@@ -67,12 +66,12 @@ async def balances_by_name(visit: Visit, query: BalancesQuery) -> dict[str, Any]
     if not is_by_id:
         names, end = visit.display_names, (visit.asked("cursor", Holding) or 0) + PAGE_SIZE
         everyone = sorted(listed.items, key=lambda b: alphabetical(names.get(b.player, b.player)))
-        listed = Listed(everyone[end - PAGE_SIZE : end], str(end) if end < len(everyone) else None)
+        listed = Page(everyone[end - PAGE_SIZE : end], str(end) if end < len(everyone) else None)
     return {"listed": listed, "is_by_id": is_by_id}
 
 
 @get("/player")
-async def player(visit: Visit) -> Page:
+async def player(visit: Visit) -> HtmlResponse:
     database, caller = visit.database, visit.caller
     caller.require("read balances")
     name, days = visit.needs("id", Id), days_asked(visit)
@@ -126,7 +125,7 @@ async def player(visit: Visit) -> Page:
 
 
 @get("/rounds")
-async def player_rounds(visit: Visit) -> Page:
+async def player_rounds(visit: Visit) -> HtmlResponse:
     """It is also the page of someone who has only kept score, and so has no wallet."""
     visit.caller.require("read balances")
     visit.caller.require("read tables")
@@ -137,7 +136,7 @@ async def player_rounds(visit: Visit) -> Page:
     return visit.page("player_rounds.html", player=name, days=days, played=played)
 
 
-def _players_in(played: Listed[Played] | None) -> list[str]:
+def _players_in(played: Page[Played] | None) -> list[str]:
     return [player for each in played.items for player in each.result.net] if played else []
 
 

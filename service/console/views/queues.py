@@ -6,7 +6,7 @@ from typing import Any
 from litestar import get
 
 from domain.ledger.entries import Waiting
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.filters import paging
 from service.console.visits import Visit
 from service.queries import accounts, transfers
@@ -14,18 +14,18 @@ from service.queries.transfers import TransfersQuery, TransferView
 
 
 @get("/withdrawals")
-async def withdrawals(visit: Visit) -> Page:
+async def withdrawals(visit: Visit) -> HtmlResponse:
     visit.caller.require("read accounts")
     return await _queue(visit, "pending")
 
 
 @get("/approvals")
-async def approvals(visit: Visit) -> Page:
+async def approvals(visit: Visit) -> HtmlResponse:
     visit.caller.require("approve or review")
     return await _queue(visit, "awaiting_approval")
 
 
-async def _queue(visit: Visit, waits: Waiting) -> Page:
+async def _queue(visit: Visit, waits: Waiting) -> HtmlResponse:
     query = TransfersQuery(status=waits, **paging(visit))
     listed = await transfers.transfers(visit.database, query)
     return visit.page(

@@ -8,10 +8,9 @@ from litestar import get, post, route
 from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
 from domain.text import Id
-from service.api.problems import problem_for
 from service.console.actions.form import Form
 from service.console.languages import N_
-from service.console.pages import Page, redirect
+from service.console.pages import HtmlResponse, redirect
 from service.console.templating import url
 from service.console.views.downloads import download_asked
 from service.console.views.filters import days_asked, paging
@@ -21,6 +20,7 @@ from service.finance import reconciling
 from service.finance.breaks import Item, Kind, Status
 from service.finance.jobs import StatementQuery
 from service.finance.reconciling import BreakNote, ItemsQuery, RunsQuery
+from service.web.problems import problem_for
 
 PARTNERS_OFFERED = 200
 
@@ -32,7 +32,7 @@ _WORDINGS = {
 
 
 @get("/reconcile")
-async def runs(visit: Visit) -> Page:
+async def runs(visit: Visit) -> HtmlResponse:
     visit.caller.require("reconcile")
     listed = await reconciling.reconciliations(visit.database, RunsQuery(**paging(visit)))
     return file_page(
@@ -47,10 +47,10 @@ async def runs(visit: Visit) -> Page:
 
 
 @post("/reconcile")
-async def upload(visit: Visit) -> Page:
+async def upload(visit: Visit) -> HtmlResponse:
     visit.caller.require("reconcile")
 
-    async def work(path: Path) -> Page:
+    async def work(path: Path) -> HtmlResponse:
         given = days_asked(visit).dates() | {"provider": visit.needs("provider", Id)}
         query = options_asked(visit, StatementQuery, **given)
         run = await reconciling.reconcile(visit.ledger, visit.caller, path, query, brief=True)
@@ -60,7 +60,7 @@ async def upload(visit: Visit) -> Page:
 
 
 @get("/reconciliation")
-async def result(visit: Visit) -> Page:
+async def result(visit: Visit) -> HtmlResponse:
     visit.caller.require("reconcile")
     run = await reconciling.reconciliation(visit.database, visit.needs("id", Ordinal))
     kind, status = visit.asked("kind", Kind), visit.asked("status", Status)
@@ -80,7 +80,7 @@ async def result(visit: Visit) -> Page:
 
 
 @route("/break", http_method=["GET", "POST"])
-async def settle(visit: Visit) -> Page:
+async def settle(visit: Visit) -> HtmlResponse:
     visit.caller.require("reconcile")
     run = await reconciling.reconciliation(visit.database, visit.needs("run", Ordinal))
     item = await reconciling.item(visit.database, run.id, visit.needs("n", Ordinal))

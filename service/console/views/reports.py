@@ -5,7 +5,7 @@ from typing import Any
 from litestar import get
 
 from domain.text import Id
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.downloads import download_asked
 from service.console.views.filters import (
     Days,
@@ -30,7 +30,7 @@ PLAYERS_SHOWN = 25
 
 
 @get("/reports/daily")
-async def daily(visit: Visit) -> Page:
+async def daily(visit: Visit) -> HtmlResponse:
     scope = await scope_of(visit, usually=1, player=Id)
     if file := _download(visit, "daily", scope):
         return file
@@ -47,7 +47,7 @@ async def daily(visit: Visit) -> Page:
 
 
 @get("/reports/fees")
-async def fees(visit: Visit) -> Page:
+async def fees(visit: Visit) -> HtmlResponse:
     scope = await scope_of(visit, usually=FEES_DAYS)
     if file := _download(visit, "fees", scope):
         return file
@@ -60,7 +60,7 @@ async def fees(visit: Visit) -> Page:
 
 
 @get("/reports/exceptions")
-async def exceptions(visit: Visit) -> Page:
+async def exceptions(visit: Visit) -> HtmlResponse:
     scope = await scope_of(visit, kind=Kind, status=Status)
     if file := _download(visit, "exceptions", scope):
         return file
@@ -79,7 +79,7 @@ async def exceptions(visit: Visit) -> Page:
     return visit.page("reports/exceptions.html", listed=listed, undone=undone, kinds=KINDS, **scope)
 
 
-def _download(visit: Visit, name: str, scope: dict[str, Any]) -> Page | None:
+def _download(visit: Visit, name: str, scope: dict[str, Any]) -> HtmlResponse | None:
     query = {"currency": scope["currency"], **scope["narrowed"], **scope["days"].dates()}
     return download_asked(visit, f"/v1/reports/{name}", **query)
 

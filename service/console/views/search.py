@@ -7,7 +7,7 @@ from litestar import get
 
 from domain.refusal import Refusal
 from domain.text import alphabetical
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.views.filters import currency_asked, players_found
 from service.console.visits import Visit
 from service.contract.decoding import checked_id
@@ -18,13 +18,13 @@ from service.queries.player_rounds import scorers_matching, seated_players
 from service.queries.tables import TablesQuery, TableSummary
 
 SHOWN = 10
-SEATED_SIFTED = 200
+SEATED_SCANNED = 200
 
 _NUMBER = re.compile(r"#?([0-9]{1,15})")
 
 
 @get("/search")
-async def search(visit: Visit) -> Page:
+async def search(visit: Visit) -> HtmlResponse:
     typed = visit.asked("q", str) or ""
     start = None
     # What could be no id matches nothing.
@@ -63,8 +63,8 @@ async def _scorers(visit: Visit, start: str) -> list[str]:
     """Those who have sat at a table and have no wallet."""
     if not (visit.caller.may("read balances") and visit.caller.may("read tables")):
         return []
-    seated = await seated_players(visit.database, start, SEATED_SIFTED)
-    seated += (await scorers_matching(visit.database, start))[:SEATED_SIFTED]
+    seated = await seated_players(visit.database, start, SEATED_SCANNED)
+    seated += (await scorers_matching(visit.database, start))[:SEATED_SCANNED]
     if not seated:
         return []
     funded = await balances.many_balances(

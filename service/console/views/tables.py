@@ -10,7 +10,7 @@ from domain.games import GAMES
 from domain.ledger.money import Holding, Ordinal
 from domain.text import Id
 from service.console.games import VIEWS
-from service.console.pages import Page
+from service.console.pages import HtmlResponse
 from service.console.versions import versions_of
 from service.console.views.filters import paging, player_asked
 from service.console.visits import Visit
@@ -25,7 +25,7 @@ EVENTS_SHOWN = 100
 
 
 @get("/tables")
-async def list_tables(visit: Visit) -> Page:
+async def list_tables(visit: Visit) -> HtmlResponse:
     visit.caller.require("read tables")
     status = visit.asked("status", Status | Literal["stale"])
     query = TablesQuery(
@@ -41,7 +41,7 @@ async def list_tables(visit: Visit) -> Page:
 
 
 @get("/table")
-async def one_table(visit: Visit) -> Page:
+async def one_table(visit: Visit) -> HtmlResponse:
     table = await table_asked(visit, "id")
     of_table = (visit.database, visit.caller, table.table)
     latest_rounds = OrderedQuery(order="newest_first", **paging(visit, "rounds", ROUNDS_SHOWN))
@@ -60,7 +60,7 @@ async def one_table(visit: Visit) -> Page:
 
 
 @get("/events")
-async def table_events(visit: Visit) -> Page:
+async def table_events(visit: Visit) -> HtmlResponse:
     """The latest, unless `after` says where to start."""
     table, after = await table_asked(visit), visit.asked("after", Holding)
     if after is None:
@@ -70,7 +70,7 @@ async def table_events(visit: Visit) -> Page:
 
 
 @get("/round")
-async def one_round(visit: Visit) -> Page:
+async def one_round(visit: Visit) -> HtmlResponse:
     table, number = await table_asked(visit), visit.needs("n", Ordinal)
     if table.phase and number == table.rounds + 1:
         since = await last_event_at(visit, table)

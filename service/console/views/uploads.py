@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 import msgspec
 
 from domain.refusal import Refusal
-from service.api.auth import check_csrf
-from service.api.problems import problem_for
 from service.api.routes.files import FILE
 from service.console.languages import N_, translations
-from service.console.pages import Page, language_of
+from service.console.pages import HtmlResponse, language_of
 from service.console.views.filters import currency_asked
 from service.console.visits import Visit
 from service.finance.jobs import FileRefused
 from service.finance.reading.options import FileOptions
 from service.finance.remarks import WORDING, Remark
+from service.web.auth import check_csrf
+from service.web.problems import problem_for
 
 Options = TypeVar("Options", bound=FileOptions)
 
@@ -60,7 +60,7 @@ _WORDINGS = {
 _OPTION = re.compile(r"--([a-z-]+)(?: (point|comma|day-first|month-first)\b)?")
 
 
-def file_page(visit: Visit, template: str, /, **context: Any) -> Page:
+def file_page(visit: Visit, template: str, /, **context: Any) -> HtmlResponse:
     messages = translations(language_of(visit.request))
     labels = {name: messages.get(label, label) for name, label in LABELS.items()}
     say = partial(_in_words, messages, labels)
@@ -92,7 +92,7 @@ def options_asked(visit: Visit, kind: type[Options], **given: Any) -> Options:
     return kind(**{name: value for name, value in asked.items() if value is not None}, **given)
 
 
-async def take_file(visit: Visit, work: Callable[[Path], Awaitable[Page]]) -> Page:
+async def take_file(visit: Visit, work: Callable[[Path], Awaitable[HtmlResponse]]) -> HtmlResponse:
     check_csrf(visit.session, visit.request.headers.get("x-csrf-token", "").encode())
     try:
         async with FILE.receive(visit.request) as path:

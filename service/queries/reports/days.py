@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from domain.ledger.entries import Entry
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.text import Id
-from service.facts.rollups import read_rollups
+from service.projections.background.rollups import MOVEMENT_OF
+from service.projections.background.runner import read_rollups
 from service.projections.records import decode_entry
-from service.projections.rollups import MOVEMENT_OF
 from service.queries.journal import Bps
 from service.queries.paging import Key, PageQuery, Query, page
 from service.queries.ranges import (
@@ -30,10 +30,12 @@ from service.queries.ranges import (
     start_of,
 )
 from service.queries.tables import GameName
-from service.store import journal, reports, rollups
+from service.store import rollups
 from service.store.connection import Connection, Database, Record
-from service.store.journal import EntryFilter
-from service.store.reports import Days, PlayerFilter
+from service.store.log import journal
+from service.store.log.journal import EntryFilter
+from service.store.reads import reports
+from service.store.reads.reports import Days, PlayerFilter
 from service.store.rows import MOVEMENTS
 
 FirstDay = Annotated[date, Meta(description="The first day.")]
@@ -170,7 +172,7 @@ async def whole_daily(database: Database, query: DailyQuery) -> AsyncIterator[Da
             upto = min(report.through, seen + SHORT_READ)
             wanted = EntryFilter(after=seen, through=upto, currency=query.currency)
             read = partial(journal.entries, wanted=wanted, limit=None)
-            for row in await database.read(read):
+            for row in await database.run(read):
                 _note_late(decode_entry(row.record), late)
             seen = upto
         for figures in report.items:

@@ -16,9 +16,10 @@ from service.projections.records import codec, decode_entry
 from service.queries.paging import Key, Page, page
 from service.queries.ranges import RangeQuery
 from service.queries.tables import STALE_AFTER
-from service.store import journal, reports, streams, tables, waiting
 from service.store.connection import Connection, Database
-from service.store.waiting import WaitingFilter
+from service.store.log import journal, streams
+from service.store.reads import reports, table_search, waiting
+from service.store.reads.waiting import WaitingFilter
 
 Kind = Literal[Flag, "stale_withdrawal", "stale_table"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -98,7 +99,7 @@ async def findings(database: Database, query: ExceptionsQuery) -> Page[Finding]:
                 await _add_from_the_table(connection, finding)
         return listed
 
-    return await database.read(read)
+    return await database.run(read)
 
 
 async def _of_entries(
@@ -213,7 +214,7 @@ async def _stale(connection: Connection, query: ExceptionsQuery, past: str | Non
     """Those stale now that were so at some time in the range, however long ago they fell silent."""
     if (moment := await _last_moment(connection, query)) is None:
         return []
-    wanted = tables.TableFilter(
+    wanted = table_search.TableFilter(
         after=past, currency=query.currency, silent_since=moment - STALE_AFTER
     )
     return [
@@ -226,5 +227,5 @@ async def _stale(connection: Connection, query: ExceptionsQuery, past: str | Non
             seq=row["next_seq"] - 1,
             posted_by=row["opened_by"],
         )
-        for row in await tables.tables(connection, wanted, query.limit + 1)
+        for row in await table_search.tables(connection, wanted, query.limit + 1)
     ]

@@ -5,10 +5,11 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import ACCOUNTS, Account, Totals
-from service.facts.rollups import read_rollups
+from service.projections.background.runner import read_rollups
 from service.queries.reports.days import DayRange, Report, days_of, heading
-from service.store import journal, reports
 from service.store.connection import Connection, Database
+from service.store.log import journal
+from service.store.reads import reports
 
 
 class AccountLine(Struct, gc=False):

@@ -56,8 +56,8 @@ class Database:
         self._pool.max_size += 1
         return ManagedConnection(self, plans)
 
-    async def read(self, work: Callable[[Connection], Awaitable[T]]) -> T:
-        """Only `READERS` run at once, so reads leave room in the pool for every writer."""
+    async def run(self, work: Callable[[Connection], Awaitable[T]]) -> T:
+        """Only `READERS` run at once, which leaves room in the pool for every writer."""
         try:
             async with asyncio.timeout(DEADLINE_S):
                 reader = await self._readers.get()

@@ -9,7 +9,7 @@ from time import perf_counter
 
 from msgspec.json import encode
 
-from service.api.examples import SCORES
+from service.api.openapi.examples import SCORES
 from service.store.migrate import migrate
 from service.writing.request import MAX_EVENTS
 from tests.bench import addresses, evenings, history

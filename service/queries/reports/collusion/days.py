@@ -17,9 +17,9 @@ from domain.collusion.evidence import Evidence, Pair, Player
 from service.queries.ranges import ONE_DAY, start_of
 from service.queries.reports.collusion.reading import read_evidence
 from service.queries.reports.collusion.steps import in_steps
-from service.store import collusion as store
-from service.store import journal
 from service.store.connection import Connection, Database
+from service.store.log import journal
+from service.store.reads import collusion as store
 
 K = TypeVar("K")
 T = TypeVar("T")
@@ -48,7 +48,7 @@ class Days:
 
     async def read(self, after: int, through: int) -> None:
         while after < through:
-            day = await self._database.read(partial(_next_day, after=after, through=through))
+            day = await self._database.run(partial(_next_day, after=after, through=through))
             self._days.append(day.day)
             if not await self._is_kept(day):
                 await self._read_day(day, after)
@@ -72,7 +72,7 @@ class Days:
         if day.basis is None:
             return False
         count = partial(store.parts_kept, currency=self._currency, day=day.day, basis=day.basis)
-        return await self._database.read(count) == PARTS
+        return await self._database.run(count) == PARTS
 
     async def _read_day(self, day: _Day, after: int) -> None:
         evidence = await read_evidence(self._database, self._currency, after, day.through)
@@ -80,14 +80,14 @@ class Days:
         if (basis := day.basis) is None:
             self._not_kept[day.day] = {"players": players, "pairs": pairs}
         else:
-            await self._database.read(
+            await self._database.run(
                 lambda c: store.keep(c, self._currency, day.day, basis, players, pairs)
             )
 
     async def _part(self, part: int, column: Literal["players", "pairs"]) -> AsyncIterator[bytes]:
         frames = {day: parts[column][part] for day, parts in self._not_kept.items()}
         if kept := [day for day in self._days if day not in frames]:
-            frames |= await self._database.read(
+            frames |= await self._database.run(
                 lambda connection: store.kept(connection, self._currency, kept, part, column)
             )
         unpacked = (decompress(frames[day]) for day in self._days)

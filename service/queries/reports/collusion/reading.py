@@ -1,4 +1,4 @@
-"""From a stretch of the journal to its evidence.
+"""From a range of the journal to its evidence.
 
 An entry says who paid whom. A table's own log is read only for a round that has more to tell.
 """
@@ -26,10 +26,10 @@ from domain.ledger.entries import Entry
 from service.projections.records import Append, codec, decode_entry
 from service.queries.ranges import SHORT_READ
 from service.queries.reports.collusion.steps import in_steps, pause
-from service.store import collusion as store
 from service.store.citus import let_workers_catch_up
-from service.store.collusion import RoundWanted, StoredRound
 from service.store.connection import Database
+from service.store.reads import collusion as store
+from service.store.reads.collusion import RoundWanted, StoredRound
 
 # Of one day. A replay costs several times all the rest of a round.
 MOST_REPLAYS = 3_000
@@ -89,7 +89,7 @@ async def _round_entries(
     def read(start: int) -> asyncio.Task[list[tuple[int, bytes]]]:
         end = min(start + SHORT_READ, through)
         work = partial(store.round_entries, currency=currency, after=start, through=end)
-        return asyncio.create_task(database.read(work))
+        return asyncio.create_task(database.run(work))
 
     coming = read(after)
     try:
@@ -121,7 +121,7 @@ async def _replay(database: Database, evidence: Evidence) -> None:
     replays = 0.0
     async for numbers in in_steps(await _most_one_sided_first(evidence), REPLAYS_A_STEP):
         replays += len(numbers) * FETCH_AS_REPLAYS
-        records = await database.read(partial(store.entries, numbers=numbers))
+        records = await database.run(partial(store.entries, numbers=numbers))
         step = [
             _Settled.of(round_, entry, whole=True)
             for entry in map(decode_entry, records)
@@ -129,7 +129,7 @@ async def _replay(database: Database, evidence: Evidence) -> None:
         ]
         stored = await _appends(database, step)
         if new := {wanted.table_id for _, wanted in step} - rules.keys():
-            opened = await database.read(partial(store.openings, table_ids=new))
+            opened = await database.run(partial(store.openings, table_ids=new))
             for table_id, record in opened.items():
                 rules[table_id] = _decode_open(_decode_events(record).events[0]).rules
         for round_, wanted in step:
@@ -162,11 +162,11 @@ async def _most_one_sided_first(evidence: Evidence) -> Iterator[int]:
 
 async def _appends(database: Database, step: list[_Settled]) -> dict[RoundWanted, StoredRound]:
     read = partial(store.appends, wanted=[wanted for _, wanted in step])
-    stored = await database.read(read) if step else {}
+    stored = await database.run(read) if step else {}
     # On Citus, an entry can be seen a moment before its events.
     if len(stored) < len(step):
-        await database.read(let_workers_catch_up)
-        stored = await database.read(read)
+        await database.run(let_workers_catch_up)
+        stored = await database.run(read)
     return stored
 
 

@@ -19,9 +19,9 @@ from service.queries.paging import Moment, Query
 from service.queries.ranges import ONE_DAY, SHORT_READ, Day, RangeQuery, on_the_calendar, start_of
 from service.queries.reports.collusion.days import Days
 from service.queries.reports.collusion.steps import in_steps
-from service.store import collusion as store
-from service.store import journal
 from service.store.connection import Database, Record
+from service.store.log import journal
+from service.store.reads import collusion as store
 
 USUAL_DAYS = 30
 LEAST_DEBTS = 2
@@ -92,11 +92,11 @@ class CollusionReport(Struct, kw_only=True):
 async def collusion(database: Database, query: CollusionQuery) -> CollusionReport:
     if query.opponent and not query.player:
         raise Refusal("invalid_request", "`opponent` needs `player`; give both", field="opponent")
-    zone = ZoneInfo((await database.read(journal.head)).zone)
+    zone = ZoneInfo((await database.run(journal.head)).zone)
     start, end = RangeQuery(from_=query.from_, to=query.to, day=query.day).moments(zone)
     start = start or start_of(_first_day(end, zone), zone)
     days = Days(database, query.currency)
-    await days.read(*await database.read(RangeQuery(from_=start, to=end).entry_range))
+    await days.read(*await database.run(RangeQuery(from_=start, to=end).entry_range))
 
     players = await days.players()
     room, debtors = await _room_and_debtors(players.values(), query)
@@ -194,7 +194,7 @@ async def _links(
     """In the order of `amounts`, whose keys are entries."""
     places: dict[int, Record] = {}
     async for entries in in_steps(amounts, SHORT_READ):
-        rows = await database.read(partial(store.places, entries=entries))
+        rows = await database.run(partial(store.places, entries=entries))
         places |= {row["entry"]: row for row in rows}
     return [
         RoundLink(row["table_id"], row["round"], row["recorded_at"], amount, signs.get(entry, []))

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import TypeVar
 
-from service.batcher import give_way
+from service.batcher import yield_to_writes
 
 T = TypeVar("T")
 
@@ -29,4 +29,4 @@ async def in_steps(
 
 async def pause() -> None:
     await asyncio.sleep(0)
-    await give_way()
+    await yield_to_writes()

@@ -1,0 +1,56 @@
+"""The books of a replay. Wallets and accounts stay in memory, and old entries on disk."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import TypeVar
+
+from domain.ledger.books import Books, TableHistory
+from domain.ledger.entries import Entry
+from domain.ledger.money import MAX_AMOUNT
+from service.projections.records import decode_entry
+from service.store.log.scratch import Scratch
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class _Lookup(dict[K, V]):
+    def __init__(self, find: Callable[[K], V]) -> None:
+        self._find = find
+
+    def __missing__(self, key: K) -> V:
+        found = self[key] = self._find(key)
+        return found
+
+
+def recall(books: Books, scratch: Scratch, entry: Entry, before: int) -> None:
+    """Ready the books to decide a stored entry again, whose place in the journal is `before`."""
+    books.forget_history()
+    books.commands = _Lookup(lambda command_id: _decoded(scratch.first_under(command_id)))
+    books.entries = _Lookup(lambda number: _decoded(scratch.entry(number)))
+    books.ended_by = _Lookup(lambda number: _decoded(scratch.ending(number)))
+    books.undone_by = _Lookup(scratch.undone_by)
+    books.tables = _Lookup(lambda table_id: table_history(scratch, table_id, before))
+    books.receipts = _Lookup(scratch.standing_deposit)
+    books.currencies_of = _Lookup(lambda p: {c for c in books.totals if (p, c) in books.wallets})
+    # These depend on the zone, on a clock or on tables' states, so the entry's own word is taken.
+    books.usage = defaultdict(dict)
+    books.shares_a_pot = defaultdict(bool)
+    books.folded_ids = defaultdict(lambda: "lookalike" in entry.flags)
+    books.moved_alone = defaultdict(lambda: (MAX_AMOUNT + 1) * (entry.waits == "awaiting_approval"))
+
+
+def _decoded(record: bytes | None) -> Entry | None:
+    return decode_entry(record) if record else None
+
+
+def table_history(scratch: Scratch, table_id: str, before: int) -> TableHistory:
+    """As it was just before that entry."""
+    last_round, ends = scratch.table_ends(table_id, before)
+    history = TableHistory(last_round)
+    history.rounds = _Lookup(
+        lambda number: list(map(decode_entry, scratch.of_round(table_id, number, before)))
+    )
+    for record in ends:
+        history.evolve(decode_entry(record))
+    return history

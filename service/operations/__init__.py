@@ -1,0 +1,1 @@
+"""What an operator does to a ledger: recovery, rescue and clock correction."""

@@ -1,0 +1,76 @@
+"""Writing from the command line, with no API key and no running service."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from datetime import UTC, datetime
+
+from msgspec.structs import replace
+
+from domain.ledger.command import Poster
+from domain.ledger.decide import decide
+from domain.ledger.entries import Command, Entry, RefusedCommand
+from domain.ledger.needs import Needs
+from service.projections.background.runner import finish_rollups
+from service.projections.inline.journal_chain import Journal
+from service.store.connection import Connection
+from service.store.log import journal as stored
+from service.store.log.writes import write_money
+from service.writing.batch import Batch
+from service.writing.clock import Clock
+from service.writing.prefetch import open_journal, prefetch
+
+# No key can have this name.
+OPERATOR = Poster("(operator)", None, is_finance=True)
+
+
+class Operator:
+    """Holds the journal's lock. Each command is written before the next is decided."""
+
+    def __init__(self, connection: Connection, journal: Journal, now: datetime) -> None:
+        self.connection = connection
+        self.journal = journal
+        self.now = now
+
+    async def fetch(self, ask: Callable[[Needs], None]) -> None:
+        await prefetch(self.connection, self.journal, self.now, ask)
+
+    async def record_of(self, command_id: str) -> Entry | RefusedCommand | None:
+        def ask(needs: Needs) -> None:
+            needs.add_record(command_id)
+
+        await self.fetch(ask)
+        return self.journal.books.commands[command_id]
+
+    async def post(
+        self, command: Command, poster: Poster = OPERATOR, *, already_paid: bool = False
+    ) -> Entry:
+        """The id must be free. A refusal is raised, and not stored."""
+        await self.fetch(lambda needs: needs.add_command(command, poster))
+        batch = Batch(self.journal, self.now)
+        entries = decide(command, replace(batch.context(poster), already_paid=already_paid))
+        for entry in entries:
+            batch.enter(entry)
+        await self._write(batch)
+        return entries[0]
+
+    async def refuse(self, refused: RefusedCommand) -> None:
+        batch = Batch(self.journal, self.now)
+        batch.refuse(refused)
+        await self._write(batch)
+
+    async def _write(self, batch: Batch) -> None:
+        await write_money(self.connection, batch.money, self.journal.head)
+        batch.books.forget_history()
+
+
+@asynccontextmanager
+async def operating(
+    connection: Connection, *, past_the_last_entry: bool = True
+) -> AsyncIterator[Operator]:
+    """One transaction, under a clock that agrees with this machine's."""
+    async with connection.transaction():
+        asked = datetime.now(UTC)
+        head, now, _ = await stored.lock_head(connection)
+        Clock().check(asked, now, head.recorded_at if past_the_last_entry else now)
+        yield Operator(connection, await open_journal(connection, head), now)
+        await finish_rollups(connection)

@@ -1,0 +1,184 @@
+"""Ending a recovery: settling what is still refused, and restricting accounts again.
+
+After a restore, callers send their writes again in any order, so a refusal may only mean that
+something came early. Until the recovery ends, refusals are provisional and use up no id.
+"""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from hashlib import sha256
+from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from domain.ledger.command import Poster
+from domain.ledger.controls import Freeze, OpenAccount, SetLimit, Unfreeze
+from domain.ledger.entries import Entry, RefusedCommand
+from domain.ledger.transfers import Payment
+from domain.refusal import Refusal
+from service.operations.operator import Operator, operating
+from service.projections.records import decode_entry, decode_refusal
+from service.store import recovery as stored
+from service.store.connection import Connection
+from service.writing.restrictions import Logged, Restricting
+
+
+class Outcome(Struct):
+    posted: list[Entry] = []
+    refused: list[RefusedCommand] = []
+    # The logged restrictions that the ledger would not take, each with the reason.
+    not_restored: list[tuple[Logged, str]] = []
+
+
+class Unsettled(Exception):
+    """The recovery goes on, and nothing has changed."""
+
+    def __init__(self, refusals: list[RefusedCommand]) -> None:
+        super().__init__()
+        self.refusals = refusals
+
+
+async def end_recovery(
+    connection: Connection,
+    *,
+    post: Collection[str],
+    refuse: Collection[str],
+    logged: Sequence[Logged],
+) -> Outcome:
+    """`post` and `refuse` are ids. Only the caller knows whether money really changed hands."""
+    async with operating(connection) as operator:
+        if (restored_through := operator.journal.head.restored_through) is None:
+            raise Refusal("invalid_request", "the ledger is not in recovery")
+        outcome, waiting = Outcome(), await _still_refused(operator)
+        _check_ids(waiting, post, refuse)
+        asked = [r for r in waiting if r.command.id in post]
+        # A restriction needs nobody's word. It goes last, so that it holds back nothing else.
+        restrictions = [
+            r
+            for r in waiting
+            if isinstance(r.command, Restricting) and r.command.id not in {*post, *refuse}
+        ]
+        for refused in asked:
+            if isinstance(refused.command, Restricting):
+                await _open_if_lost(operator, refused.command)
+        for refusals in (asked, restrictions):
+            await _post_all(operator, refusals, outcome)
+        await _restrict_again(operator, logged, outcome)
+        await _freeze_again(operator, restored_through, outcome)
+
+        done = {entry.command.id: entry.posted_by for entry in outcome.posted if entry.command}
+        left = [r for r in waiting if done.get(r.command.id) != r.posted_by]
+        if unsettled := [r for r in left if r.command.id not in refuse]:
+            raise Unsettled(unsettled)
+        for refused in left:
+            if await operator.record_of(refused.command.id) is None:
+                await operator.refuse(refused)
+        outcome.refused = left
+        await stored.end(connection)
+        return outcome
+
+
+async def _still_refused(operator: Operator) -> list[RefusedCommand]:
+    """Most were sent again, and went through."""
+    found = []
+    for refused in map(decode_refusal, await stored.provisional_refusals(operator.connection)):
+        first = await operator.record_of(refused.command.id)
+        if not (first and (first.command, first.posted_by) == (refused.command, refused.posted_by)):
+            found.append(refused)
+    return found
+
+
+def _check_ids(
+    waiting: list[RefusedCommand], post: Collection[str], refuse: Collection[str]
+) -> None:
+    if both := set(post) & set(refuse):
+        raise Refusal(
+            "invalid_request", f"{min(both)} is given with both --post and --refuse; choose one"
+        )
+    if unknown := {*post, *refuse} - {refused.command.id for refused in waiting}:
+        detail = f"{min(unknown)} is not waiting to be settled; check it, or leave it out"
+        raise Refusal("invalid_request", detail)
+
+
+async def _post_all(operator: Operator, refusals: list[RefusedCommand], outcome: Outcome) -> None:
+    """One may need another, as a confirm needs its withdrawal. So go round until none is taken."""
+    while True:
+        left = [refused for refused in refusals if not await _post(operator, refused, outcome)]
+        if len(left) == len(refusals):
+            return
+        refusals = left
+
+
+async def _post(operator: Operator, refused: RefusedCommand, outcome: Outcome) -> bool:
+    """Under its own id and poster, so that a late retry is answered as a duplicate."""
+    command, poster = refused.command, Poster(refused.posted_by, refused.key)
+    try:
+        if await operator.record_of(command.id) is not None:
+            raise Refusal("id_conflict", "its id has since been used for something else")
+        try:
+            entry = await operator.post(command, poster)
+        except Refusal:
+            if not isinstance(command, Payment):
+                raise
+            entry = await operator.post(command, poster, already_paid=True)
+    except Refusal as no:
+        refused.code, refused.detail = no.code, no.detail
+        refused.field, refused.values = no.field, no.values
+        return False
+    outcome.posted.append(entry)
+    return True
+
+
+async def _restrict_again(operator: Operator, logged: Sequence[Logged], outcome: Outcome) -> None:
+    """Each that the ledger lacks is made again. So is a limit that came back out of order."""
+    first_lines: dict[str, Logged] = {}
+    for line in sorted(logged, key=attrgetter("recorded_at")):
+        first_lines.setdefault(line.control.id, line)
+    # By player: the entry of the limit that was logged last so far.
+    last_limit: dict[str, int] = {}
+    for line in first_lines.values():
+        control = line.control
+        # With a new id, since the reason differs from the one that a late retry would bring.
+        again = replace(control, id=_new_id(control.id))
+        after = last_limit.get(control.player, 0) if isinstance(control, SetLimit) else 0
+        entry = await operator.record_of(again.id)
+        if entry is None:
+            entry = await operator.record_of(control.id)
+            if not (isinstance(entry, Entry) and entry.entry > after):
+                try:
+                    await _open_if_lost(operator, again)
+                    outcome.posted.append(entry := await operator.post(again))
+                except Refusal as no:
+                    outcome.not_restored.append((line, no.detail))
+        if isinstance(control, SetLimit) and isinstance(entry, Entry):
+            last_limit[control.player] = entry.entry
+
+
+async def _open_if_lost(operator: Operator, control: Restricting) -> None:
+    opening = OpenAccount(_new_id(control.id), control.player)
+    await operator.fetch(lambda needs: needs.add_player(opening.player, opening.currency))
+    if operator.journal.books.accounts[control.player] is None:
+        await operator.post(opening)
+
+
+async def _freeze_again(operator: Operator, restored_through: int, outcome: Outcome) -> None:
+    """An unfreeze that was sent again after a freeze may at first have come before it."""
+    freezes: dict[str, Freeze] = {}
+    lifted: dict[str, Freeze] = {}
+    for record in await stored.statuses_after(operator.connection, restored_through):
+        match decode_entry(record).control:
+            case Freeze(player=player) as freeze:
+                freezes[player] = freeze
+                lifted.pop(player, None)
+            case Unfreeze(player=player) if player in freezes:
+                lifted[player] = freezes[player]
+    for freeze in lifted.values():
+        again = replace(freeze, id=_new_id(f"lifted {freeze.id}"))
+        # Only a closed account refuses a freeze, and no money leaves that either.
+        with suppress(Refusal):
+            outcome.posted.append(await operator.post(again))
+
+
+def _new_id(first_id: str) -> str:
+    return f"recovery-{sha256(first_id.encode()).hexdigest()[:24]}"

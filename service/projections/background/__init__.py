@@ -1,0 +1,1 @@
+"""The projections that follow the journal. No commit waits for them."""

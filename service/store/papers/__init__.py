@@ -1,0 +1,1 @@
+"""What is kept outside the log: display names, and finance's working papers."""

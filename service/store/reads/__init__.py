@@ -1,0 +1,1 @@
+"""The queries behind the API's reads and reports."""

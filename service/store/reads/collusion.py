@@ -1,0 +1,143 @@
+"""Reading rounds for the collusion report, and keeping its evidence of finished days."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from typing import Literal, NamedTuple
+
+from service.store.connection import Connection, Record
+from service.store.log.compression import unpack
+
+
+class RoundWanted(NamedTuple):
+    """The version of a round that `seq` settled: all its appends, or only the last."""
+
+    table_id: str
+    round: int
+    seq: int
+    whole: bool
+
+
+class StoredRound(NamedTuple):
+    first_seq: int
+    records: list[bytes]
+
+
+# For each entry in a range that was undone, the last correction or reversal of its round.
+# `+ 0` keeps the planner on the index by round.
+_LATEST = """
+    select e.entry as first, latest.entry, latest.record
+    from entries undoing
+    join lateral (
+        select entry, table_id, round from entries
+        where entry = undoing.undoes and undoes is null and table_id is not null limit 1
+    ) e on true
+    join lateral (
+        select entry, record from entries
+        where table_id = e.table_id and round = e.round and undoes + 0 is not null
+        order by entry + 0 desc limit 1
+    ) latest on true
+    where undoing.undoes > $1 and undoing.undoes <= $2
+"""
+
+# `|| ''` keeps the planner on the primary key, whose range is short.
+_ROUND_ENTRIES = f"""
+    select e.entry, coalesce(changed.record, e.record)
+    from entries e left join ({_LATEST}) changed on changed.first = e.entry
+    where e.entry > $1 and e.entry <= $2
+    and e.round is not null and e.undoes is null and e.currency || '' = $3
+    order by e.entry
+"""
+
+_APPENDS = """
+    select w.n, r.first_seq, a.records
+    from rounds r
+    join unnest($1::text[], $2::bigint[], $3::bigint[], $4::boolean[])
+        with ordinality as w(table_id, round, seq, whole, n)
+        on (w.table_id, w.round, w.seq) = (r.table_id, r.round, r.seq)
+    left join lateral (
+        select seq from appends
+        where table_id = r.table_id and seq <= case when w.whole then r.first_seq else r.seq end
+        order by seq desc limit 1
+    ) start on true
+    left join lateral (
+        select array_agg(record order by seq) as records from appends
+        where table_id = r.table_id and seq >= start.seq and seq <= r.seq
+    ) a on true
+    where r.table_id = any($1)
+"""
+
+_KEEP = """
+    insert into collusion_days (currency, day, basis, part, players, pairs)
+    select $1, $2, $3, n - 1, players, pairs
+    from unnest($4::bytea[], $5::bytea[]) with ordinality as parts(players, pairs, n)
+    on conflict (currency, day, part) do update
+    set basis = excluded.basis, players = excluded.players, pairs = excluded.pairs
+"""
+
+
+async def round_entries(
+    connection: Connection, currency: str, after: int, through: int
+) -> list[tuple[int, bytes]]:
+    """Each entry that a round first made, with the record that has taken its place, or its own."""
+    rows = await connection.fetch(_ROUND_ENTRIES, after, through, currency)
+    return [(number, unpack(frame)) for number, frame in rows]
+
+
+async def entries(connection: Connection, numbers: Sequence[int]) -> list[bytes]:
+    sql = "select record from entries where entry = any($1) order by entry"
+    return [unpack(frame) for (frame,) in await connection.fetch(sql, numbers)]
+
+
+async def last_change(connection: Connection, after: int, through: int) -> int:
+    """The latest entry to correct or reverse a round that was first settled in this range."""
+    sql = f"select max(entry) from ({_LATEST}) changed"
+    return await connection.fetchval(sql, after, through) or 0
+
+
+async def appends(
+    connection: Connection, wanted: Sequence[RoundWanted]
+) -> dict[RoundWanted, StoredRound]:
+    rows = await connection.fetch(_APPENDS, *zip(*wanted, strict=True))
+    return {
+        wanted[n - 1]: StoredRound(first, list(map(unpack, frames))) for n, first, frames in rows
+    }
+
+
+async def openings(connection: Connection, table_ids: Collection[str]) -> dict[str, bytes]:
+    sql = "select table_id, record from appends where table_id = any($1) and seq = 1"
+    return {table: unpack(frame) for table, frame in await connection.fetch(sql, list(table_ids))}
+
+
+async def places(connection: Connection, entries: Sequence[int]) -> list[Record]:
+    """Each `entry`, with its `table_id`, `round` and `recorded_at`."""
+    sql = "select entry, table_id, round, recorded_at from entries where entry = any($1)"
+    return await connection.fetch(sql, entries)
+
+
+async def parts_kept(connection: Connection, currency: str, day: date, basis: str) -> int:
+    sql = "select count(*) from collusion_days where currency = $1 and day = $2 and basis = $3"
+    return int(await connection.fetchval(sql, currency, day, basis))
+
+
+async def keep(
+    connection: Connection,
+    currency: str,
+    day: date,
+    basis: str,
+    players: list[bytes],
+    pairs: list[bytes],
+) -> None:
+    await connection.execute(_KEEP, currency, day, basis, players, pairs)
+
+
+async def kept(
+    connection: Connection,
+    currency: str,
+    days: list[date],
+    part: int,
+    column: Literal["players", "pairs"],
+) -> dict[date, bytes]:
+    sql = f"""
+        select day, {column} from collusion_days where currency = $1 and day = any($2) and part = $3
+    """
+    return {day: frame for day, frame in await connection.fetch(sql, currency, days, part)}  # noqa: C416

@@ -1,0 +1,1 @@
+"""What any web service needs: connections, admission, quotas, bodies and problems."""

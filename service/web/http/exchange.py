@@ -1,0 +1,155 @@
+"""One request and its response. `receive` and `send` are ASGI's, and `respond` is a short cut."""
+
+import asyncio
+import re
+from collections.abc import Iterable
+from email.utils import formatdate
+from functools import lru_cache
+from http import HTTPStatus
+from time import time
+from typing import Any
+
+from service.web.http.transport import Transport
+
+# With more of its body unread, a request's connection is not read.
+MAX_UNREAD_BYTES = 64 * 1024
+
+_STATUS_LINES = {s.value: f"HTTP/1.1 {s.value} {s.phrase}\r\n".encode() for s in HTTPStatus}
+_FIELD = re.compile(rb"[\w!#$%&'*+.^`|~-]+: [\t\x20-\x7e\x80-\xff]*\r\n")
+_NO_BODY = (204, 304)
+
+
+class Exchange:
+    __slots__ = (
+        "_body",
+        "_changed",
+        "_has_news",
+        "_input_has_ended",
+        "_is_chunked",
+        "_may_continue",
+        "_transport",
+        "fields",
+        "is_over",
+        "is_received",
+        "keep_alive",
+        "scope",
+        "status",
+    )
+
+    def __init__(self, transport: Transport, scope: Any, keep_alive: bool) -> None:
+        self.scope = scope
+        self.keep_alive = keep_alive
+        # Header lines to add to the response, whichever way it is sent.
+        self.fields = b""
+        # The response's, once it has begun.
+        self.status = 0
+        self.is_received = False
+        # The response is complete, or the client has gone.
+        self.is_over = False
+        self._transport = transport
+        self._body = bytearray()
+        self._has_news = self._input_has_ended = False
+        # Made only if the application has to wait.
+        self._changed: asyncio.Event | None = None
+        self._may_continue = True
+        self._is_chunked = False
+
+    def add_body(self, chunk: bytes) -> None:
+        """The body of a request that has been refused is not kept."""
+        if not self.is_over:
+            self._body += chunk
+            if len(self._body) > MAX_UNREAD_BYTES:
+                self._transport.pause_reading()
+            self._notify()
+
+    def end_body(self) -> None:
+        self.is_received = True
+        self._notify()
+
+    def end_input(self) -> None:
+        """The client may have gone, so a response that would never end is told that it has."""
+        self._input_has_ended = True
+        if self._changed is not None:
+            self._changed.set()
+
+    def end(self) -> None:
+        self.is_over, self._body = True, bytearray()
+        self._notify()
+
+    async def receive(self) -> Any:
+        while not (self._has_news or self.is_over or self._input_has_ended):
+            self._ask_for_body()
+            self._changed = self._changed or asyncio.Event()
+            self._changed.clear()
+            await self._changed.wait()
+        if self.is_over or not self._has_news:
+            return {"type": "http.disconnect"}
+        # A new one, because a buffer that is shrunk in place keeps its heap from being used again.
+        body, self._body = bytes(self._body), bytearray()
+        self._has_news = self._may_continue = False
+        return {"type": "http.request", "body": body, "more_body": not self.is_received}
+
+    def respond(self, status: int, fields: bytes, body: bytes) -> None:
+        """A whole response that is small. Nothing checks its header lines."""
+        if not self.is_over:
+            self.status = status
+            self._transport.write(whole(status, fields + self.fields, body, self.keep_alive))
+            self._finish()
+
+    async def send(self, message: Any) -> None:
+        await self._transport.drain()
+        if message["type"] == "http.response.start":
+            self._start(message["status"], message["headers"])
+        elif not self.is_over:
+            self._send_body(message.get("body", b""), message.get("more_body", False))
+
+    def _start(self, status: int, headers: Iterable[tuple[bytes, bytes]]) -> None:
+        lines = [b"%b: %b\r\n" % (name.lower(), value) for name, value in headers]
+        if not all(map(_FIELD.fullmatch, lines)):
+            raise ValueError("a response's header has a character that HTTP does not allow")
+        has_length = any(line.startswith(b"content-length:") for line in lines)
+        if not (has_length or status in _NO_BODY or self.scope["method"] == "HEAD"):
+            self._is_chunked = True
+            lines.append(b"transfer-encoding: chunked\r\n")
+        self.status = status
+        self._transport.write(_head(status, b"".join(lines) + self.fields, self.keep_alive))
+
+    def _send_body(self, body: bytes, has_more: bool) -> None:
+        if body and self.scope["method"] != "HEAD":
+            self._transport.write(b"%x\r\n%b\r\n" % (len(body), body) if self._is_chunked else body)
+        if not has_more:
+            if self._is_chunked:
+                self._transport.write(b"0\r\n\r\n")
+            self._finish()
+
+    def _finish(self) -> None:
+        self.end()
+        if not self.keep_alive:
+            self._transport.close()
+
+    def _ask_for_body(self) -> None:
+        """A client that sent `Expect` holds its body back until its key has been accepted."""
+        expects = self.scope["state"]["headers"].get(b"expect", b"").lower() == b"100-continue"
+        if expects and self._may_continue and not self.status:
+            self._transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        self._may_continue = False
+        self._transport.resume_reading()
+
+    def _notify(self) -> None:
+        self._has_news = True
+        if self._changed is not None:
+            self._changed.set()
+
+
+def whole(status: int, fields: bytes, body: bytes, keep_alive: bool) -> bytes:
+    return _head(status, b"%bcontent-length: %d\r\n" % (fields, len(body)), keep_alive) + body
+
+
+def _head(status: int, fields: bytes, keep_alive: bool) -> bytes:
+    end = b"\r\n" if keep_alive else b"connection: close\r\n\r\n"
+    return b"".join((_STATUS_LINES[status], _date_field(int(time())), fields, end))
+
+
+@lru_cache(maxsize=1)
+def _date_field(second: int) -> bytes:
+    return f"date: {formatdate(second, usegmt=True)}\r\n".encode()
