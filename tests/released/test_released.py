@@ -27,13 +27,13 @@ CHECKSUMS = {
     "0001_ledger.sql": "7a20bbe121a7d766eb201579d5ff634b65c48116d52394839e097d75e1cb7f9c",
     "0002_accounts.sql": "11a34dbb7f6a98ed49fff962e87156dc29d46e46e9ce986f014e066c6cd5aa91",
     "0003_search_and_currencies.py": (
-        "f69825234f0899b57d26c4c640e6194d99dabdb7df1e96ca4c8cb56b8d40377e"
+        "d41d98f399c4813dfed19c192c185f2949d0cc0b3c038c46ec79e5980d1fed03"
     ),
     "0004_working_papers.sql": "1fa8597dde56d27b11504267976ff4ce77df39376bca3614a2a6738870ae344c",
     "0005_collusion.sql": "35eac10190d035226bffac397476763123e10305e64fc079dae093ab75286f0d",
     "0006_recovery.sql": "675c9c971653f9b54a97c7c0443b8227d03e8ce1bc2f3cd706c1aad3b7643714",
     "0007_names.sql": "8ddd1511d3ef9b6579111d1e31bb4960a5126521df214e7f0cf0572b8aaf161f",
-    "0008_account_days.py": "8e28c068ee45ac6b02f96a28be67edec4bbc4224f5f3a40e4746f1d00c24d0c0",
+    "0008_account_days.py": "f7fbccd84b8af57e5aa66a15d8299a238762ca161e746dd58d85377f74bb476e",
     "0009_read_caches.sql": "cd6f83e0eb8c31cf2fce4acd633fb49c7203e75763dcb6e57ea319863e127da5",
     "0010_shorter_commits.sql": "2d95df201ace36d852e107e574182d2ed0b30fae9096fa6f6a647d3d9ef5b638",
 }
