@@ -17,6 +17,8 @@ from service.routing.router import Router
 from service.routing.workers import Workers
 from service.settings import Settings
 from service.store.connection import Database, Unavailable
+from service.store.log.store import PostgresStore
+from service.writing.clock import Clock
 from service.writing.room import RoomState
 from service.writing.writer import Writer
 
@@ -32,8 +34,9 @@ class Ledger:
         self.zone = ZoneInfo(settings.zone)
         self.database = Database(url)
         self.keyring = Keyring(self.database)
-        self.room = RoomState(self.database)
-        self.writer = Writer(self.database, self.room, settings.cached_tables)
+        store, clock = PostgresStore(self.database), Clock()
+        self.room = RoomState(store, clock)
+        self.writer = Writer(store, clock, self.room, settings.cached_tables)
         self._workers = workers
         # Where the API posts tables' events.
         self.tables = Router(self.writer, workers) if workers else self.writer

@@ -14,9 +14,10 @@ from service.projections.background.runner import finish_rollups
 from service.projections.inline.journal_chain import Journal
 from service.store.connection import Connection
 from service.store.log import journal as stored
+from service.store.log.store import reading
 from service.store.log.writes import write_money
 from service.writing.batch import Batch
-from service.writing.clock import Clock
+from service.writing.clock import Clock, ClockCheck
 from service.writing.prefetch import open_journal, prefetch
 
 # No key can have this name.
@@ -32,7 +33,7 @@ class Operator:
         self.now = now
 
     async def fetch(self, ask: Callable[[Needs], None]) -> None:
-        await prefetch(self.connection, self.journal, self.now, ask)
+        await prefetch(reading(self.connection), self.journal, self.now, ask)
 
     async def record_of(self, command_id: str) -> Entry | RefusedCommand | None:
         def ask(needs: Needs) -> None:
@@ -71,6 +72,6 @@ async def operating(
     async with connection.transaction():
         asked = datetime.now(UTC)
         head, now, _ = await stored.lock_head(connection)
-        Clock().check(asked, now, head.recorded_at if past_the_last_entry else now)
-        yield Operator(connection, await open_journal(connection, head), now)
+        ClockCheck(Clock()).check(asked, now, head.recorded_at if past_the_last_entry else now)
+        yield Operator(connection, await open_journal(reading(connection), head), now)
         await finish_rollups(connection)

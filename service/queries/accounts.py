@@ -19,6 +19,7 @@ from service.queries.entry_views import EntryView, view_of
 from service.queries.paging import PageQuery, page
 from service.store.connection import Connection, Database, one_snapshot
 from service.store.log import journal
+from service.store.log.store import reading
 from service.store.log.streams import END
 from service.store.papers import names
 from service.store.reads import players
@@ -98,7 +99,7 @@ async def restricted(
 
 async def _books_of(connection: Connection, player: str) -> tuple[Books, datetime]:
     """As a write would see them, so that what is shown as left is what would be allowed."""
-    as_it_is = await open_journal(connection, await journal.head(connection))
+    as_it_is = await open_journal(reading(connection), await journal.head(connection))
     books, now = as_it_is.books, as_it_is.next_time(datetime.now(UTC))
 
     def ask(needs: Needs) -> None:
@@ -107,7 +108,7 @@ async def _books_of(connection: Connection, player: str) -> tuple[Books, datetim
             for limit in state.limits:
                 needs.add_player(player, limit.currency)
 
-    await prefetch(connection, as_it_is, now, ask)
+    await prefetch(reading(connection), as_it_is, now, ask)
     return books, now
 
 

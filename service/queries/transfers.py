@@ -16,6 +16,7 @@ from service.projections.records import decode_entry
 from service.queries.paging import Order, Page, PageQuery, not_found, page
 from service.store.connection import Connection, Database, one_snapshot
 from service.store.log import journal
+from service.store.log.store import reading
 from service.store.reads import waiting
 from service.store.reads.waiting import WaitingFilter
 from service.writing.prefetch import open_journal, prefetch
@@ -109,8 +110,8 @@ async def _books_of(connection: Connection, transfer_id: str) -> Books:
             needs.entries |= {first.entry, last.entry} - needs.books.entries.keys()
 
     async with one_snapshot(connection):
-        as_it_is = await open_journal(connection, await journal.head(connection))
-        await prefetch(connection, as_it_is, datetime.now(UTC), ask)
+        as_it_is = await open_journal(reading(connection), await journal.head(connection))
+        await prefetch(reading(connection), as_it_is, datetime.now(UTC), ask)
     return as_it_is.books
 
 

@@ -17,6 +17,7 @@ class Batch:
 
     def __init__(self, journal: Journal, now: datetime) -> None:
         self.journal = journal
+        self.head = journal.head
         self.books = journal.books
         self.now = now
         self.play = PlayRows()

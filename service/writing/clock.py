@@ -1,4 +1,4 @@
-"""Refusing to date entries by a clock that cannot be right."""
+"""Telling the time, and refusing to date entries by a clock that cannot be right."""
 
 import time
 from datetime import UTC, datetime
@@ -16,16 +16,28 @@ log = structlog.get_logger()
 
 
 class Clock:
+    """This machine's. The write path reads the time nowhere else."""
+
+    def now(self) -> datetime:
+        return datetime.now(UTC)
+
+    def steady(self) -> float:
+        """Seconds, which no setting of the time changes."""
+        return time.clock_gettime(_STEADY_CLOCK)
+
+
+class ClockCheck:
     """Entries are dated by the database's clock, which every instance shares."""
 
-    def __init__(self) -> None:
-        self._ahead_of_steady_s = time.time() - time.clock_gettime(_STEADY_CLOCK)
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._ahead_of_steady_s = clock.now().timestamp() - clock.steady()
         self._fault: str | None = None
         self._last_entry = datetime.fromtimestamp(0, UTC)
 
     def check(self, asked: datetime, database_time: datetime, last_entry: datetime) -> None:
         """`asked` is this instance's time just before it asked for the database's."""
-        now, steady = datetime.now(UTC), time.clock_gettime(_STEADY_CLOCK)
+        now, steady = self._clock.now(), self._clock.steady()
         apart_s = (database_time - min(max(database_time, asked), now)).total_seconds()
         jump_s = now.timestamp() - steady - self._ahead_of_steady_s
         went_back_s = (self._last_entry - last_entry).total_seconds()

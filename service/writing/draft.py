@@ -41,13 +41,20 @@ class Draft:
         "live",
         "needs_books",
         "next_seq",
+        "now",
         "parts",
         "stream",
     )
 
     def __init__(
-        self, part: Part, request: TableRequest, facts: Facts, earlier: "Draft | None"
+        self,
+        part: Part,
+        request: TableRequest,
+        facts: Facts,
+        earlier: "Draft | None",
+        now: datetime,
     ) -> None:
+        self.now = now
         self.parts = [part]
         self.caller = request.caller
         self.live = request.live
@@ -200,7 +207,7 @@ class Draft:
                 raise
             if append is None:
                 caller = self.caller
-                append = Append(stream.id, datetime.now(UTC), caller.name, [], {}, caller.key_id)
+                append = Append(stream.id, self.now, caller.name, [], {}, caller.key_id)
             append.events.append(event)
             if ruling is None:
                 evolve(table, event, None)
@@ -283,7 +290,7 @@ def _check_text(event: Event, stream: Stream, facts: Facts) -> None:
 def _note_stored(stream: Stream, part: Part, event: Event, ruling: Ruling) -> None:
     if ruling.result is not None:
         part.results[ruling.result.round] = ruling.result
-    if entry := entry_for(stream.table, event, ruling, datetime.now(UTC), ""):
+    if entry := entry_for(stream.table, event, ruling, datetime.fromtimestamp(0, UTC), ""):
         part.stored_rounds.append(entry.round)
 
 

@@ -1,6 +1,7 @@
 """One attempt at a request's table events: all of its parts, in their order."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from domain.ledger.books import MissingFact
 from domain.ledger.needs import Needs
@@ -27,7 +28,9 @@ class EventsJob:
 
     __slots__ = ("_folded", "caller", "drafts", "moves_money", "refused", "steps", "weight")
 
-    def __init__(self, request: TableRequest, cache: TableCache, facts: Facts) -> None:
+    def __init__(
+        self, request: TableRequest, cache: TableCache, facts: Facts, now: datetime
+    ) -> None:
         self.caller = caller = request.caller
         self.drafts: list[Draft] = []
         # Each part that is well formed, with its draft, and those that are not.
@@ -61,7 +64,7 @@ class EventsJob:
             if draft and follows_on:
                 draft.parts.append(part)
             else:
-                draft = latest[table_id] = Draft(part, request, facts, draft)
+                draft = latest[table_id] = Draft(part, request, facts, draft, now)
                 self.drafts.append(draft)
             self.steps.append((part, draft))
         check_count(count)

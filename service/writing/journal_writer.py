@@ -5,21 +5,21 @@ batch locks the head first. An instance that is alone uses optimistic locking: i
 fails if another has added an entry.
 """
 
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
+from functools import partial
 from math import inf
 from operator import attrgetter
-from time import monotonic
 
 from domain.ledger.needs import Needs
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.inline.journal_chain import Journal
-from service.store.connection import Connection, Database, one_snapshot
 from service.store.log import journal as stored
-from service.store.log.writes import write_both, write_both_if_unmoved
+from service.store.log.store import Read, Store
 from service.store.rows import Head
 from service.writing.batch import Batch, Job
 from service.writing.catch_up import announce, catch_up
+from service.writing.clock import Clock
 from service.writing.prefetch import open_journal, prefetch
 from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
@@ -31,10 +31,10 @@ CLOCK_GOOD_FOR = timedelta(seconds=1)
 
 
 class JournalWriter:
-    def __init__(self, database: Database, room: RoomState) -> None:
-        self._database = database
+    def __init__(self, store: Store, clock: Clock, room: RoomState) -> None:
+        self._store = store
+        self._clock = clock
         self._room = room
-        self._connection = database.connection()
         self.batcher: Batcher[Job, None] = Batcher(
             "money", self._commit, attrgetter("weight"), gathers=True
         )
@@ -47,62 +47,44 @@ class JournalWriter:
         self._database_clock_ahead = timedelta()
 
     async def dry_run(self, job: Job) -> None:
-        async def decide(connection: Connection) -> None:
-            async with one_snapshot(connection):
-                journal = await open_journal(connection, await stored.head(connection))
-                await _decide(connection, journal, datetime.now(UTC), [job])
+        async def decide(read: Read) -> None:
+            journal = await open_journal(read, await read(stored.head))
+            await _decide(journal, self._clock.now(), [job], read)
 
-        await self._database.run(decide)
+        await self._store.read_snapshot(decide)
 
     async def _commit(self, jobs: list[Job]) -> list[None]:
         journal, self._journal = self._journal, None
         if journal is not None and len(journal.books.wallets) > MAX_CACHED_WALLETS:
             journal = None
-        now, since = datetime.now(UTC), self._optimistic_from
+        now, since = self._clock.now(), self._optimistic_from
         if journal is not None and since is not None and since <= now < since + CLOCK_GOOD_FOR:
-            cached, now = journal, now + self._database_clock_ahead
-            batch = await self._connection.run(lambda c: self._optimistically(c, cached, jobs, now))
+            # One round trip in place of four.
+            now += self._database_clock_ahead
+            decide = partial(_decide, journal, now, jobs)
+            batch = await self._store.commit_unlocked(decide, journal.head.hash, now)
         else:
-            batch = await self._connection.run(lambda c: self._under_lock(c, journal, jobs))
+            batch = await self._store.commit_locked(partial(self._lock_and_decide, journal, jobs))
         self._keep(batch)
         return [None] * len(jobs)
 
-    async def _optimistically(
-        self, connection: Connection, journal: Journal, jobs: list[Job], now: datetime
-    ) -> Batch:
-        """One round trip in place of four."""
-        expected = journal.head.hash
-        batch = await _decide(connection, journal, now, jobs)
-        await write_both_if_unmoved(
-            connection, batch.play, batch.money, journal.head, expected, now
-        )
-        return batch
-
-    async def _under_lock(
-        self, connection: Connection, journal: Journal | None, jobs: list[Job]
-    ) -> Batch:
-        async with connection.transaction():
-            asked = datetime.now(UTC)
-            head, now, missed = await stored.lock_head(
-                connection, journal.head if journal else None
-            )
-            self._room.clock.check(asked, now, head.recorded_at)
-            self._note_lock(head, asked, now - min(max(now, asked), datetime.now(UTC)))
-            if journal is None or not catch_up(journal, missed, head):
-                journal = await open_journal(connection, head)
-            before = head.hash
-            batch = await _decide(connection, journal, now, jobs)
-            announce(journal, before, batch.money)
-            await write_both(
-                connection, batch.play, batch.money, journal.head, is_citus=self._room.is_citus
-            )
+    async def _lock_and_decide(self, journal: Journal | None, jobs: list[Job], read: Read) -> Batch:
+        asked = self._clock.now()
+        head, now, missed = await read(stored.lock_head, journal.head if journal else None)
+        self._room.clock.check(asked, now, head.recorded_at)
+        self._note_lock(head, asked, now - min(max(now, asked), self._clock.now()))
+        if journal is None or not catch_up(journal, missed, head):
+            journal = await open_journal(read, head)
+        before = head.hash
+        batch = await _decide(journal, now, jobs, read)
+        announce(journal, before, batch.money)
         return batch
 
     def _note_lock(self, head: Head, asked: datetime, database_clock_ahead: timedelta) -> None:
-        now = monotonic()
+        now = self._clock.steady()
         if self._last_hash not in (None, head.hash):
             self._locking_until = now + LOCK_FOR_S
-        may_skip_lock = now > self._locking_until and not self._room.is_citus
+        may_skip_lock = now > self._locking_until and not self._store.is_citus
         self._optimistic_from = asked if may_skip_lock else None
         self._database_clock_ahead = database_clock_ahead
 
@@ -124,14 +106,12 @@ class JournalWriter:
                 metrics.FLAGS.labels(flag).inc()
 
 
-async def _decide(
-    connection: Connection, journal: Journal, now: datetime, jobs: list[Job]
-) -> Batch:
+async def _decide(journal: Journal, now: datetime, jobs: list[Job], read: Read) -> Batch:
     def ask(needs: Needs) -> None:
         for job in jobs:
             job.add_needs(needs)
 
-    await prefetch(connection, journal, now, ask)
+    await prefetch(read, journal, now, ask)
     batch = Batch(journal, now)
     for job in jobs:
         job.book(batch)

@@ -1,8 +1,7 @@
 """What every instance must know of the room within seconds, though no request brings it."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from math import inf
-from time import monotonic
 
 from domain.ledger.players import PlayerAccount
 from domain.refusal import Refusal
@@ -10,25 +9,24 @@ from domain.table.facts import Facts
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
-from service.store.connection import Connection, Database
 from service.store.log import journal
+from service.store.log.store import Read, Store
 from service.store.reads import currencies as stored_currencies
 from service.store.reads import players
-from service.writing.clock import Clock
+from service.writing.clock import Clock, ClockCheck
 
 # The service refreshes it every second, so a write seldom has to wait for that.
 GOOD_FOR_S = 2
 
 
 class RoomState:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, store: Store, clock: Clock) -> None:
         # They say who may not play, and serve every event that needs nothing more.
         self.facts = Facts()
-        self.clock = Clock()
-        self.is_citus = False
+        self.clock = ClockCheck(clock)
         self.last_entry = 0
-        self._database = database
-        self._connection = database.connection()
+        self._store = store
+        self._clock = clock
         self._batcher: Batcher[None, None] = Batcher("room", self._refresh_once)
         self._good_until = -inf
         self._expiries = 0
@@ -40,7 +38,7 @@ class RoomState:
 
     @property
     def is_stale(self) -> bool:
-        return monotonic() > self._good_until or self._generation != self._database.generation
+        return self._clock.steady() > self._good_until or self._generation != self._store.generation
 
     def expire(self) -> None:
         self._good_until = -inf
@@ -50,15 +48,15 @@ class RoomState:
         await self._batcher.submit(None)
 
     async def _refresh_once(self, askers: list[None]) -> list[None]:
-        started, expiries = monotonic(), self._expiries
-        await self._connection.run(self._read)
+        started, expiries, generation = self._clock.steady(), self._expiries, self._store.generation
+        await self._store.read("room", self._read)
         if expiries == self._expiries:
-            self._good_until, self._generation = started + GOOD_FOR_S, self._connection.generation
+            self._good_until, self._generation = started + GOOD_FOR_S, generation
         return askers
 
-    async def _read(self, connection: Connection) -> None:
-        asked = datetime.now(UTC)
-        head, now, self.is_citus = await journal.status(connection)
+    async def _read(self, read: Read) -> None:
+        asked = self._clock.now()
+        head, now, self._store.is_citus = await read(journal.status)
         self.last_entry = head.entry
         metrics.IN_RECOVERY.set(head.restored_through is not None)
         try:
@@ -66,18 +64,18 @@ class RoomState:
         except Refusal:
             # Play that moves no money goes on. No exclusion may end by a wrong clock.
             now = min(now, asked, head.recorded_at)
-        await self._read_statuses(connection, now)
-        terms = await stored_currencies.terms(connection)
+        await self._read_statuses(read, now)
+        terms = await read(stored_currencies.terms)
         coins = decode_policy(terms["policy"]).coins if terms["policy"] else {}
         currencies.learn(coins | dict(zip(terms["currencies"], terms["decimals"], strict=True)))
 
-    async def _read_statuses(self, connection: Connection, now: datetime) -> None:
-        rows = await players.statuses_from(connection, self._last_seen[0] if self._last_seen else 0)
+    async def _read_statuses(self, read: Read, now: datetime) -> None:
+        rows = await read(players.statuses_from, self._last_seen[0] if self._last_seen else 0)
         seen = [(row["entry"], row["hash"]) for row in rows]
         if self._last_seen and self._last_seen not in seen:
             # The journal has been restored to an earlier time.
             self._accounts, self._last_seen, self._next_change = {}, None, now
-            await self._read_statuses(connection, now)
+            await self._read_statuses(read, now)
             return
         if (seen[-1] if seen else None) == self._last_seen and not (
             self._next_change and self._next_change <= now

@@ -4,17 +4,17 @@ from collections import OrderedDict
 
 from domain.table.game import Game
 from service.projections.inline.stream import Stream
-from service.store.connection import Database
+from service.store.log.store import Store
 
 
 class TableCache:
     """Holds committed states only. One may be behind, which the caller's `seq` will show."""
 
-    def __init__(self, database: Database, size: int) -> None:
-        self._database = database
+    def __init__(self, store: Store, size: int) -> None:
+        self._store = store
         self._size = size
         self._streams: OrderedDict[str, Stream] = OrderedDict()
-        self._generation = database.generation
+        self._generation = store.generation
 
     def game_of(self, table_id: str) -> Game | None:
         stream = self._streams.get(table_id)
@@ -22,8 +22,8 @@ class TableCache:
 
     def take(self, table_id: str, seq: int) -> Stream | None:
         """The table, unless it is past `seq`. It is the caller's until it is put back."""
-        if self._generation != self._database.generation:
-            self._generation = self._database.generation
+        if self._generation != self._store.generation:
+            self._generation = self._store.generation
             self._streams.clear()
         stream = self._streams.get(table_id)
         if stream is None or stream.table.next_seq > seq:

@@ -8,12 +8,12 @@ from service.batcher import Batcher, yield_to_writes
 from service.contract.replies import TableReply
 from service.projections.chain import link
 from service.projections.inline.stream import Stream
-from service.store.connection import Conflict, Connection, Database
+from service.store.connection import Conflict
 from service.store.log import facts, streams
+from service.store.log.store import Read, Store
 from service.store.log.streams import Span, StoredTable
 from service.writing.draft import STRETCH, Draft
 from service.writing.history import Wanted, fetch_history
-from service.writing.room import RoomState
 from service.writing.table_cache import TableCache
 
 # Each look into a table's past goes a long way, so a sound log never needs as many.
@@ -21,11 +21,9 @@ _MAX_LOOKS = 16
 
 
 class Tables:
-    def __init__(self, database: Database, room: RoomState, cached_tables: int) -> None:
-        self.cache = TableCache(database, cached_tables)
-        self._database = database
-        self._room = room
-        self._connection = database.connection()
+    def __init__(self, store: Store, cached_tables: int) -> None:
+        self.cache = TableCache(store, cached_tables)
+        self._store = store
         self._loads: Batcher[list[Span], list[StoredTable | None]] = Batcher(
             "loads", self._load, len
         )
@@ -74,14 +72,16 @@ class Tables:
                     wanted[stream.id] = Wanted(stream.id, stream.game, needs, draft.facts)
             if not wanted:
                 return
-            await self._database.run(partial(fetch_history, wanted=list(wanted.values())))
+            await self._store.read("tables", partial(fetch_history, wanted=list(wanted.values())))
 
     async def confirm(self, drafts: list[Draft], *, dry_run: bool) -> None:
         """Only an insert proves that a cached table was up to date, so a refusal has to ask.
 
         A part whose refusal may be wrong loses its outcome, and is tried again.
         """
-        ends = await self._database.run(partial(self._read_ends, drafts=drafts, dry_run=dry_run))
+        ends = await self._store.read(
+            "tables", partial(self._read_ends, drafts=drafts, dry_run=dry_run)
+        )
         latest = {draft.parts[0].table_id: draft for draft in drafts if draft.is_stored}
         for draft in drafts:
             table_id, stream = draft.parts[0].table_id, draft.stream
@@ -113,8 +113,9 @@ class Tables:
         ]
         if not asked:
             return
-        read = partial(facts.entries_of_events, wanted=[where for _, where in asked])
-        for (reply, _), entries in zip(asked, await self._database.run(read), strict=True):
+        wanted = [where for _, where in asked]
+        found = await self._store.read("tables", lambda read: read(facts.entries_of_events, wanted))
+        for (reply, _), entries in zip(asked, found, strict=True):
             reply.entries += entries
         for reply in {id(reply): reply for reply, _ in asked}.values():
             reply.entries = sorted(set(reply.entries))
@@ -130,19 +131,19 @@ class Tables:
 
     async def _load(self, jobs: list[list[Span]]) -> Sequence[list[StoredTable | None]]:
         wanted = [span for spans in jobs for span in spans]
-        found = iter(await self._connection.run(partial(streams.spans, wanted=wanted)))
+        found = iter(await self._store.read("tables", lambda read: read(streams.spans, wanted)))
         return [[next(found) for _ in spans] for spans in jobs]
 
     async def _read_ends(
-        self, connection: Connection, drafts: list[Draft], dry_run: bool
+        self, read: Read, drafts: list[Draft], dry_run: bool
     ) -> dict[str, streams.End]:
         doubted = {
             (d.parts[0].table_id, d.next_seq) for d in drafts if d.needs_books and not d.is_stored
         }
-        if doubted and self._room.is_citus and not dry_run:
+        if doubted and self._store.is_citus and not dry_run:
             # There, the money of an earlier try can be seen before its events are.
-            await streams.await_appends(connection, doubted)
-        return await streams.ends(connection, {draft.parts[0].table_id for draft in drafts})
+            await read(streams.await_appends, doubted)
+        return await read(streams.ends, {draft.parts[0].table_id for draft in drafts})
 
 
 def _start(draft: Draft, stored: StoredTable | None) -> None:

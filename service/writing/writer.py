@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 from math import inf
 from operator import attrgetter
 from typing import TypeVar, cast
@@ -15,10 +14,11 @@ from service import metrics
 from service.access.roles import Caller, Role
 from service.batcher import Batcher, overloaded, yield_to_writes
 from service.contract.replies import TableReply, TransferReply
-from service.store.connection import Conflict, Database
-from service.store.log.writes import write_play
+from service.store.connection import Conflict
+from service.store.log.store import Store
 from service.store.rows import PlayRows
 from service.writing.batch import Job
+from service.writing.clock import Clock
 from service.writing.commands import CommandsJob, CommandsRequest
 from service.writing.events import EventsJob
 from service.writing.journal_writer import JournalWriter
@@ -37,16 +37,17 @@ R = TypeVar("R")
 
 
 class Writer:
-    def __init__(self, database: Database, room: RoomState, cached_tables: int) -> None:
+    def __init__(self, store: Store, clock: Clock, room: RoomState, cached_tables: int) -> None:
+        self._store = store
+        self._clock = clock
         self._room = room
-        self._tables = Tables(database, room, cached_tables)
+        self._tables = Tables(store, cached_tables)
         self._turns = Turns()
-        self._journal = JournalWriter(database, room)
+        self._journal = JournalWriter(store, clock, room)
         # Most events move no money. They commit apart, and share no lock.
         self._play: Batcher[EventsJob, None] = Batcher(
             "play", self._commit_play, attrgetter("weight"), gathers=True
         )
-        self._play_connection = database.connection()
         self._parts_in_flight: Counter[Role] = Counter()
 
     async def post_command(
@@ -150,7 +151,7 @@ class Writer:
 
     async def _try_parts(self, request: TableRequest, alone: bool) -> bool:
         tables, dry_run = self._tables, request.dry_run
-        job = EventsJob(request, tables.cache, self._room.facts)
+        job = EventsJob(request, tables.cache, self._room.facts, self._clock.now())
 
         # Prefetch.
         behind, looks_back = tables.take_cached(job.drafts, dry_run)
@@ -187,8 +188,6 @@ class Writer:
         rows = PlayRows()
         for job in jobs:
             job.add_rows(rows)
-        await self._play_connection.run(
-            partial(write_play, rows=rows, is_citus=self._room.is_citus)
-        )
+        await self._store.commit_play(rows)
         metrics.EVENTS.inc(rows.event_count)
         return [None] * len(jobs)

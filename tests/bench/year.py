@@ -20,6 +20,7 @@ from service.projections.background.runner import finish_rollups
 from service.projections.inline.stream import Stream
 from service.projections.records import Append, codec, encode
 from service.store.log import journal as stored
+from service.store.log.store import reading
 from service.store.log.writes import write_both
 from service.writing.batch import Batch
 from service.writing.commands import CommandsJob, CommandsRequest
@@ -113,7 +114,7 @@ class Room:
         self._pending = None
 
     async def live(self, connection, days, end):
-        journal = await open_journal(connection, await stored.head(connection))
+        journal = await open_journal(reading(connection), await stored.head(connection))
         for days_ago in range(days, 0, -1):
             batch = Batch(journal, end - timedelta(days=days_ago))
             await self._day(connection, batch, is_first=days_ago == days, is_last=days_ago == 1)
@@ -139,7 +140,7 @@ class Room:
                     pot = sitting.stream.table.pot if sitting.stream else {}
                     needs.add_close(sitting.table, sum(pot.values()))
 
-        await prefetch(connection, batch.journal, batch.now, ask)
+        await prefetch(reading(connection), batch.journal, batch.now, ask)
         for sitting in self._sittings:
             batch.now += timedelta(days=1) / (len(self._sittings) + 1)
             self.events += sitting.play_a_day(batch, stop_midway=is_last)
@@ -199,7 +200,7 @@ def _first_deposit(player):
 async def _post(connection, batch, poster, commands):
     request = CommandsRequest(msgspec.convert(list(commands), list[Command]), poster, None, False)
     job = CommandsJob(request)
-    await prefetch(connection, batch.journal, batch.now, job.add_needs)
+    await prefetch(reading(connection), batch.journal, batch.now, job.add_needs)
     job.book(batch)
     assert len(job.replies) == len(job.commands), job.refusal
 
