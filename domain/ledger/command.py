@@ -47,7 +47,11 @@ class Poster(Struct, frozen=True, gc=False):
     """The key that posts a command or an event."""
 
     name: str
-    # The key's id. Release 1.0.0 did not record it.
+    # The key's id. The operator has none, and release 1.0.0 recorded none.
     key: int | None
     is_finance: bool = False
     needs_allowance: bool = False
+
+
+# Whoever runs a command on the database itself. No key can have this name.
+OPERATOR = Poster("(operator)", None, is_finance=True)

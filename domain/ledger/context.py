@@ -7,11 +7,16 @@ from msgspec import Struct
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
 from domain.ledger.controls import Control, CorrectClock
-from domain.ledger.entries import NO_CURRENCY, Entry, RefusedCommand, Waiting
+from domain.ledger.entries import NO_CURRENCY, Command, Entry, RefusedCommand, Waiting
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import OpeningFile, Transfer
 from domain.refusal import Refusal
 from domain.text import fold
+
+# The edition of the rules about money. `verify` decides each stored command again by the edition
+# that first decided it, so that a new check never condemns what an earlier release accepted. A
+# release that adds checks raises this, and they refuse with `Context.refuse_since`.
+EDITION = 3
 
 
 class Context(Struct, gc=False):
@@ -22,16 +27,30 @@ class Context(Struct, gc=False):
     file: str | None = None
     # For a payment that a restore lost: the money has changed hands, so it must be recorded.
     already_paid: bool = False
+    edition: int = EDITION
+    # What later editions would have refused.
+    breaches: list[Refusal] = []
+
+    def refuse_since(self, edition: int, refusal: Refusal) -> None:
+        """For a check that came with that edition. Under an earlier one, the decision goes on."""
+        if self.edition >= edition:
+            raise refusal
+        self.breaches.append(refusal)
 
     def entry(self, transfer: Transfer | OpeningFile, currency: str, *postings: Posting) -> Entry:
         """For the journal to number."""
-        entry = Entry(0, self.now, currency, transfer.type, self.poster.name, list(postings))
-        entry.transfer, entry.key = transfer, self.poster.key
+        entry = self._blank(transfer, currency)
+        entry.transfer, entry.postings = transfer, list(postings)
         return entry
 
     def control_entry(self, control: Control | CorrectClock, currency: str = NO_CURRENCY) -> Entry:
-        entry = Entry(0, self.now, currency, control.type, self.poster.name, [])
-        entry.control, entry.key = control, self.poster.key
+        entry = self._blank(control, currency)
+        entry.control = control
+        return entry
+
+    def _blank(self, command: Command, currency: str) -> Entry:
+        entry = Entry(0, self.now, currency, command.type, self.poster.name, [])
+        entry.key, entry.edition = self.poster.key, self.edition if self.edition > 2 else None
         return entry
 
     def flag_lookalike(self, entry: Entry, player: str) -> Entry:

@@ -74,11 +74,23 @@ def _is_over_threshold(entry: Entry, context: Context) -> bool:
 def _decide_approval(control: Approve | Reject, context: Context) -> list[Entry]:
     waiting = context.waiting_entry(control.transfer, "awaiting_approval", "not_awaiting_approval")
     entry = context.control_entry(control)
-    if isinstance(control, Reject) or waiting.transfer is None:
+    if isinstance(control, Reject):
         return [replace(entry, ends=waiting.entry)]
     if waiting.posted_by == context.poster.name:
         detail = f"{waiting.posted_by} posted this transfer; approve it with a key of another name"
         raise Refusal("forbidden", detail)
+    return [entry, approved(waiting, context)]
+
+
+def approved(waiting: Entry, context: Context) -> Entry:
+    """What an approval would post now. It is exactly what was proposed, or else refused."""
+    assert waiting.transfer is not None
     as_posted = replace(context, poster=Poster(waiting.posted_by, waiting.key, is_finance=True))
-    approved = _checked(waiting.transfer, as_posted)
-    return [entry, replace(approved, ends=waiting.entry, approved_by=context.poster.name)]
+    entry = _checked(waiting.transfer, as_posted)
+    if entry.postings != waiting.proposed:
+        detail = (
+            f"transfer {waiting.transfer.id} would now move other money than entry "
+            f"{waiting.entry} proposed; reject it, and post it again with a new id"
+        )
+        context.refuse_since(3, Refusal("proposal_changed", detail, field="transfer"))
+    return replace(entry, ends=waiting.entry, approved_by=context.poster.name)

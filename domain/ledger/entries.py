@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from domain.ledger.command import OPERATOR
 from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.postings import Posting, size_of
 from domain.ledger.transfers import OpeningFile, Transfer, Withdrawal
@@ -88,6 +89,8 @@ class Entry(Struct, omit_defaults=True, gc=False):
     file: str | None = None
     # What it takes from wallets also comes off the poster's allowances.
     uses_allowance: bool = False
+    # For a transfer or a control: the edition of the rules that decided it.
+    edition: int | None = None
 
     @property
     def command(self) -> Command | None:
@@ -105,9 +108,16 @@ class Entry(Struct, omit_defaults=True, gc=False):
         return size_of(self.postings or self.proposed)
 
     @property
+    def decided_by(self) -> int:
+        """Its edition. The first two are not recorded, and the first recorded no keys either."""
+        if self.edition is not None:
+            return self.edition
+        return 2 if self.key is not None or self.posted_by == OPERATOR.name else 1
+
+    @property
     def counts_toward_approval(self) -> bool:
-        """Whether it is money that one finance name moved alone."""
-        if self.transfer is None or not self.transfer.needs_approval or self.key is None:
+        """Whether it is money that one finance name moved alone. Edition 1 had no approvals."""
+        if self.transfer is None or not self.transfer.needs_approval or self.decided_by == 1:
             return False
         return not (self.waits or self.approved_by or self.file)
 

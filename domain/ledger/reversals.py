@@ -24,8 +24,8 @@ def decide_reversal(reversal: Reversal, context: Context) -> Entry:
     for posting in postings:
         posting.account = _STANDS_IN_FOR.get(posting.account, posting.account)
     tallies = tallies_taken_back(original)
-    # Release 1.0.0, which recorded no key, left the pot's money with the house.
-    if original.table and original.round and context.poster.key is not None:
+    # Edition 1 left the pot's money with the house.
+    if original.table and original.round and context.edition > 1:
         history = books.tables[original.table]
         postings += pot_returns.for_reversal(history, original.round)
         put_in = pot_returns.contributed(history.of_round(original.round))

@@ -5,12 +5,13 @@ The entries from tables are only noted here, for `table_entries` to match.
 
 from datetime import UTC, datetime
 
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
-from domain.ledger.context import Context
+from domain.ledger.context import EDITION, Context
 from domain.ledger.controls import CorrectClock
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry
@@ -37,6 +38,15 @@ from service.store.rows import Head, MoneyRows, Rollups
 _EPOCH = datetime.fromtimestamp(0, UTC)
 # Most entries add to the rollups of the ones before, so this many are summed before they go out.
 ROLLUP_ROWS = 50_000
+MAX_LISTED = 1_000
+
+
+class Breach(Struct, gc=False):
+    """An earlier release's entry that a newer check would refuse. It stands."""
+
+    entry: int
+    code: str
+    detail: str
 
 
 class MoneyReplay:
@@ -46,6 +56,10 @@ class MoneyReplay:
         self._rolled_up = rolled_up
         self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
         self.highest_key = 0
+        self.breaches: list[Breach] = []
+        self.breach_count = 0
+        # The latest so far. It never goes back, so a forged entry cannot claim an earlier one.
+        self._edition = 1
         self._books = Books.empty()
         self._journal = Journal(self.head, self._books)
         self._scratch = scratch
@@ -81,6 +95,7 @@ class MoneyReplay:
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
         command = entry.command
+        self._edition = min(max(self._edition, entry.decided_by), EDITION)
         from_table = command is None and not self._expected
         if from_table:
             # First, so that if it is not what its table calls for, that is the fault to be named.
@@ -117,7 +132,17 @@ class MoneyReplay:
         recall(self._books, self._scratch, entry, link.entry)
         poster = Poster(entry.posted_by, entry.key, is_finance=True)
         is_paid = isinstance(command, Payment) and "recovered" in entry.flags
-        return decide(command, Context(self._books, poster, entry.recorded_at, entry.file, is_paid))
+        context = Context(
+            self._books, poster, entry.recorded_at, entry.file, is_paid, self._edition
+        )
+        entries = decide(command, context)
+        self._list_breaches(entry, context)
+        return entries
+
+    def _list_breaches(self, entry: Entry, context: Context) -> None:
+        self.breach_count += len(context.breaches)
+        for refusal in context.breaches[: MAX_LISTED - len(self.breaches)]:
+            self.breaches.append(Breach(entry.entry, refusal.code, refusal.detail))
 
     def _redate(self, link: Link, correction: Entry, after: int) -> None:
         """It must cover all the entries that are dated later than itself, and no other."""

@@ -31,7 +31,7 @@ from service.audit.links import (
     RefusalLink,
     fault_at,
 )
-from service.audit.money import MoneyReplay
+from service.audit.money import MAX_LISTED, Breach, MoneyReplay
 from service.audit.play import PlayResult, Snapshots
 from service.audit.rule_check import RulingDifference
 from service.audit.table_entries import match_table_entries
@@ -43,8 +43,6 @@ from service.store.rows import MoneyRows, PlayRows, Rollups
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
 
-MAX_LISTED = 1_000
-
 
 class Report(Struct):
     tables: int
@@ -55,6 +53,8 @@ class Report(Struct):
     zone: str
     differences: list[RulingDifference]
     difference_count: int
+    breaches: list[Breach] = []
+    breach_count: int = 0
 
 
 class Replay:
@@ -173,6 +173,8 @@ class Replay:
             where = f"table {missing.table_id!r}, seq {missing.seq}"
             raise AuditError(f"{where}: its entry is not in {cut_short}")
         self._report.refusals = self.head.refusals
+        self._report.breaches = self._money.breaches
+        self._report.breach_count = self._money.breach_count
         return self._report
 
     def _play_results(self, *, wait: bool) -> Iterator[PlayResult]:

@@ -190,3 +190,12 @@ def _tell(done: str, report: Report) -> None:
         click.echo(printable(f"  {where}: {difference.how}"))
     if unlisted := report.difference_count - len(report.differences):
         click.echo(f"  and {unlisted:,} more")
+    if report.breach_count:
+        click.echo(
+            f"An earlier release accepted {count(report.breach_count, 'entry', 'entries')} that "
+            "today's checks would refuse. They stand:"
+        )
+    for breach in report.breaches:
+        click.echo(printable(f"  entry {breach.entry} ({breach.code}): {breach.detail}"))
+    if unlisted := report.breach_count - len(report.breaches):
+        click.echo(f"  and {unlisted:,} more")

@@ -70,7 +70,7 @@ class TransferReply(Struct, omit_defaults=True, gc=False):
     postings: list[PostingView]
     status: Literal["posted", Waiting]
     proposed: Annotated[
-        list[PostingView], Meta(description="What it would post if it were approved now.")
+        list[PostingView], Meta(description="What an approval will post, exactly.")
     ] = []
 
 

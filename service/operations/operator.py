@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
-from domain.ledger.command import Poster
+from domain.ledger.command import OPERATOR, Poster
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.needs import Needs
@@ -19,9 +19,6 @@ from service.store.log.writes import write_money
 from service.writing.batch import Batch
 from service.writing.clock import Clock, ClockCheck
 from service.writing.prefetch import open_journal, prefetch
-
-# No key can have this name.
-OPERATOR = Poster("(operator)", None, is_finance=True)
 
 
 class Operator:

@@ -1,16 +1,20 @@
 """What became of a transfer, and the transfers that wait."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 
 from domain.ledger.books import Books
+from domain.ledger.command import OPERATOR
+from domain.ledger.context import Context
+from domain.ledger.decide import approved
 from domain.ledger.entries import Entry, RefusedCommand, Waiting
 from domain.ledger.money import Currency, Ordinal
 from domain.ledger.needs import Needs
 from domain.ledger.transfers import Cancel, OpeningFile, Transfer
+from domain.refusal import Refusal
 from service.contract.replies import PostingView, posting_views
 from service.projections.records import decode_entry
 from service.queries.paging import Order, Page, PageQuery, not_found, page
@@ -33,6 +37,12 @@ class TransfersQuery(PageQuery, kw_only=True):
 class Refused(Struct, gc=False):
     code: str
     detail: str
+    field: str | None
+    values: Annotated[dict[str, str | int], Meta(description="The names and figures in `detail`.")]
+
+    @classmethod
+    def of(cls, no: Refusal | RefusedCommand) -> "Refused":
+        return cls(no.code, no.detail, no.field, no.values)
 
 
 class TransferView(Struct, kw_only=True, gc=False):
@@ -56,6 +66,9 @@ class TransferView(Struct, kw_only=True, gc=False):
     approved_by: str | None = None
     undone_by: Annotated[int | None, Meta(description="The entry that reversed it.")] = None
     refusal: Refused | None = None
+    cannot_be_approved: Annotated[
+        Refused | None, Meta(description="If it awaits approval: why that would be refused now.")
+    ] = None
 
 
 class Queue(Struct, gc=False):
@@ -70,11 +83,13 @@ async def transfer(database: Database, transfer_id: str) -> TransferView:
         raise not_found(f"transfer {transfer_id}")
     if isinstance(record, RefusedCommand):
         view = _as_posted(record.transfer, record, "refused")
-        view.refusal = Refused(record.code, record.detail)
+        view.refusal = Refused.of(record)
         return view
     view, ending = _of_entry(record), books.ended_by[record.entry]
     if ending is not None:
         _end_wait(view, ending)
+    else:
+        [view] = await database.run(lambda connection: _still_waiting(connection, [record]))
     if undone_by := books.undone_by[(ending or record).entry]:
         view.status, view.undone_by = "reversed", undone_by
     return view
@@ -88,8 +103,12 @@ async def transfers(database: Database, query: TransfersQuery) -> Page[TransferV
         wanted.through = last_seen - 1
     else:
         wanted.after = last_seen
-    found = await database.run(lambda c: waiting.records(c, wanted, query.limit + 1, newest_first))
-    return page([_of_entry(decode_entry(r)) for r in found], query.limit, lambda view: view.entry)
+
+    async def read(connection: Connection) -> list[TransferView]:
+        found = await waiting.records(connection, wanted, query.limit + 1, newest_first)
+        return await _still_waiting(connection, list(map(decode_entry, found)))
+
+    return page(await database.run(read), query.limit, lambda view: view.entry)
 
 
 async def queues(database: Database) -> dict[Waiting, Queue]:
@@ -109,6 +128,33 @@ async def _books_of(connection: Connection, transfer_id: str) -> Books:
             last = needs.books.ended_by.get(first.entry) or first
             needs.entries |= {first.entry, last.entry} - needs.books.entries.keys()
 
+    return await _fetched(connection, ask)
+
+
+async def _still_waiting(connection: Connection, entries: list[Entry]) -> list[TransferView]:
+    """Each proposal is decided as its approval would be."""
+    views = list(map(_of_entry, entries))
+    proposals = [
+        (entry, view)
+        for entry, view in zip(entries, views, strict=True)
+        if entry.waits == "awaiting_approval"
+    ]
+
+    def ask(needs: Needs) -> None:
+        for _, view in proposals:
+            needs.add_command(view.request, OPERATOR)
+
+    if proposals:
+        context = Context(await _fetched(connection, ask), OPERATOR, datetime.now(UTC))
+        for entry, view in proposals:
+            try:
+                approved(entry, context)
+            except Refusal as refusal:
+                view.cannot_be_approved = Refused.of(refusal)
+    return views
+
+
+async def _fetched(connection: Connection, ask: Callable[[Needs], None]) -> Books:
     async with one_snapshot(connection):
         as_it_is = await open_journal(reading(connection), await journal.head(connection))
         await prefetch(reading(connection), as_it_is, datetime.now(UTC), ask)

@@ -1,10 +1,14 @@
 """The policy, approvals, and the house's own money."""
 
+from contextlib import closing
+
 import pytest
 
 from tests.accounts.given import OPEN, flags, holds, join
 from tests.api.scenes import Table, win
+from tests.browser.given import signed_in
 from tests.client import numbered, ok, refused, unique
+from tests.domain.capsa.given import edge
 
 DEFAULTS = {
     "fees": {},
@@ -122,6 +126,8 @@ def test_an_approved_transfer_is_judged_afresh_and_a_rejected_one_never_moves(ap
     awaiting(lan.transfer("adjustment", **taking))
     ok(api.transfer("withdrawal", player=an, amount=1))
 
+    why = api.read(f"/v1/transfers/{taking['id']}")["cannot_be_approved"]
+    assert why["code"] == "insufficient_funds"
     refused(api.control("approve", transfer=taking["id"]), 422, "insufficient_funds")
     ok(api.control("reject", transfer=taking["id"], reason="No"))
 
@@ -136,6 +142,27 @@ def test_a_reversal_needs_approval_by_what_it_moves(api, lan):
     reversal = awaiting(lan.transfer("reversal", table=table.id, round=1, reason="x"))
     ok(api.control("approve", transfer=reversal))
     assert table.totals() == [100_000, 100_000]
+
+
+def test_an_approval_posts_what_was_proposed_or_nothing(room, api, lan):
+    table, amended = Table(api, "capsa", stake=10_000), {"type": "amend_round", "round": 1}
+    table.post({"type": "showdown", "hands": edge(table.an, table.binh)})
+    ok(lan.transfer("bonus", player=table.an, amount=10_000, reason="x"))
+    reversal = awaiting(lan.transfer("reversal", table=table.id, round=1, reason="x"))
+    assert api.read(f"/v1/transfers/{reversal}")["cannot_be_approved"] is None
+
+    table.post(amended | {"hands": edge(table.binh, table.an)}, {"type": "close"})
+    before = table.totals()
+
+    refused(api.control("approve", transfer=reversal), 422, "proposal_changed")
+    assert table.totals() == before
+    [queued] = [each for each in api.every("/v1/transfers") if each["id"] == reversal]
+    assert queued == api.read(f"/v1/transfers/{reversal}")
+    assert queued["cannot_be_approved"]["code"] == "proposal_changed"
+    with closing(signed_in(room)) as console:
+        page = console.get("/approvals").text
+    assert "other money than was proposed" in page and f"/approve?transfer={reversal}" not in page
+    ok(api.control("reject", transfer=reversal))
 
 
 @pytest.mark.parametrize("threshold", [{}, None, {"VND": 9_999}, {"VND": 10_001}])
