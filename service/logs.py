@@ -7,6 +7,7 @@ import logging
 import multiprocessing
 import os
 import select
+import stat
 import sys
 import threading
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ MAX_UNWRITTEN_BYTES = 4 * 2**20
 GATHER_S = 0.01
 RETRY_S = 0.1
 EXIT_WAIT_S = 1
+RECORD_WAIT_S = 2
 
 _METHODS = ("debug", "info", "warning", "error", "critical", "exception")
 _encoder = msgspec.json.Encoder(enc_hook=repr)
@@ -54,6 +56,12 @@ def request(line: RequestLine) -> None:
     if not _requests:
         asyncio.get_running_loop().call_later(GATHER_S, _log_requests)
     _requests.append(line)
+
+
+async def record(event: str, **fields: object) -> bool:
+    """For a line that programs depend on: JSON, at any log level. True once it is written."""
+    line = _stamp(None, "warning", {**fields, "event": event})
+    return await _stderr.deliver(_as_json(None, "warning", line))
 
 
 def flush() -> None:
@@ -114,18 +122,37 @@ class _Output:
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
         self._unwritten = bytearray()
+        self._accepted = 0
         self._dropped = 0
         self._lock = threading.RLock()
         # The loop that will call `flush`, if one has been asked to.
         self._flusher: asyncio.AbstractEventLoop | None = None
 
-    def write(self, lines: bytes) -> None:
+    def write(self, lines: bytes) -> int | None:
+        """Returns where the lines end in the log, or None if they are dropped."""
+        end = None
         with self._lock:
             if len(self._unwritten) < MAX_UNWRITTEN_BYTES:
                 self._unwritten += lines
+                end = self._accepted = self._accepted + len(lines)
             else:
                 self._dropped += lines.count(b"\n")
         self.flush()
+        return end
+
+    async def deliver(self, lines: bytes) -> bool:
+        """Whether they have left the process and, if the log is a file, reached the disk."""
+        if (end := self.write(lines)) is None:
+            return False
+        try:
+            async with asyncio.timeout(RECORD_WAIT_S):
+                while self._accepted - len(self._unwritten) < end:  # noqa: ASYNC110
+                    await asyncio.sleep(GATHER_S)
+            if stat.S_ISREG(os.fstat(self._descriptor).st_mode):
+                await asyncio.to_thread(os.fsync, self._descriptor)
+        except OSError:  # which a timeout is, too
+            return False
+        return True
 
     def flush(self, wait_s: float = 0) -> None:
         with self._lock, suppress(OSError), self._among_workers():

@@ -97,6 +97,12 @@ WORDINGS: dict[str, list[str]] = {
             "more than is left."
         )
     ],
+    "log_unavailable": [
+        N_(
+            "This holds now, but a restore would lose it, because the ledger cannot write its log. "
+            "Tell whoever runs the ledger, and then send this form again."
+        )
+    ],
     "no_allowance": [
         N_(
             "This game server may bring %(available)s of the money of %(player)s, and this takes "
@@ -112,6 +118,9 @@ WORDINGS: dict[str, list[str]] = {
     "not_reversible": [N_("This entry cannot be reversed. Adjust the wallet instead.")],
     "overloaded": [_BUSY],
     "own_exception": [N_("Your key's name caused this exception. Ask a colleague to review it.")],
+    "proposal_changed": [
+        N_("It would now move other money than was proposed. Reject it, and ask for a new one.")
+    ],
     "rejected": [N_("This transfer was rejected. To ask again, start a new form.")],
     "round_reversed": [
         N_(

@@ -24,6 +24,7 @@ STATUS_OF = {
     "clock_wrong": 503,
     "contended": 503,
     "database_unavailable": 503,
+    "log_unavailable": 503,
     "overloaded": 503,
     "reply_dropped": 503,
 }

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from domain.ledger.command import Poster
 from domain.ledger.controls import Freeze, OpenAccount, SetLimit, Unfreeze
-from domain.ledger.entries import Entry, RefusedCommand
+from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.transfers import Payment
 from domain.refusal import Refusal
 from service.operations.operator import Operator, operating
-from service.projections.records import decode_entry, decode_refusal
+from service.projections.records import decode_entry, decode_refusal, encode
 from service.store import recovery as stored
 from service.store.connection import Connection
 from service.writing.restrictions import Logged, Restricting
@@ -134,25 +134,44 @@ async def _restrict_again(operator: Operator, logged: Sequence[Logged], outcome:
     """Each that the ledger lacks is made again. So is a limit that came back out of order."""
     first_lines: dict[str, Logged] = {}
     for line in sorted(logged, key=attrgetter("recorded_at")):
-        first_lines.setdefault(line.control.id, line)
+        first_lines.setdefault(_content(line.control), line)
     # By player: the entry of the limit that was logged last so far.
     last_limit: dict[str, int] = {}
-    for line in first_lines.values():
+    for content, line in first_lines.items():
         control = line.control
         # With a new id, since the reason differs from the one that a late retry would bring.
-        again = replace(control, id=_new_id(control.id))
+        again = replace(control, id=_new_id(content))
         after = last_limit.get(control.player, 0) if isinstance(control, SetLimit) else 0
         entry = await operator.record_of(again.id)
         if entry is None:
             entry = await operator.record_of(control.id)
-            if not (isinstance(entry, Entry) and entry.entry > after):
-                try:
-                    await _open_if_lost(operator, again)
-                    outcome.posted.append(entry := await operator.post(again))
-                except Refusal as no:
-                    outcome.not_restored.append((line, no.detail))
+            # After the restore, its id may have gone to something else.
+            is_back = isinstance(entry, Entry) and _content(entry.command) == content
+            if not (is_back and isinstance(entry, Entry) and entry.entry > after):
+                entry = await _restore(operator, line, again, outcome)
         if isinstance(control, SetLimit) and isinstance(entry, Entry):
             last_limit[control.player] = entry.entry
+
+
+async def _restore(
+    operator: Operator, line: Logged, control: Restricting, outcome: Outcome
+) -> Entry | None:
+    """If the money that left an account before it closed is back, the account is frozen."""
+    await _open_if_lost(operator, control)
+    try:
+        outcome.posted.append(entry := await operator.post(control))
+    except Refusal as no:
+        outcome.not_restored.append((line, no.detail))
+        if no.code == "account_not_empty":
+            reason = f"It was closed before a restore, as {line.control.id}, but has money now"
+            outcome.posted.append(await operator.post(Freeze(control.id, control.player, reason)))
+        return None
+    return entry
+
+
+def _content(command: Command | None) -> str:
+    """Without the reason, which the log does not have."""
+    return encode(command and replace(command, reason=None)).decode()
 
 
 async def _open_if_lost(operator: Operator, control: Restricting) -> None:

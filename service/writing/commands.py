@@ -15,6 +15,7 @@ from domain.refusal import Refusal
 from domain.text import check_new_id, check_not_blank
 from service.contract.replies import TransferReply, transfer_reply
 from service.writing.batch import Batch
+from service.writing.restrictions import Restricting
 
 # These say that the request itself is wrong, so the same id may be sent again once it is right.
 _NOT_STORED = ("invalid_request", "forbidden")
@@ -34,20 +35,22 @@ class CommandsRequest(Struct, gc=False):
     # What has been answered for good.
     replies: list[TransferReply] = []
     refusal: Refusal | None = None
+    # The stored entries of those replies that restrict an account.
+    restrictions: list[Entry] = []
 
 
 class CommandsJob:
     """One attempt at the commands with no answer yet. They go in order, up to the first refusal."""
-
-    __slots__ = ("_file", "_poster", "commands", "refusal", "replies", "weight")
 
     def __init__(self, request: CommandsRequest) -> None:
         self.commands = request.commands[len(request.replies) :]
         self.weight: float = len(self.commands)
         self.replies: list[TransferReply] = []
         self.refusal: Refusal | None = None
+        self.restrictions: list[Entry] = []
         self._poster = request.poster
         self._file = request.file
+        self._dry_run = request.dry_run
 
     def add_needs(self, needs: Needs) -> None:
         for command in self.commands:
@@ -102,6 +105,8 @@ class CommandsJob:
         if ending is not None and ending.transfer is None:
             detail = f"{ending.posted_by} rejected this transfer in entry {ending.entry}"
             raise Refusal("rejected", f"{detail}; to ask again, use a new id")
+        if isinstance(command, Restricting) and (is_duplicate or not self._dry_run):
+            self.restrictions.append(first)
         return transfer_reply(command.id, ending or first, is_duplicate)
 
 

@@ -21,7 +21,6 @@ from service.writing.batch import Batch, Job
 from service.writing.catch_up import announce, catch_up
 from service.writing.clock import Clock
 from service.writing.prefetch import open_journal, prefetch
-from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
 
 MAX_CACHED_WALLETS = 200_000
@@ -97,8 +96,6 @@ class JournalWriter:
             self._room.expire()
         if money.policies or money.currencies:
             currencies.learn(batch.books.policy.coins | batch.books.decimals)
-        if money.accounts:
-            log_restrictions(money)
         metrics.EVENTS.inc(batch.play.event_count)
         metrics.ENTRIES.inc(len(money.entries))
         for flags in [row.flags for row in money.entries if row.flags]:

@@ -1,25 +1,25 @@
 """A copy of each restriction in the service's log, which outlives a restore of the database.
 
-What was done in the console has no system that could send it again.
+What was done in the console has no system that could send it again. So no restriction is
+acknowledged until its line is written, not even as a duplicate: the first attempt may have
+committed and then lost its connection.
 """
 
 from collections.abc import Iterable
 from datetime import datetime
 
 import msgspec
-import structlog
 from msgspec import Struct
 from msgspec.structs import replace
 
 from domain.ledger.controls import CloseAccount, Exclude, Freeze, SetLimit
-from service.projections.records import decode_entry
-from service.store.rows import MoneyRows
+from domain.ledger.entries import Entry
+from domain.refusal import Refusal
+from service import logs
 
 EVENT = "account restricted"
 
 Restricting = Freeze | Exclude | SetLimit | CloseAccount
-
-log = structlog.get_logger()
 
 
 class Logged(Struct):
@@ -28,15 +28,19 @@ class Logged(Struct):
     recorded_at: datetime
 
 
-def log_restrictions(rows: MoneyRows) -> None:
-    """Without their reasons, which are free text. As warnings, so that a quiet log has them too."""
-    controls = {row.entry for row in rows.accounts if row.by_control}
-    for entry in [decode_entry(row.record) for row in rows.entries if row.entry in controls]:
-        if not isinstance(control := entry.control, Restricting):
-            continue
+async def log_restrictions(entries: Iterable[Entry]) -> None:
+    """Without their reasons, which are free text."""
+    for entry in entries:
+        control = entry.control
+        assert isinstance(control, Restricting)
         reason = f"Made again after a restore. {entry.posted_by} first posted it as {control.id}"
         logged = Logged(replace(control, reason=reason), entry.posted_by, entry.recorded_at)
-        log.warning(EVENT, **msgspec.to_builtins(logged))
+        if not await logs.record(EVENT, **msgspec.to_builtins(logged)):
+            raise Refusal(
+                "log_unavailable",
+                f"{control.type} {control.id} holds now, but the service cannot write its log, so "
+                "a restore would lose it; tell the operator, and send it again with the same id",
+            )
 
 
 def read_restrictions(lines: Iterable[bytes]) -> list[Logged]:

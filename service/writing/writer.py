@@ -23,6 +23,7 @@ from service.writing.commands import CommandsJob, CommandsRequest
 from service.writing.events import EventsJob
 from service.writing.journal_writer import JournalWriter
 from service.writing.request import TableRequest
+from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
 from service.writing.tables import Tables
 from service.writing.turns import Turns
@@ -71,6 +72,8 @@ class Writer:
             caller.require_command(command)
         request = CommandsRequest(commands, caller.poster, file, dry_run)
         await self._write(self._try_commands, request, [])
+        if request.restrictions:
+            await log_restrictions(request.restrictions)
         return request.replies, request.refusal
 
     async def post_table(
@@ -146,6 +149,7 @@ class Writer:
         is_answered = job.refusal is not None or len(job.replies) == len(job.commands)
         if is_answered or not request.dry_run:
             request.replies += job.replies
+            request.restrictions += job.restrictions
             request.refusal = job.refusal
         return is_answered
 

@@ -21,6 +21,7 @@ BLOCKS = [dedent(block) for block in re.findall(r"(?ms)^ *```sh\n(.*?)^ *```", G
 # Each wins 19,000 after the backup, and withdraws everything.
 WINNERS = ("early", "late", "once", "lost")
 OTHERS = ("loser", "frozen", "swapped", "console", "pending", "poor", "excluded")
+OTHERS += ("closed", "reused")
 
 
 def guides(start):
@@ -101,6 +102,9 @@ def lost(postgres, tmp_path_factory):
             control("exclude", "console"),
             control("open", "unsent"),
             control("freeze", "unsent", reason="A lookalike"),
+            withdrawal("closed", 100_000),
+            control("close", "closed", reason="Left"),
+            control("freeze", "reused", reason="A cheat"),
         ]:
             ok(send(api, request))
     assert "Free text" not in service.log
@@ -149,7 +153,8 @@ def test_in_any_order_every_paid_withdrawal_is_debited_and_nobody_is_unfrozen(
     ok(send(api, LOOSE))
     refused(send(api, CONFIRM), 422, "unknown_transfer")
     ok(send(api, PENDING))
-    # This one is really new.
+    # These are really new.
+    ok(send(api, control("open", "somebody", id="freeze-reused")))
     refused(send(api, withdrawal("poor", 100_001)), 422, "insufficient_funds")
 
     before = api.read("/v1/checkpoint")
@@ -175,8 +180,10 @@ def test_in_any_order_every_paid_withdrawal_is_debited_and_nobody_is_unfrozen(
         "pending": 70_000,
         "poor": 100_000,
         "excluded": 100_009,
+        "closed": 100_000,
+        "reused": 100_000,
     }
-    for player in ("frozen", "swapped", "new", "console", "unsent"):
+    for player in ("frozen", "swapped", "new", "console", "unsent", "closed", "reused"):
         refused(api.transfer("withdrawal", player=player, amount=1), 422, "account_frozen")
     refused(api.transfer("deposit", player="console", amount=1), 422, "account_excluded")
     assert [limit["amount"] for limit in api.read("/v1/players/console")["limits"]] == [7]
