@@ -4,12 +4,14 @@ Each folder holds one ledger as that release left it: a SQL dump, an export, and
 Never change them. A release with a new stored format adds a folder.
 
 An answer with a `role` was given to the key `clk_example_ROLE`, which the dump knows. An answer to
-a dry run is how that release would have gone on with a round.
+a dry run is how that release would have gone on with a round. One that is `not_exported` is of
+papers that the release's export left out.
 """
 
 import hashlib
 import json
 import os
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -17,7 +19,7 @@ import asyncpg
 import pytest
 
 from service.store.migrate import MIGRATIONS
-from tests.client import Client, numbered, ok, part_of
+from tests.client import Client, numbered, ok, part_of, refused
 from tests.deploy.programs import run
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/ledger.sql"))
@@ -66,9 +68,10 @@ def from_export(postgres, release):
     return database
 
 
-def verifies(database, sealed):
+def verifies(database, sealed, breaches):
     report = succeeds(database.command("verify", "--checkpoint", "{entry}:{hash}".format(**sealed)))
     assert "give a different result" not in report
+    assert re.findall(r"(?m)^  entry (\d+) \((\w+)\)", report) == breaches
 
 
 def answers_as_it_did(answers, service, has_its_keys):
@@ -117,7 +120,20 @@ def old_ids_and_coins_go_on_working(api):
     assert api.transfer("deposit", player=" new ", amount=1).status_code == 400
 
 
+def what_waited_can_be_ended(api):
+    """A table has amended the round that `r-stale` would reverse."""
+    waiting = {each["id"]: each["cannot_be_approved"] for each in api.every("/v1/transfers")}
+    assert waiting["r-stale"]["code"] == "proposal_changed" and waiting["b-waiting"] is None
+    refused(api.control("approve", transfer="r-stale"), 422, "proposal_changed")
+    ok(api.control("approve", transfer="b-waiting"))
+    ok(api.transfer("confirm", transfer="w-pending"))
+    assert api.balance("em")["total"] == 1_180_000 + 7_000 - 20_000
+
+
+# What the release accepted, and a later check would refuse.
+BREACHES = {"2.0.0-edge-cases": [("12", "proposal_changed")]}
 FURTHER_STEPS = {
+    "2.0.0-edge-cases": [what_waited_can_be_ended],
     "1.0.0-edge-cases": [each_pot_contribution_comes_back_once, old_ids_and_coins_go_on_working],
 }
 
@@ -132,13 +148,15 @@ def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
     database = opened(postgres, release)
     service = serve(database)
 
+    if opened is from_export:
+        answers = [answer for answer in answers if not answer.get("not_exported")]
     answers_as_it_did(answers, service, has_its_keys=opened is from_dump)
     for step in FURTHER_STEPS.get(release.name, []):
         step(service.api)
     close_every_table(service.api)
 
     assert service.api.read("/v1/checkpoint")["entry"] > sealed["entry"]
-    verifies(database, sealed)
+    verifies(database, sealed, BREACHES.get(release.name, []))
 
 
 @pytest.mark.parametrize("query", ["rebuilds from journal_head", "hash from api_keys"])
