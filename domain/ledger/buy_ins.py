@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from domain.ledger.checks import account_or_new, check_limits
+from domain.ledger.checks import account_or_new, check_limits, limits_left
 from domain.ledger.context import Context
 from domain.refusal import Refusal
 
@@ -30,6 +30,12 @@ def no_allowance(context: Context, player: str, currency: str, left: int, amount
         "with `keys create --any-wallet`",
         values={"player": player, "currency": currency, "available": left, "needed": amount},
     )
+
+
+def loss_limits_left(context: Context, player: str, currency: str, balance: int) -> list[int]:
+    wallet = replace(context.books.wallets[player, currency], balance=balance)
+    limits = limits_left(context.books, player, currency, "loss", wallet, context.now)
+    return [left for _, left in limits]
 
 
 def check_loss_limits(

@@ -1,5 +1,6 @@
 """Checks that several kinds of command share."""
 
+from collections.abc import Iterator
 from datetime import datetime
 
 from domain.ledger.accounts import ACCOUNTS
@@ -9,7 +10,7 @@ from domain.ledger.entries import Entry
 from domain.ledger.evolve import may_make_debt
 from domain.ledger.limits import left_of, limit_reached
 from domain.ledger.money import MAX_AMOUNT
-from domain.ledger.players import PlayerAccount
+from domain.ledger.players import Limit, PlayerAccount
 from domain.ledger.wallet import Wallet, check_debit
 from domain.refusal import Refusal
 
@@ -54,14 +55,22 @@ def check_limits(
     amount: int,
     now: datetime,
 ) -> None:
+    for limit, left in limits_left(books, player, currency, kind, wallet, now):
+        if amount > left:
+            raise limit_reached(player, limit, left, amount, books.units(currency))
+
+
+def limits_left(
+    books: Books, player: str, currency: str, kind: LimitKind, wallet: Wallet, now: datetime
+) -> Iterator[tuple[Limit, int]]:
     account = books.accounts[player]
     for limit in account.limits if account else ():
         if (limit.kind, limit.currency) == (kind, currency):
             # A replay knows no usage, since that depends on the zone.
             usage = books.usage[player, currency].get(limit.period)
             left = left_of(limit, usage, wallet, now) if usage else None
-            if left is not None and amount > left:
-                raise limit_reached(player, limit, left, amount, books.units(currency))
+            if left is not None:
+                yield limit, left
 
 
 def check_wallets(books: Books, entry: Entry) -> None:

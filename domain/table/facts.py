@@ -71,13 +71,14 @@ class Facts:
             buy_ins.check_may_play(self.context, player)
 
     def whole_buy_in(self, table: Table, player: str) -> int:
-        """All that both wallet and allowance cover."""
+        """All that the wallet, the allowance and the loss limits cover."""
         balance = max(0, self.wallet(player, table.currency))
-        left = self._allowance_left(table, player)
-        if left is None or left >= balance:
-            return balance
-        # If the allowance is too small to sit down, ask for enough, so that the refusal names it.
-        return max(left, min(balance, table.kick_level), 1)
+        bounds = [balance, self._allowance_left(table, player)]
+        if self.context is not None:
+            bounds += buy_ins.loss_limits_left(self.context, player, table.currency, balance)
+        left = min(bound for bound in bounds if bound is not None)
+        # If a bound is too small to sit down, ask for enough, so that the refusal names it.
+        return min(balance, max(left, table.kick_level, 1))
 
     def check_buy_in(self, table: Table, player: str, amount: int) -> None:
         context, currency = self.context, table.currency
