@@ -18,6 +18,10 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Tests talk only to servers of their own, whatever proxy this machine has.
+for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+    del os.environ[name]
+
 
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):

@@ -11,6 +11,7 @@ from typing import Any
 
 from service.api.app import HANDLERS
 from service.api.openapi.document import document
+from service.api.openapi.portability import merged
 
 Schema = dict[str, Any]
 
@@ -26,6 +27,7 @@ from typing import Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType, field
 '''
+_ANY_GAMES = "It has the fields of every game. Those of another game are None, or empty."
 _SCALARS = {"integer": "int", "number": "float", "boolean": "bool", "string": "str", "null": "None"}
 
 
@@ -103,10 +105,16 @@ class Writes(Module):
 class Replies(Module):
     """Lenient, so that a newer ledger's reply is still read: an enum is any value of its type."""
 
-    about = "What the ledger answers. An object whose fields vary, as by game, is a dict."
+    about = "What the ledger answers."
+
+    def choices(self, schema: Schema) -> list[Schema]:
+        # msgspec cannot tell objects with no tag apart, so a named union of them is one class.
+        choices = super().choices(schema)
+        if "title" in schema and len(choices) > 1 and all("properties" in c for c in choices):
+            return [merged(choices) | {"title": schema["title"], "description": _ANY_GAMES}]
+        return choices
 
     def union(self, choices: list[Schema]) -> list[str]:
-        # msgspec cannot tell such objects apart, since they have no tag.
         if sum("properties" in c or c.get("type") == "object" for c in choices) > 1:
             choices = [{"type": "object"} if "properties" in c else c for c in choices]
         return super().union(choices)

@@ -1,13 +1,16 @@
 """The examples of docs/client.md are run."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 import textwrap
 from contextlib import contextmanager
 
-from tests.client import unique
+import pytest
+
+from tests.client import ok, unique
 from tests.docs.test_examples import blocks_of, text_of
 from tests.rig import environment, wait_until
 
@@ -58,3 +61,29 @@ def test_the_game_server_carries_on_with_the_same_round_after_kill_9(shared, tmp
         assert all("hands" in event for event in events if event["type"] == "deal")
         outcomes = {played["outcome"] for played in host.every(f"/v1/tables/{table}/rounds")}
         assert not outcomes & {"void", "wrong_call"}
+
+
+@pytest.mark.parametrize("frozen", [False, True])
+def test_with_real_money_the_game_server_plays_on_after_a_kick_and_returns_every_stack(
+    shared, api, frozen
+):
+    players, table, name = [unique("an") for _ in range(4)], unique("t"), unique("host")
+    source = SERVER.replace(', "score_only": True', "").replace(".SystemRandom()", "")
+    source = re.sub("PLAYERS = .*", f"PLAYERS = {players}; random.seed(7)", source)
+    key = shared.database.key("game", name, allowances=True)
+    for player, amount in zip(players, (15_000, 15_000, 19_000, 19_000), strict=True):
+        api.deposit(player, amount)
+        ok(api.control("allow", player=player, host=name, amount=amount))
+    if frozen:
+        ok(api.control("freeze", player=players[0], reason="Under review"))
+
+    for _ in ("first", "again, on the closed table"):
+        command = [sys.executable, "-c", source, shared.url, table]
+        subprocess.run(command, env=environment(key=key), check=True, timeout=120)
+
+    rounds = api.every(f"/v1/tables/{table}/rounds")
+    assert len({len(played["net"]) for played in rounds}) > 1
+    assert api.read(f"/v1/tables/{table}")["status"] == "closed"
+    balances = [api.balance(player) for player in players]
+    assert [balance["in_play"] for balance in balances] == [0] * 4
+    assert sum(b["wallet"] for b in balances) + sum(r["fee"] for r in rounds) == 68_000

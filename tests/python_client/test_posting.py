@@ -25,7 +25,7 @@ async def test_typed_events_and_dicts_settle_a_round(ledger):
 
     assert (reply.next_seq, reply.duplicates) == (8, 0)
     assert reply.rounds == preview.rounds
-    assert reply.rounds[0]["net"] == {an: 3_800, binh: -4_000}
+    assert reply.rounds[0].net == {an: 3_800, binh: -4_000}
     assert (await ledger.balance(an)).total == 103_800
 
 

@@ -137,9 +137,20 @@ async def test_an_answer_that_is_not_a_ledgers_is_named_as_such(ledger, relay, m
     assert len(relay.requests) == 1
 
 
-async def test_a_key_for_this_machine_does_not_go_through_a_proxy(shared, relay, api, monkeypatch):
-    monkeypatch.setenv("http_proxy", relay.url)
-    monkeypatch.setenv("no_proxy", "")
-    async with Ledger(shared.url, api.key) as ledger:
+@pytest.mark.parametrize("status", range(520, 525))
+@pytest.mark.parametrize("kind", ["text/html", "application/problem+json"])
+async def test_a_proxy_that_lost_its_server_is_passed_over(shared, relay, api, status, kind):
+    relay.instead = answers(status, text='{"title": "no origin"}', content_type=kind)
+    async with Ledger([relay.url, shared.url], api.key) as ledger:
         await opened(ledger)
-    assert relay.requests == []
+    assert len(relay.requests) == 1
+
+
+async def test_open_feeds_hold_up_no_call(shared, api):
+    async with Ledger(shared.url, api.key, retry_for_s=0) as ledger:
+        entry = (await ledger.transfer(deposit(an := unique("an"), 7))).entry
+        feeds = [ledger.feed(entry - 1) for _ in range(110)]
+        async with asyncio.timeout(60):
+            assert {first.entry for first in await asyncio.gather(*map(anext, feeds))} == {entry}
+        assert (await ledger.balance(an)).wallet == 7
+        await asyncio.gather(*(feed.aclose() for feed in feeds))

@@ -3,7 +3,8 @@
 from typing import Any
 
 # A write that got one of these may or may not be stored, and is safe to send again.
-TRY_AGAIN = frozenset({408, 429, 500, 502, 503, 504})
+# From 520 on, they are what proxies say of a server that they could not get an answer from.
+TRY_AGAIN = frozenset({408, 429, 500, 502, 503, 504, *range(520, 600)})
 
 
 class LedgerError(Exception):
@@ -32,7 +33,8 @@ class Refused(LedgerError):
 class Unavailable(LedgerError):
     """No try got a final answer, so a write may or may not be stored.
 
-    `code` is the ledger's own, or `unreachable`, `no_answer` or `closed`.
+    `code` is the ledger's own, or `unreachable`, `no_answer`, `bad_certificate`, `proxy_refused`
+    or `closed`.
     """
 
     def __init__(self, code: str, detail: str, retry_after_s: int = 0) -> None:

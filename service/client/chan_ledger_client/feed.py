@@ -8,17 +8,10 @@ from contextlib import suppress
 import aiohttp
 
 from chan_ledger_client.errors import unexpected
+from chan_ledger_client.failures import NETWORK_ERRORS
 from chan_ledger_client.replies import EntryView
-from chan_ledger_client.transport import (
-    CONNECT_TIMEOUT_S,
-    NETWORK_ERRORS,
-    Instance,
-    Transport,
-    decode,
-)
+from chan_ledger_client.transport import Instance, Transport, decode
 
-# The ledger sends a heartbeat every 5 s.
-_TIMEOUT = aiohttp.ClientTimeout(sock_connect=CONNECT_TIMEOUT_S, sock_read=30)
 LONGEST_PAUSE_S = 0.5
 
 
@@ -27,8 +20,7 @@ async def follow(
 ) -> AsyncGenerator[EntryView]:
     async def connect(instance: Instance) -> tuple[Instance, aiohttp.ClientResponse]:
         query = {"after": after, "currency": currency}
-        response = await transport.start(instance, "GET", "/v1/entries/stream", query, _TIMEOUT)
-        return instance, response
+        return instance, await transport.stream(instance, "/v1/entries/stream", query)
 
     while True:
         instance, response = await transport.retry(connect)

@@ -1,4 +1,4 @@
-"""What the ledger answers. An object whose fields vary, as by game, is a dict.
+"""What the ledger answers.
 
 Generated from the OpenAPI document by `make types`. Do not edit.
 """
@@ -6,6 +6,40 @@ Generated from the OpenAPI document by `make types`. Do not edit.
 from typing import Any
 
 from msgspec import Struct, field
+
+
+class CapsaPair(Struct, kw_only=True, omit_defaults=True):
+    """Two hands compared. Points go to the first player; negative points to the second."""
+
+    players: list[str]
+    points: int
+    rows: list[int]
+    tembak: str | None
+    semua: bool
+    overall: int | None = None
+
+
+class Result(Struct, kw_only=True, omit_defaults=True):
+    """It has the fields of every game. Those of another game are None, or empty."""
+
+    round: int
+    outcome: str
+    net: dict[str, int]
+    fee: int
+    shortfall: int
+    kicked: list[str]
+    claimant: str | None = None
+    cuoc: list[str] = []
+    called: list[str] = []
+    auto_call: str | None = None
+    points: int | dict[str, int]
+    ga: int | None = None
+    faults: dict[str, str] | None = None
+    pot_award: int | None = None
+    mismatch: bool | None = None
+    pairs: list[CapsaPair] = []
+    fouls: list[str] = []
+    specials: dict[str, str] | None = None
 
 
 class ChanOffer(Struct, kw_only=True, omit_defaults=True):
@@ -69,7 +103,7 @@ class TableReply(Struct, kw_only=True, omit_defaults=True):
     pot: int
     stacks: dict[str, int]
     bao: list[str]
-    rounds: list[dict[str, Any]]
+    rounds: list[Result]
     entries: list[int]
     live: ChanLive | None = None
 

@@ -3,31 +3,34 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple, TypeVar, overload
-from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 import msgspec
 import tenacity
 from yarl import URL
 
-from chan_ledger_client.errors import (
-    TRY_AGAIN,
-    LedgerError,
-    Unavailable,
-    closed,
-    error_of,
-    unexpected,
-)
+from chan_ledger_client.errors import Unavailable, closed, unexpected
+from chan_ledger_client.failures import LASTING, NETWORK_ERRORS, error_in, unanswered
+from chan_ledger_client.proxies import Proxy, proxy_for
 
 T = TypeVar("T")
 Query = Mapping[str, object]
 
 JSON = "application/json"
 CONNECT_TIMEOUT_S = 5
-NETWORK_ERRORS = (aiohttp.ClientError, TimeoutError)
+# The feed has a heartbeat every 5 s.
+SILENCE_S = 30
 
-_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 _jitter = tenacity.wait_random_exponential(multiplier=0.05, max=2)
+
+
+class _Pool(NamedTuple):
+    max_connections: int
+
+
+_CALLS = _Pool(100)
+# A stream keeps its connection, so it must not wait for one, nor make a call wait. 0 is no limit.
+_STREAMS = _Pool(0)
 
 
 class Response(NamedTuple):
@@ -52,17 +55,14 @@ def decode(content: bytes | msgspec.Raw, shape: type[T]) -> T:
 
 class Instance(NamedTuple):
     url: str
-    proxy: str | None
+    proxy: Proxy | None
 
     @classmethod
     def at(cls, address: str) -> "Instance":
         url = URL(address)
-        if url.scheme not in ("http", "https") or not url.host or url.query or url.user:
+        if url.scheme not in ("http", "https") or not url.host or url.query or "@" in url.authority:
             raise ValueError("write the ledger's URL like http://127.0.0.1:8000")
-        # A key meant for this machine must not leave it by way of HTTP_PROXY.
-        is_direct = url.host in _THIS_MACHINE or proxy_bypass(url.host)
-        proxy = None if is_direct else getproxies().get(url.scheme)
-        return cls(str(url.with_fragment(None)).rstrip("/"), proxy)
+        return cls(str(url.with_fragment(None)).rstrip("/"), proxy_for(url))
 
 
 class Transport:
@@ -80,28 +80,35 @@ class Transport:
         self._key = key
         self._timeout_s = timeout_s
         self._retry_for_s = retry_for_s
-        self._session: aiohttp.ClientSession | None = None
+        self._sessions: dict[_Pool, aiohttp.ClientSession] = {}
         self.is_closed = False
 
     async def close(self) -> None:
         self.is_closed = True
-        if self._session is not None:
-            await self._session.close()
+        for session in self._sessions.values():
+            await session.close()
 
     async def retry(self, attempt: Callable[[Instance], Awaitable[T]], *, once: bool = False) -> T:
         """Call `attempt` on one instance after another, while it raises Unavailable."""
+        hopeless: set[str] = set()
 
         async def at_current_instance() -> T:
             instance = self._instances[self._current]
             try:
                 return await attempt(instance)
-            except Unavailable:
+            except Unavailable as error:
+                if error.code in LASTING:
+                    hopeless.add(instance.url)
                 self.move_on_from(instance)
                 raise
 
+        def may_retry(error: BaseException) -> bool:
+            has_hope = any(instance.url not in hopeless for instance in self._instances)
+            return isinstance(error, Unavailable) and has_hope and not self.is_closed
+
         seconds = 0 if once else self._retry_for_s
         retrying = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception(self._may_retry),
+            retry=tenacity.retry_if_exception(may_retry),
             stop=tenacity.stop_never if seconds is None else tenacity.stop_before_delay(seconds),
             wait=self._pause,
             reraise=True,
@@ -127,53 +134,60 @@ class Transport:
         limits = aiohttp.ClientTimeout(
             total=timeout_s or self._timeout_s, sock_connect=CONNECT_TIMEOUT_S
         )
-        response = await self.start(instance, method, path, query, limits, body, content_type)
+        payload = None if body is None else aiohttp.BytesPayload(body, content_type=content_type)
+        response = await self._start(_CALLS, instance, method, path, query, limits, payload)
         return Response(response.status, response.headers, await _read(response, instance))
 
-    async def start(
+    async def stream(self, instance: Instance, path: str, query: Query) -> aiohttp.ClientResponse:
+        """One try at a response that does not end, as far as its headers."""
+        limits = aiohttp.ClientTimeout(sock_connect=CONNECT_TIMEOUT_S, sock_read=SILENCE_S)
+        return await self._start(_STREAMS, instance, "GET", path, query, limits)
+
+    async def _start(
         self,
+        pool: _Pool,
         instance: Instance,
         method: str,
         path: str,
         query: Query,
         limits: aiohttp.ClientTimeout,
-        body: bytes | None = None,
-        content_type: str = JSON,
+        payload: aiohttp.Payload | None = None,
     ) -> aiohttp.ClientResponse:
-        """One try, as far as the headers of a 2xx."""
         # As encoded, or else an id such as `..` would be taken for a step in the path.
         url = URL(f"{instance.url}/{path.removeprefix('/')}", encoded=True)
+        # Not a default of the session, since aiohttp gives those to the proxy too.
+        headers = {"Authorization": f"Bearer {self._key}"}
+        proxy, for_proxy = instance.proxy or (None, {})
         try:
-            response = await self._open_session().request(
+            response = await self._session(pool).request(
                 method,
                 url,
                 params=_parameters(query),
-                data=None
-                if body is None
-                else aiohttp.BytesPayload(body, content_type=content_type),
+                data=payload,
+                # With TLS the proxy reads only the CONNECT, and without it only the request.
+                headers=headers if url.scheme == "https" else headers | for_proxy,
+                proxy=proxy,
+                proxy_headers=for_proxy,
                 timeout=limits,
-                proxy=instance.proxy,
                 allow_redirects=False,
             )
         except NETWORK_ERRORS as error:
-            raise _unanswered(error, instance) from error
+            # Without its cause, which holds the request's headers.
+            raise unanswered(error, instance.url) from None
         if response.status >= 300:
-            raise _error_in(response, await _read(response, instance))
+            raise error_in(response, await _read(response, instance))
         return response
 
-    def _open_session(self) -> aiohttp.ClientSession:
-        """At first use, since a session needs a running loop."""
+    def _session(self, pool: _Pool) -> aiohttp.ClientSession:
+        """Made at first use, since a session needs a running loop."""
         if self.is_closed:
             raise closed()
-        if self._session is None:
-            self._session = aiohttp.ClientSession(
-                headers={"Authorization": f"Bearer {self._key}"},
+        if pool not in self._sessions:
+            self._sessions[pool] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=pool.max_connections),
                 cookie_jar=aiohttp.DummyCookieJar(),
             )
-        return self._session
-
-    def _may_retry(self, error: BaseException) -> bool:
-        return isinstance(error, Unavailable) and not self.is_closed
+        return self._sessions[pool]
 
     def _pause(self, state: tenacity.RetryCallState) -> float:
         """`Retry-After` is one instance's word, so it counts once all have been tried."""
@@ -203,25 +217,4 @@ async def _read(response: aiohttp.ClientResponse, instance: Instance) -> bytes:
     try:
         return await response.read()
     except NETWORK_ERRORS as error:
-        raise _unanswered(error, instance) from error
-
-
-def _unanswered(error: Exception, instance: Instance) -> Unavailable:
-    if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
-        return Unavailable("unreachable", f"cannot connect to {instance.url}: {error}")
-    return Unavailable("no_answer", f"no answer from {instance.url}: {str(error) or 'timed out'}")
-
-
-def _error_in(response: aiohttp.ClientResponse, content: bytes) -> LedgerError:
-    asked = response.headers.get("Retry-After", "")
-    retry_after_s = int(asked) if asked.isdecimal() else 0
-    if response.content_type == "application/problem+json":
-        return error_of(decode(content, object), retry_after_s)
-    # The rest come from a proxy, or from some other service.
-    cause = f"status {response.status}"
-    if response.status in TRY_AGAIN:
-        return Unavailable("no_answer", f"no answer from the ledger: {cause}", retry_after_s)
-    if response.status == 413:
-        detail = "the request is too large for a proxy; split it"
-        return error_of({"status": 413, "code": "body_too_large", "detail": detail})
-    return unexpected(cause)
+        raise unanswered(error, instance.url) from None
