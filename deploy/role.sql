@@ -68,6 +68,7 @@ grant select, insert, delete on standings_before to chan_ledger_service;
 -- Finance's working papers.
 grant select, insert on reconciliations, reconciliation_items, break_notes to chan_ledger_service;
 grant select, insert, update on matched_payments, opening_files to chan_ledger_service;
+grant select, insert, update, delete on statement_layouts to chan_ledger_service;
 grant select, insert, delete on opening_chunks, opening_refusals to chan_ledger_service;
 
 commit;

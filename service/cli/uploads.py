@@ -70,8 +70,11 @@ def send_file(
         if refused.code != "bad_file":
             raise
         problems = msgspec.convert(refused.problem["rows"], list[Remark])
-        found = count(len(problems), "problem")
+        unlisted = refused.problem["unlisted"]
+        found = count(len(problems) + unlisted, "problem")
         lines = [f"the file has {found}, and nothing was stored.", *map(str, problems)]
+        if unlisted:
+            lines.append(f"The other {unlisted:,} are not listed.")
         raise click.ClickException("\n".join(lines)) from None
 
 

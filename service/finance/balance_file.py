@@ -13,7 +13,7 @@ from service.finance.reading.cells import Cell, id_of, phrase_of, says_page, say
 from service.finance.reading.headings import Vocabulary
 from service.finance.reading.options import BalanceOptions
 from service.finance.reading.table import BadRow, Table, read_table
-from service.finance.remarks import BadCell, Remark, remark
+from service.finance.remarks import BadCell, Remarks, remark
 
 _VOCABULARY = Vocabulary(
     {
@@ -59,7 +59,7 @@ class BalanceFile:
         self.table = table = read_table(data, _VOCABULARY, options, {})
         _check_columns(table, options)
         self.rows: list[OpeningRow] = []
-        self.passed_over: list[Remark] = []
+        self.passed_over = Remarks()
         self.sum = 0
         self._currency, self._decimals = currency, decimals
         self._amounts = AmountReader(
@@ -74,7 +74,7 @@ class BalanceFile:
             try:
                 self._read(index)
             except BadRow as bad:
-                table.problems.append(bad.remark)
+                table.problems.add(bad.remark)
                 self._is_whole = False
         self._check_sum()
 
@@ -96,21 +96,21 @@ class BalanceFile:
         who, balance = table.cells["player"][index], table.cells["balance"][index]
         if table.is_title(index):
             if self._amounts.is_figure(balance):
-                self.passed_over.append(remark("above_heading").at(row))
+                self.passed_over.add(remark("above_heading").at(row))
             return
         if not self._amounts.is_figure(balance) and self._is_note(index, who, balance):
-            self.passed_over.append(remark("no_amount").at(row))
+            self.passed_over.add(remark("no_amount").at(row))
             return
         amount = table.read(index, "balance", self._amount)
         if self._is_total(index, who, amount):
-            self.passed_over.append(remark("summary").at(row))
+            self.passed_over.add(remark("summary").at(row))
             return
         player = table.read(index, "player", _player)
         table.read(index, "currency", self._check_currency)
         self.sum += amount
         if (first := self._first_rows.setdefault(player, row)) != row:
             twice = remark("player_twice", player=player, first=first)
-            table.problems.append(table.locate(twice, index, "player"))
+            table.problems.add(table.locate(twice, index, "player"))
         else:
             self.rows.append(OpeningRow(row, player, amount, table.read(index, "name", _name)))
 
@@ -150,12 +150,12 @@ class BalanceFile:
     def _check_sum(self) -> None:
         problems = self.table.problems
         if not self.rows and not problems:
-            problems.append(remark("empty_file"))
+            problems.add(remark("empty_file"))
         elif sum(abs(row.amount) for row in self.rows) > MAX_AMOUNT:
-            problems.append(remark("sum_too_large"))
+            problems.add(remark("sum_too_large"))
         elif self._is_whole and self._total not in (None, self.sum):
             found, given = self._written(self.sum), self._written(self._total or 0)
-            problems.append(remark("total_differs", sum=found, total=given))
+            problems.add(remark("total_differs", sum=found, total=given))
 
 
 def _check_columns(table: Table, options: BalanceOptions) -> None:

@@ -13,7 +13,7 @@ from service.finance import memory
 from service.finance.balance_file import BalanceFile
 from service.finance.jobs import BalancesJob
 from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile, OpeningRow
-from service.finance.remarks import Remark, in_brief, remark
+from service.finance.remarks import Remark, remark
 from service.projections.records import decode_account, decode_entry
 from service.store.connection import Connection
 from service.store.papers import opening_files
@@ -39,7 +39,7 @@ async def check_balances(connection: Connection, job: BalancesJob, data: bytes) 
         debts=sum(row.amount < 0 for row in file.rows),
         columns=file.table.heading.by_role(),
         first_rows=file.rows[:_ROWS_SHOWN],
-        passed_over=in_brief(file.passed_over),
+        passed_over=file.passed_over.listed,
     )
     if to_open and not query.dry_run:
         about = (query.name, hashlib.sha256(data).hexdigest(), job.key_id, job.key_name)
@@ -72,9 +72,7 @@ async def _not_yet_opened(
             elif state and decode_account(state).closed:
                 problem = remark("account_closed", player=player)
             if problem:
-                file.table.problems.append(
-                    file.table.heading.at(problem, rows[player].row, "player")
-                )
+                file.table.problems.add(file.table.heading.at(problem, rows[player].row, "player"))
     return list(rows.values())
 
 

@@ -19,7 +19,7 @@ from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
 from domain.text import Id
 from service.finance.reading.options import BalanceOptions, Name, StatementOptions
-from service.finance.remarks import bad_file
+from service.finance.remarks import BadFile, Remark, bad_file
 
 T = TypeVar("T")
 
@@ -67,8 +67,6 @@ class Job(Struct, kw_only=True, tag=True):
     decimals: int
     key_id: int
     key_name: str
-    # For a page: where many rows have one problem, give only the numbers of most of them.
-    brief: bool
 
 
 class StatementJob(Job):
@@ -81,18 +79,14 @@ class BalancesJob(Job):
 
 
 class Outcome(Struct, omit_defaults=True):
-    """The job's result, or else a refusal whose `rows` may be too many to be worth decoding."""
+    """The job's result, or the file's problems, or another refusal."""
 
-    result: Raw
+    result: Raw = Raw(b"null")
+    problems: list[Remark] = []
+    unlisted: int = 0
     code: str | None = None
     detail: str = ""
     field: str | None = None
-
-
-class FileRefused(Refusal):
-    def __init__(self, detail: str, rows: Raw) -> None:
-        super().__init__("bad_file", detail)
-        self.rows = rows
 
 
 async def run_job(job: Job, result_type: type[T]) -> T:
@@ -107,23 +101,18 @@ async def run_job(job: Job, result_type: type[T]) -> T:
         async with _one_at_a_time:
             ended = await asyncio.to_thread(run)
     except subprocess.TimeoutExpired:
-        raise _too_large() from None
+        raise bad_file("too_large") from None
     # Rust aborts when it cannot allocate, and the kernel kills when a container is full.
     if ended.returncode in (OUT_OF_MEMORY, -signal.SIGABRT, -signal.SIGKILL):
-        raise _too_large()
+        raise bad_file("too_large")
     said = ended.stderr[-4000:].decode(errors="replace")
     if ended.returncode:
         raise RuntimeError(f"the file worker failed: {said}")
     if ended.stderr:
         structlog.get_logger().warning("file worker", said=said)
     outcome = msgspec.json.decode(ended.stdout, type=Outcome)
-    if outcome.code == "bad_file":
-        raise FileRefused(outcome.detail, outcome.result)
+    if outcome.problems:
+        raise BadFile(outcome.problems, outcome.unlisted)
     if outcome.code:
         raise Refusal(outcome.code, outcome.detail, field=outcome.field)
     return msgspec.json.decode(outcome.result, type=result_type)
-
-
-def _too_large() -> FileRefused:
-    bad = bad_file("too_large")
-    return FileRefused(bad.detail, Raw(msgspec.json.encode(bad.problems)))

@@ -28,7 +28,7 @@ MAX_REFUSALS_SHOWN = 1_000
 
 
 async def open_balances(
-    ledger: Ledger, caller: Caller, path: Path, query: BalancesQuery, *, brief: bool = False
+    ledger: Ledger, caller: Caller, path: Path, query: BalancesQuery
 ) -> CheckedFile:
     currency = query.currency
     # First, so that an unknown currency is refused before anything is read or stored.
@@ -39,7 +39,6 @@ async def open_balances(
         decimals=decimals(currency),
         key_id=caller.key_id,
         key_name=caller.name,
-        brief=brief,
         query=query,
     )
     checked = await run_job(job, CheckedFile)

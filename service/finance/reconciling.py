@@ -14,6 +14,7 @@ from service.access.roles import Caller
 from service.currencies import decimals
 from service.finance.breaks import KINDS, Item, Kind, Reconciliation, Result, Status
 from service.finance.jobs import StatementJob, StatementQuery, run_job
+from service.finance.providers import distinct, spellings
 from service.queries.paging import Page, PageQuery, not_found, page
 from service.queries.ranges import Format
 from service.store.connection import Connection, Database, Record
@@ -53,7 +54,7 @@ class BreakNote(Struct, forbid_unknown_fields=True):
 
 
 async def reconcile(
-    ledger: Ledger, caller: Caller, file: Path, query: StatementQuery, *, brief: bool = False
+    ledger: Ledger, caller: Caller, file: Path, query: StatementQuery
 ) -> Reconciliation:
     query.check()
     job = StatementJob(
@@ -62,7 +63,6 @@ async def reconcile(
         decimals=decimals(query.currency),
         key_id=caller.key_id,
         key_name=caller.name,
-        brief=brief,
         query=query,
         zone=ledger.zone.key,
     )
@@ -77,14 +77,19 @@ async def reconciliation(database: Database, run: int) -> Reconciliation:
 
 async def reconciliations(database: Database, query: RunsQuery) -> Page[Reconciliation]:
     before = query.position(Ordinal) or MAX_AMOUNT
+    names = None
+    if query.provider:
+        known = await database.run(partial(stored.providers, table="reconciliations"))
+        names = spellings(query.provider, known)
     rows = await database.run(
-        partial(stored.runs, provider=query.provider, before=before, limit=query.limit + 1)
+        partial(stored.runs, providers=names, before=before, limit=query.limit + 1)
     )
     return page(list(map(_run_view, rows)), query.limit, lambda run: run.id)
 
 
 async def providers(database: Database) -> list[str]:
-    return await database.run(partial(stored.providers, limit=MAX_PROVIDERS_LISTED))
+    known = await database.run(partial(stored.providers, table="payments"))
+    return distinct(known)[:MAX_PROVIDERS_LISTED]
 
 
 async def items(database: Database, run: int, query: ItemsQuery) -> Page[Item]:

@@ -1,7 +1,6 @@
 """What is said about a file and its rows. The console has each of these in Vietnamese."""
 
 from collections.abc import Iterable
-from itertools import groupby
 
 from msgspec import Struct
 
@@ -51,7 +50,6 @@ WORDING = {
     "player_missing": "The row has a balance and no player. Write the player's id.",
     "bad_player": "“%(value)s” is not an id. An id has 1 to 64 visible characters, and no “/”.",
     "bad_name": "The name is too long, or is not plain text. Correct the cell.",
-    "more_rows": "The same goes for these rows: %(rows)s.",
     # Why balances cannot be opened.
     "player_twice": "%(player)s is in row %(first)s too. Keep one of the two rows.",
     "has_history": "%(player)s already has money or history in %(currency)s. Remove the row, and "
@@ -86,9 +84,9 @@ WORDING = {
     "was_reversed": "Entry %(entry)s has this reference, but it was reversed.",
 }
 
+MAX_LISTED = 1_000
 _LONGEST_ECHO = 80
 _PROBLEMS_IN_DETAIL = 3
-_DESCRIBED = 100
 
 
 class Remark(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -119,24 +117,29 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
-def in_brief(remarks: list[Remark]) -> list[Remark]:
-    """Every row is still named, but only the first few with each cause are described."""
-    by_cause: dict[str, list[Remark]] = {}
-    for each in remarks:
-        by_cause.setdefault(each.cause, []).append(each)
-    brief = []
-    for alike in by_cause.values():
-        brief += alike[:_DESCRIBED]
-        if rows := [each.row or 0 for each in alike[_DESCRIBED:]]:
-            runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), _row_less_place)]
-            spans = ", ".join(f"{r[0]}–{r[-1]}" if len(r) > 1 else str(r[0]) for r in runs)
-            values = {"rows": spans}
-            brief.append(Remark("more_rows", WORDING["more_rows"] % values, values))
-    return brief
+class Remarks:
+    """The first thousand in the order of their rows, and a count of all."""
 
+    def __init__(self, first: Iterable[Remark] = ()) -> None:
+        self._kept = list(first)
+        self._count = len(self._kept)
 
-def _row_less_place(pair: tuple[int, int]) -> int:
-    return pair[1] - pair[0]
+    def __len__(self) -> int:
+        return self._count
+
+    def add(self, found: Remark) -> None:
+        self._kept.append(found)
+        self._count += 1
+        if len(self._kept) > 2 * MAX_LISTED:
+            self._kept = self.listed
+
+    @property
+    def listed(self) -> list[Remark]:
+        return sorted(self._kept, key=lambda each: each.row or 0)[:MAX_LISTED]
+
+    @property
+    def unlisted(self) -> int:
+        return max(0, self._count - MAX_LISTED)
 
 
 class BadCell(Exception):
@@ -147,11 +150,12 @@ class BadCell(Exception):
 
 
 class BadFile(Refusal):
-    def __init__(self, problems: Iterable[Remark]) -> None:
-        self.problems = list(problems)
-        first = " ".join(map(str, self.problems[:_PROBLEMS_IN_DETAIL]))
-        more = len(self.problems) - _PROBLEMS_IN_DETAIL
-        super().__init__("bad_file", f"{first} There are {more:,} more." if more > 0 else first)
+    def __init__(self, problems: list[Remark], unlisted: int = 0) -> None:
+        self.problems, self.unlisted = problems, unlisted
+        detail = " ".join(map(str, problems[:_PROBLEMS_IN_DETAIL]))
+        if (count := len(problems) + unlisted) > _PROBLEMS_IN_DETAIL:
+            detail += f" There are {count:,} problems in all."
+        super().__init__("bad_file", detail)
 
 
 def bad_file(cause: str, /, **values: object) -> BadFile:

@@ -85,7 +85,7 @@ class StatementFile:
             try:
                 self._read(index)
             except BadRow as bad:
-                table.problems.append(bad.remark)
+                table.problems.add(bad.remark)
         table.check()
         # Some banks sign their debits. Elsewhere, a debit below zero is one that was taken back.
         if all(line.amount > 0 for line in self._debits):

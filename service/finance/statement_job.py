@@ -14,6 +14,7 @@ from service.finance import memory
 from service.finance.breaks import KINDS, Item, Result
 from service.finance.jobs import StatementJob, StatementQuery
 from service.finance.matching import Comparison, Payment, Period, compare
+from service.finance.providers import spellings
 from service.finance.reading.cells import WORD
 from service.finance.reading.options import StatementOptions
 from service.finance.remarks import BadFile, bad_file, remark
@@ -32,14 +33,18 @@ _NOT_REMEMBERED = ("sheet", "encoding")
 async def reconcile(connection: Connection, job: StatementJob, data: bytes) -> int:
     """Returns the run's id."""
     query, zone, sha256 = job.query, ZoneInfo(job.zone), hashlib.sha256(data).hexdigest()
-    last = await reconciliations.last_options(connection, query.provider)
+    run_as = spellings(
+        query.provider, await reconciliations.providers(connection, "reconciliations")
+    )
+    last = await reconciliations.last_options(connection, run_as)
     usual = msgspec.json.decode(last or b"{}", type=StatementOptions)
     with memory.capped_for(data):
         statement = StatementFile(
             data, query.currency, job.decimals, zone, query, usual, query.from_
         )
     async with one_snapshot(connection):
-        period, found = await _Payments(connection, query, sha256, zone).compare(statement)
+        names = spellings(query.provider, await reconciliations.providers(connection, "payments"))
+        period, found = await _Payments(connection, query, names, sha256, zone).compare(statement)
     return await reconciliations.add_run(
         connection,
         query.provider,
@@ -54,9 +59,14 @@ async def reconcile(connection: Connection, job: StatementJob, data: bytes) -> i
 
 class _Payments:
     def __init__(
-        self, connection: Connection, query: StatementQuery, sha256: str, zone: tzinfo
+        self,
+        connection: Connection,
+        query: StatementQuery,
+        names: list[str],
+        sha256: str,
+        zone: tzinfo,
     ) -> None:
-        self._scope = (connection, query.provider, query.currency, sha256)
+        self._scope = (connection, names, query.currency, sha256)
         self._query, self._zone = query, zone
         self._found: dict[int, Payment] = {}
 

@@ -14,7 +14,7 @@ from domain.refusal import Refusal
 from service.finance import memory
 from service.finance.balances_job import check_balances
 from service.finance.jobs import OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
-from service.finance.remarks import BadFile, in_brief
+from service.finance.remarks import BadFile
 from service.finance.statement_job import reconcile
 from service.settings import SetupError
 from service.store.connection import Unavailable, connected
@@ -38,10 +38,9 @@ def _outcome(job: StatementJob | BalancesJob) -> Outcome:
     try:
         result = asyncio.run(_work(job, Path(job.path).read_bytes()))
     except BadFile as bad:
-        problems = in_brief(bad.problems) if job.brief else bad.problems
-        return Outcome(Raw(msgspec.json.encode(problems)), bad.code, bad.detail)
+        return Outcome(problems=bad.problems, unlisted=bad.unlisted)
     except Refusal as refusal:
-        return Outcome(Raw(b"null"), refusal.code, refusal.detail, refusal.field)
+        return Outcome(code=refusal.code, detail=refusal.detail, field=refusal.field)
     return Outcome(Raw(msgspec.json.encode(result)))
 
 

@@ -9,7 +9,7 @@ import pytest
 from service.finance.balance_file import BalanceFile
 from service.finance.reading import table
 from service.finance.reading.options import BalanceOptions
-from service.finance.remarks import BadFile, in_brief
+from service.finance.remarks import BadFile
 from tests.files.samples import as_csv, as_xls, as_xlsx
 
 HEADING = ["Mã người chơi", "Họ tên", "Số dư"]
@@ -72,14 +72,13 @@ def test_every_bad_row_is_listed():
     ]
 
 
-def test_in_brief_still_names_every_row():
-    rows = [[f"p{n}", "", 5 if n == 150 else "x"] for n in range(2, 153)]
-    with pytest.raises(BadFile) as caught:
+def test_the_first_thousand_bad_rows_are_listed_in_order_and_the_rest_are_counted():
+    rows = [[f"p{n}" if n % 2 else "a/b", "", "x" if n % 2 else 5] for n in range(2_500)]
+    with pytest.raises(BadFile, match="2,500 problems in all") as caught:
         read([HEADING, *rows])
 
-    *described, rest = in_brief(caught.value.problems)
-
-    assert (len(described), rest.values) == (100, {"rows": "102–149, 151–152"})
+    assert [each.row for each in caught.value.problems] == list(range(2, 1_002))
+    assert caught.value.unlisted == 1_500
 
 
 def test_a_total_that_differs_is_refused_whether_it_is_given_or_in_the_file():

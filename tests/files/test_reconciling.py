@@ -76,6 +76,18 @@ def test_only_standing_payments_of_the_provider_currency_and_days_are_expected(s
     ]
 
 
+def test_letter_case_means_nothing_beyond_ascii_too(bank):
+    bank.provider = unique("Đông Á")
+    bank.post([Paid("NẠP-0012", 5, FIRST - timedelta(9))])
+    bank.provider = bank.provider.lower()
+
+    run = bank.reconcile(plain(Paid("nạp-0012", 5, FIRST)))
+
+    assert (run["matched"], run["open"]) == (1, 0)
+    listed = bank.finance.every("/v1/reconciliations", provider=bank.provider.upper())
+    assert [each["id"] for each in listed] == [run["id"]]
+
+
 def test_statements_of_two_days_share_a_payment_once(bank):
     late, own, days_late = (Paid(name, 5, FIRST) for name in ("LATE", "OWN", "DAYS-LATE-1"))
     before, long_before = FIRST - timedelta(hours=1), FIRST - timedelta(9)

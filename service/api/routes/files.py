@@ -22,11 +22,11 @@ from service.finance.jobs import (
     MAX_FILE_BYTES,
     MAX_UPLOAD_S,
     BalancesQuery,
-    FileRefused,
     StatementQuery,
 )
 from service.finance.opening_views import CheckedFile, OpeningFileView
 from service.finance.reconciling import BreakNote, ItemsQuery, RunsQuery
+from service.finance.remarks import BadFile
 from service.queries.paging import Page, PageQuery
 from service.queries.ranges import every_page
 from service.web.problems import MEDIA_TYPE, problem_for
@@ -49,9 +49,9 @@ _ITEM_COLUMNS: dict[str, Kind] = {
 }
 
 
-def _with_every_row(request: Request[Any, Any, Any], refused: FileRefused) -> Response[Any]:
+def _with_its_rows(request: Request[Any, Any, Any], refused: BadFile) -> Response[Any]:
     problem = problem_for(request, refused)
-    body = msgspec.to_builtins(problem) | {"rows": refused.rows}
+    body = msgspec.to_builtins(problem) | {"rows": refused.problems, "unlisted": refused.unlisted}
     return Response(msgspec.json.encode(body), status_code=problem.status, media_type=MEDIA_TYPE)
 
 
@@ -60,7 +60,7 @@ def _with_every_row(request: Request[Any, Any, Any], refused: FileRefused) -> Re
     guards=_OPENS,
     status_code=200,
     upload=FILE,
-    exception_handlers={FileRefused: _with_every_row},
+    exception_handlers={BadFile: _with_its_rows},
     responses={202: ResponseSpec(CheckedFile, description="The file awaits approval.")},
 )
 async def post_opening_file(
@@ -70,8 +70,8 @@ async def post_opening_file(
 ) -> Response[CheckedFile]:
     """Open the balances in a CSV, xlsx or xls file, which is the body.
 
-    Nothing is stored unless every row is good: `bad_file` lists the others in `rows`. It is safe
-    to send again.
+    Nothing is stored unless every row is good: `bad_file` lists the first 1,000 problems in
+    `rows`, and counts the rest in `unlisted`. It is safe to send again.
     """
     async with FILE.receive(request) as path:
         checked = await opening.open_balances(call.ledger, call.caller, path, params)
@@ -98,7 +98,7 @@ async def get_opening_file(call: NamedDependency[Call], file: FromPath[Id]) -> O
     guards=_RECONCILES,
     status_code=200,
     upload=FILE,
-    exception_handlers={FileRefused: _with_every_row},
+    exception_handlers={BadFile: _with_its_rows},
 )
 async def post_reconciliation(
     request: Request[Any, Any, Any],

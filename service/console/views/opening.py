@@ -35,7 +35,7 @@ async def upload(visit: Visit) -> HtmlResponse:
     async def work(path: Path) -> HtmlResponse:
         is_confirmed = visit.request.query_params.get("step") == "confirm"
         query = options_asked(visit, BalancesQuery, dry_run=not is_confirmed, wait=False)
-        checked = await opening.open_balances(visit.ledger, visit.caller, path, query, brief=True)
+        checked = await opening.open_balances(visit.ledger, visit.caller, path, query)
         if checked.file:
             return redirect(url("/opening-file", id=checked.id))
         return file_page(visit, "files/checked.html", checked=checked)

@@ -53,7 +53,7 @@ async def upload(visit: Visit) -> HtmlResponse:
     async def work(path: Path) -> HtmlResponse:
         given = days_asked(visit).dates() | {"provider": visit.needs("provider", Id)}
         query = options_asked(visit, StatementQuery, **given)
-        run = await reconciling.reconcile(visit.ledger, visit.caller, path, query, brief=True)
+        run = await reconciling.reconcile(visit.ledger, visit.caller, path, query)
         return redirect(url("/reconciliation", id=run.id))
 
     return await take_file(visit, work)

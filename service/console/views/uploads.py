@@ -14,9 +14,8 @@ from service.console.languages import N_, translations
 from service.console.pages import HtmlResponse, language_of
 from service.console.views.filters import currency_asked
 from service.console.visits import Visit
-from service.finance.jobs import FileRefused
 from service.finance.reading.options import FileOptions
-from service.finance.remarks import WORDING, Remark
+from service.finance.remarks import WORDING, BadFile
 from service.web.auth import check_csrf
 from service.web.problems import problem_for
 
@@ -98,7 +97,6 @@ async def take_file(visit: Visit, work: Callable[[Path], Awaitable[HtmlResponse]
         async with FILE.receive(visit.request) as path:
             return await work(path)
     except Refusal as refusal:
-        rows = refusal.rows if isinstance(refusal, FileRefused) else b"[]"
         if label := LABELS.get(refusal.field or ""):
             refusal.values["field"] = translations(language_of(visit.request)).get(label, label)
         return file_page(
@@ -107,5 +105,5 @@ async def take_file(visit: Visit, work: Callable[[Path], Awaitable[HtmlResponse]
             status=problem_for(visit.request, refusal).status,
             refusal=refusal,
             wordings=_WORDINGS,
-            problems=msgspec.json.decode(rows, type=list[Remark]),
+            bad=refusal if isinstance(refusal, BadFile) else None,
         )

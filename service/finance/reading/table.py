@@ -16,7 +16,7 @@ from service.finance.reading.headings import (
     is_letters,
 )
 from service.finance.reading.options import FileOptions
-from service.finance.remarks import BadCell, BadFile, Remark, bad_file, remark
+from service.finance.remarks import BadCell, BadFile, Remark, Remarks, bad_file, remark
 
 T = TypeVar("T")
 
@@ -33,7 +33,7 @@ class Table:
     labels: list[Cell] = field(default_factory=list)
     # By role, and then by row. The spare columns of a role are `role 2`, `role 3` and so on.
     cells: dict[str, list[Cell]] = field(default_factory=dict)
-    problems: list[Remark] = field(default_factory=list)
+    problems: Remarks = field(default_factory=Remarks)
 
     def column(self, role: str) -> list[Cell]:
         return self.cells.get(role) or [""] * len(self.numbers)
@@ -62,7 +62,7 @@ class Table:
 
     def check(self) -> None:
         if self.problems:
-            raise BadFile(sorted(self.problems, key=lambda problem: problem.row or 0))
+            raise BadFile(self.problems.listed, self.problems.unlisted)
 
 
 class BadRow(Exception):
@@ -123,7 +123,7 @@ def _collect(grid: Grid, heading: Heading, finder: HeadingFinder) -> Table:
             if _has_no_figures(row) and _repeats_heading(number, row, heading, finder):
                 continue
             if grid.sheet is None and any(row[width:]) and width < _MAX_HEADING_WIDTH:
-                table.problems.append(remark("extra_cells").at(number))
+                table.problems.add(remark("extra_cells").at(number))
                 continue
         row += [""] * (width - len(row))
         table.numbers.append(number)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 from datetime import date, datetime
+from typing import Literal
 from uuid import UUID
 
 from service.store.connection import Connection, Record
@@ -15,17 +16,17 @@ _PAYMENTS = """
            (select m.day from matched_payments m join reconciliations r on r.id = m.run
             where m.entry = p.entry and r.sha256 <> $3)
     from payments p
-    where lower(p.provider) = lower($1) and p.currency = $2
+    where p.provider = any($1) and p.currency = $2
 """
-# One step down the index for each, however many payments it has.
+# One step down the index for each, however many rows it has.
 _PROVIDERS = """
     with recursive found(name) as (
-        select min(lower(provider)) from payments
+        select min(provider) from {table}
         union all
-        select (select min(lower(provider)) from payments where lower(provider) > name)
+        select (select min(provider) from {table} where provider > name)
         from found where name is not null
     )
-    select name from found where name is not null limit $1
+    select name from found where name is not null
 """
 _LAST_NOTE = """
     lateral (select * from break_notes where fingerprint = i.fingerprint order by id desc limit 1)
@@ -38,8 +39,9 @@ _RUNS = f"""
     from reconciliations r
 """
 _ITEMS = f"""
-    select i.record, i.fingerprint, n.status, n.note, n.noted_by, n.pair,
-           (select number from reconciliation_items where fingerprint = n.pair and run = i.run)
+    select i.record, i.fingerprint, n.status, n.note, n.noted_by, n.partners[1] as pair,
+           (select number from reconciliation_items
+            where fingerprint = n.partners[1] and run = i.run)
            as pair_number
     from reconciliation_items i left join {_LAST_NOTE} n on true
     where i.run = $1
@@ -55,7 +57,7 @@ _REMEMBER_MATCHES = """
 
 async def payments_between(
     connection: Connection,
-    provider: str,
+    providers: list[str],
     currency: str,
     sha256: str,
     start: datetime,
@@ -64,29 +66,32 @@ async def payments_between(
     """What the file with this hash matched before is left out of account. Needs a transaction."""
     sql = f"{_PAYMENTS} and p.at >= $4 and p.at < $5"
     async for row in connection.cursor(
-        sql, provider, currency, sha256, start, end, prefetch=_PREFETCH
+        sql, providers, currency, sha256, start, end, prefetch=_PREFETCH
     ):
         yield row
 
 
 async def payments_named(
-    connection: Connection, provider: str, currency: str, sha256: str, names: list[str]
+    connection: Connection, providers: list[str], currency: str, sha256: str, names: list[str]
 ) -> list[Record]:
-    """Whatever their day. The names are in lower case."""
-    sql = f'{_PAYMENTS} and lower(coalesce(p.reference, p.id collate "default")) = any($4)'
-    return await connection.fetch(sql, provider, currency, sha256, names)
-
-
-async def providers(connection: Connection, limit: int) -> list[str]:
-    return [name for (name,) in await connection.fetch(_PROVIDERS, limit)]
-
-
-async def last_options(connection: Connection, provider: str) -> bytes | None:
-    sql = """
-        select options from reconciliations where lower(provider) = lower($1)
-        order by id desc limit 1
+    """Whatever their day, and perhaps a few with other names."""
+    sql = f"""
+        {_PAYMENTS} and ascii_of(coalesce(p.reference collate "C", p.id))
+        = any(array(select ascii_of(name) from unnest($4::text[]) as name))
     """
-    options: bytes | None = await connection.fetchval(sql, provider)
+    return await connection.fetch(sql, providers, currency, sha256, names)
+
+
+async def providers(
+    connection: Connection, table: Literal["payments", "reconciliations"]
+) -> list[str]:
+    """Each as it was spelled."""
+    return [name for (name,) in await connection.fetch(_PROVIDERS.format(table=table))]
+
+
+async def last_options(connection: Connection, providers: list[str]) -> bytes | None:
+    sql = "select options from reconciliations where provider = any($1) order by id desc limit 1"
+    options: bytes | None = await connection.fetchval(sql, providers)
     return options
 
 
@@ -117,13 +122,13 @@ async def run(connection: Connection, run_id: int) -> Record | None:
 
 
 async def runs(
-    connection: Connection, provider: str | None, before: int, limit: int
+    connection: Connection, providers: list[str] | None, before: int, limit: int
 ) -> list[Record]:
     sql = f"""
-        {_RUNS} where id < $2 and ($1::text is null or lower(provider) = lower($1))
+        {_RUNS} where id < $2 and ($1::text[] is null or provider = any($1))
         order by id desc limit $3
     """
-    return await connection.fetch(sql, provider, before, limit)
+    return await connection.fetch(sql, providers, before, limit)
 
 
 async def items(
@@ -160,7 +165,7 @@ async def add_note(
     noted_by: str,
 ) -> None:
     sql = """
-        insert into break_notes (fingerprint, status, pair, note, noted_by)
+        insert into break_notes (fingerprint, status, partners, note, noted_by)
         values ($1, $2, $3, $4, $5)
     """
-    await connection.execute(sql, fingerprint, status, pair, note, noted_by)
+    await connection.execute(sql, fingerprint, status, [pair] if pair else [], note, noted_by)
