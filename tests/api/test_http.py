@@ -5,6 +5,8 @@ import re
 import socket
 import time
 from http.client import HTTPResponse
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -150,3 +152,16 @@ def test_no_two_players_statements_get_one_file_name(api):
 def test_a_file_is_named_for_the_last_day_in_its_range(api, path):
     name, _ = file_names(api, path, **{"from": "2025-12-01", "to": "2026-01-01"})
     assert name.endswith("_2025-12-01_2025-12-31.csv")
+
+
+@pytest.mark.parametrize(("has_key", "status"), [(True, 413), (False, 401)])
+def test_a_client_that_sends_its_whole_body_first_still_reads_the_refusal(shared, has_key, status):
+    headers = {"Authorization": f"Bearer {shared.api.key}"} if has_key else {}
+    with pytest.raises(HTTPError) as raised:
+        urlopen(Request(f"{shared.url}/v1/events", bytes(20 * 2**20), headers), timeout=60)
+    assert json.load(raised.value)["status"] == status
+
+
+def test_two_keys_are_no_key(api):
+    twice = [("Authorization", "Bearer other"), ("Authorization", f"Bearer {api.key}")]
+    refused(api.get("/v1/policy", headers=twice), 401, "unauthorized")

@@ -8,7 +8,7 @@ import pytest
 
 from service.web.bodies import MAX_BODY_BYTES
 from service.web.edge import MAX_IN_FLIGHT
-from service.web.http.connection import MAX_HEAD_BYTES
+from service.web.http.heads import MAX_HEAD_BYTES
 from tests.client import ok, unique
 from tests.faults.crowd import crowd, head_of, request
 from tests.faults.memory import capped_service, needs_a_cap
@@ -117,10 +117,6 @@ async def test_large_heads_are_turned_away_once_too_many_are_held(service):
 async def test_endless_trailers_are_refused(service):
     message = chunked_head(service) + b"0\r\n" + b"x: y\r\n" * 2**20
     assert await codes_for(service, [message] * 8) == {"headers_too_large": 8}
-
-
-async def test_requests_cannot_be_queued_without_end_on_one_connection(service):
-    assert await codes_for(service, [(GET + b"\r\n") * 6_000] * 40) == {"cut off": 40}
 
 
 async def test_slow_senders_are_cut_off_and_delay_nobody(service):

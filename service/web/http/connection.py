@@ -1,35 +1,28 @@
 """A connection's requests, served in order, with limits on the time and memory that they take."""
 
 import asyncio
+import heapq
 from collections import deque
 from collections.abc import Awaitable, Callable
+from time import monotonic
 from typing import Any, cast
-from urllib.parse import unquote
-
-import httptools
-import msgspec
 
 from domain.refusal import Refusal
 from service.batcher import overloaded
-from service.web.http.exchange import Exchange, whole
+from service.web.http.exchange import Exchange
+from service.web.http.heads import size_of
+from service.web.http.limits import SMALL_INPUT_BYTES, HeldInput, max_connections
+from service.web.http.parser import SLICE_BYTES, Parser
+from service.web.http.rejections import Rejection
 from service.web.http.transport import Transport
-from service.web.problems import MEDIA_TYPE, problem
 
 REQUEST_TIMEOUT_S = 10
 # Longer than the minute after which load balancers commonly drop an idle connection themselves.
 KEEP_ALIVE_S = 75
-MAX_HEAD_BYTES = 256 * 1024
-MAX_URL_BYTES = 65_535  # all that httptools can parse
-MAX_HEADERS = 100
-MAX_PIPELINED = 16
-MAX_CONNECTIONS = 16_384
-# Heads over the small size share one allowance, and so can never shut out a table's moves.
-SMALL_HEAD_BYTES = 4 * 1024
-MAX_HELD_HEAD_BYTES = 16 * 2**20
+# Finding them takes a pass over all connections, so several go together.
+EVICTED_AT_ONCE = 32
 
-_ASGI = {"version": "3.0", "spec_version": "2.3"}
-# Of the large heads that all connections hold.
-_all_counted_bytes = 0
+_held = HeldInput["Connection"]()
 
 
 class Connection(asyncio.Protocol):
@@ -43,52 +36,43 @@ class Connection(asyncio.Protocol):
         self._serve: Callable[[Exchange], Awaitable[None]] = app_state["serve"]
         self._stop: Callable[[], None] = app_state["stop"]
         self._loop = asyncio.get_running_loop()
-        self._parser: httptools.HttpRequestParser | None = self._new_parser()
-        # The first is being served.
+        # While a request waits behind the first, further input stays in the backlog, or unread.
         self._queue: deque[Exchange] = deque()
+        self._serving: Exchange | None = None
+        self._backlog = b""
         self._arrival: asyncio.Future[None] | None = None
-        self._answered = self._loop.time()
-        # The request that is arriving: since when, its head, and its exchange once that is whole.
-        self._began: float | None = self._answered
-        self._url = b""
-        self._fields: list[tuple[bytes, bytes]] = []
-        self._arriving: Exchange | None = None
-        # All that has come of it but its body, and so its trailers too.
-        self._head_bytes = 0
-        # Its share of the allowance for large heads.
-        self._counted_bytes = 0
+        self._answered = monotonic()
+        self._held_bytes = 0
+        # To be sent after the queue's responses.
+        self._last_response = b""
 
     # What uvicorn and asyncio call.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = Transport(cast(asyncio.Transport, transport))
-        self._address = transport.get_extra_info("sockname")[:2]
+        # None once no more requests will be accepted.
+        self._parser: Parser | None = Parser(self._transport, self._queue)
         self._timer = self._loop.call_later(REQUEST_TIMEOUT_S, self._check_timeouts)
-        self._server.connections.add(self)
         self._server.tasks.add(task := self._loop.create_task(self._serve_in_order()))
         task.add_done_callback(self._server.tasks.discard)
-        if len(self._server.connections) > MAX_CONNECTIONS:
-            self._refuse(overloaded())
+        if len(self._server.connections) >= max_connections() and not self._evict_idle():
+            self._end_input(Rejection(overloaded()))
+        self._server.connections.add(self)
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._server.connections.discard(self)
         self._timer.cancel()
-        self._transport.end_stall()
-        self._count_head(0)
+        self._transport.forget()
         for exchange in self._queue:
             exchange.end()
-        self._wake()
-        # It points back here, and the collector frees a cycle late.
-        self._parser = None
+        self._end_input()
 
     def eof_received(self) -> bool:
         """A client that has sent all that it will may still be reading. True keeps it open."""
-        if self._began is not None or not self._queue or self._queue[-1].is_over:
-            self._transport.close()
-            return False
-        self._queue[-1].keep_alive = False
+        self._transport.stop_lingering()
         for exchange in self._queue:
             exchange.end_input()
+        self._end_input()
         return True
 
     def pause_writing(self) -> None:
@@ -98,13 +82,25 @@ class Connection(asyncio.Protocol):
         self._transport.end_stall()
 
     def data_received(self, data: bytes) -> None:
-        while data:
-            self._head_bytes += len(data)
-            data = self._parse(data)
-        if self._began is None:
-            self._head_bytes = 0
-        elif refusal := self._check_head(max(self._head_bytes, self._counted_bytes)):
-            self._refuse(refusal)
+        parser, queue = self._parser, self._queue
+        if parser is None or self._transport.is_closing:
+            self._transport.discard_input()
+            return
+        data, start = self._backlog + data, 0
+        try:
+            while start < len(data) and len(queue) < 2:
+                parser.feed(data[start : start + SLICE_BYTES])
+                start += SLICE_BYTES
+        except Rejection as rejection:
+            self._end_input(rejection)
+            return
+        self._backlog = data[start:]
+        if len(queue) > 1:
+            self._transport.pause_reading()
+        self._wake()
+        if self._held_bytes or len(data) + parser.unfinished_bytes > SMALL_INPUT_BYTES:
+            self._count_input()
+            self._make_room()
 
     def shutdown(self) -> None:
         """Requests that were accepted run to their end. Feeds end now, read or not."""
@@ -113,170 +109,135 @@ class Connection(asyncio.Protocol):
             self._transport.abort()
         elif self._queue and not self._queue[-1].is_over:
             self._queue[-1].keep_alive = False
+            if len(self._queue) == 1 and self._queue[0].is_received:
+                self._transport.stop_lingering()
         else:
             self._transport.close()
 
-    # What the parser calls.
-
-    def on_message_begin(self) -> None:
-        self._began = self._loop.time()
-        self._url, self._fields = b"", []
-        if self._counted_bytes:
-            self._count_head(0)
-
-    def on_url(self, url: bytes) -> None:
-        self._url += url
-
-    def on_header(self, name: bytes, value: bytes) -> None:
-        if self._arriving is None:  # or it is a trailer
-            self._fields.append((name.lower(), value.rstrip(b" \t")))
-
-    def on_headers_complete(self) -> None:
-        parser, fields = cast(httptools.HttpRequestParser, self._parser), self._fields
-        if self._head_bytes > SMALL_HEAD_BYTES or len(fields) > MAX_HEADERS or self._queue:
-            size = len(self._url) + sum([len(name) + len(value) for name, value in fields])
-            if refusal := self._check_head(size, len(self._url)):
-                self._refuse(refusal)
-                raise refusal  # which stops the parser
-        if parser.should_upgrade():
-            return
-        url, version = httptools.parse_url(self._url), parser.get_http_version()
-        path = url.path.decode("ascii")
-        scope = {
-            "type": "http",
-            "asgi": _ASGI,
-            "http_version": version,
-            "server": self._address,
-            "client": None,
-            "scheme": "http",
-            "method": parser.get_method().decode(),
-            "root_path": "",
-            "path": unquote(path) if "%" in path else path,
-            "raw_path": url.path,
-            "query_string": url.query or b"",
-            "headers": fields,
-            "state": {"headers": dict(fields)},
-        }
-        keep_alive = version != "1.0" and parser.should_keep_alive()
-        self._arriving = Exchange(self._transport, scope, keep_alive)
-        if self._queue:
-            self._transport.pause_reading()
-        self._queue.append(self._arriving)
-        self._wake()
-
-    def on_body(self, body: bytes) -> None:
-        self._head_bytes -= len(body)
-        cast(Exchange, self._arriving).add_body(body)
-
-    def on_message_complete(self) -> None:
-        if self._arriving is not None:
-            self._arriving.end_body()
-            self._arriving = self._began = None
+    # Serving.
 
     async def _serve_in_order(self) -> None:
         queue, transport = self._queue, self._transport
         try:
-            while not transport.is_closing():
+            while not transport.is_closing:
                 if transport.is_stalled:
                     await transport.drain()
-                elif not queue:
-                    transport.resume_reading()
-                    self._arrival = self._loop.create_future()
-                    await self._arrival
-                else:
-                    await self._serve(queue[0])
+                elif queue:
+                    if not queue[0].is_over:
+                        self._serving = queue[0]
+                        await self._serve(self._serving)
+                        self._serving = None
                     # Only a broken connection can tell the client that a response is incomplete.
                     if not queue.popleft().is_over:
                         return
-                    self._answered = self._loop.time()
+                    self._answered = monotonic()
+                    if len(queue) == 1:
+                        self._parse_backlog()
+                    if self._held_bytes and len(queue) < 2:
+                        self._count_input()
+                elif self._parser is None:
+                    self._send_last_response()
+                else:
+                    transport.resume_reading()
+                    self._arrival = self._loop.create_future()
+                    await self._arrival
         finally:
-            transport.close()
+            if not transport.is_closing:
+                transport.close()
+            self._end_input()
+            queue.clear()
+            self._count_input()
 
     def _wake(self) -> None:
         arrival, self._arrival = self._arrival, None
         if arrival is not None and not arrival.done():
             arrival.set_result(None)
 
-    def _new_parser(self) -> httptools.HttpRequestParser:
-        parser = httptools.HttpRequestParser(self)
-        # A request that says `Connection: close` is answered, whatever is sent after it.
-        parser.set_dangerous_leniencies(lenient_data_after_close=True)
-        return parser
+    def _parse_backlog(self) -> None:
+        if self._parser is not None:
+            if self._parser.began is not None:
+                self._parser.began = monotonic()  # the wait was not the client's fault
+            self._transport.resume_reading()
+            self.data_received(b"")
 
-    def _parse(self, data: bytes) -> bytes:
-        """Returns what is still to be parsed."""
-        parser = cast(httptools.HttpRequestParser, self._parser)
-        try:
-            parser.feed_data(data)
-        except httptools.HttpParserUpgrade as upgrade:
-            if parser.get_method() != b"CONNECT":
-                return self._decline_upgrade(parser) + data[upgrade.args[0] :]
-            self._refuse(_not_http())
-        except httptools.HttpParserError:
-            self._refuse(_not_http())
-        return b""
+    def _end_input(self, rejection: Rejection | None = None) -> None:
+        """The requests that have arrived whole are answered, and then the rejection is sent."""
+        parser, self._parser, self._backlog = self._parser, None, b""
+        if parser is None:
+            return
+        if parser.arriving is not None and parser.arriving.status:
+            parser.arriving.end_input()  # and it keeps the answer that it has
+        else:
+            self._last_response = rejection.response(parser.method) if rejection else b""
+            if parser.arriving is not None:
+                parser.arriving.end()
+        parser.close()
+        if all(exchange.is_over for exchange in self._queue):
+            self._send_last_response()
+        self._count_input()
+        self._wake()
 
-    def _decline_upgrade(self, parser: httptools.HttpRequestParser) -> bytes:
-        """The request's head without its `Upgrade`, for a new parser.
+    def _send_last_response(self) -> None:
+        self._transport.write(self._last_response)
+        self._transport.finish()
 
-        Java's client and `curl --http2` offer HTTP/2 in this way. httptools assumes that the offer
-        is accepted, and does not read the body.
-        """
-        method, version = parser.get_method(), parser.get_http_version().encode()
-        fields = [b"%b: %b\r\n" % field for field in self._fields if field[0] != b"upgrade"]
-        self._parser, self._head_bytes = self._new_parser(), 0
-        return b"%b %b HTTP/%b\r\n%b\r\n" % (method, self._url, version, b"".join(fields))
-
-    def _check_head(self, head_bytes: int, url_bytes: int = 0) -> Refusal | None:
-        is_long = head_bytes > MAX_HEAD_BYTES or url_bytes > MAX_URL_BYTES
-        if is_long or len(self._fields) > MAX_HEADERS:
-            return Refusal(
-                "headers_too_large",
-                f"a request may have at most {MAX_URL_BYTES:,} bytes of URL, {MAX_HEADERS} "
-                f"headers, and {MAX_HEAD_BYTES:,} bytes of both together; send less",
-            )
-        if head_bytes > SMALL_HEAD_BYTES:
-            self._count_head(head_bytes)
-            if _all_counted_bytes > MAX_HELD_HEAD_BYTES:
-                return overloaded()
-        return overloaded() if len(self._queue) > MAX_PIPELINED else None
-
-    def _count_head(self, head_bytes: int) -> None:
-        """A head is kept until the connection's next request."""
-        global _all_counted_bytes
-        _all_counted_bytes += head_bytes - self._counted_bytes
-        self._counted_bytes = head_bytes
+    # Limits.
 
     def _check_timeouts(self) -> None:
-        now, timeout = self._loop.time(), REQUEST_TIMEOUT_S
-        if self._arriving is not None and not self._arriving.is_over:
+        if (parser := self._parser) is None:
+            return
+        now, timeout = monotonic(), REQUEST_TIMEOUT_S
+        if parser.arriving is not None and not parser.arriving.is_over:
             # An upload's handler allows more time, once it has checked the key.
-            timeout = self._arriving.scope["state"].get("request_timeout_s", timeout)
-        waited = 0 if self._began is None else now - self._began
-        if self._began is None and not self._queue and now - self._answered > KEEP_ALIVE_S:
+            timeout = parser.arriving.scope["state"].get("request_timeout_s", timeout)
+        waited = 0 if parser.began is None or len(self._queue) > 1 else now - parser.began
+        if parser.began is None and not self._queue and now - self._answered > KEEP_ALIVE_S:
             self._transport.close()
         elif waited < timeout - 0.01:
             delay = min(timeout - waited, REQUEST_TIMEOUT_S)
             self._timer = self._loop.call_later(delay, self._check_timeouts)
         else:
             detail = f"the request did not arrive completely in {timeout} s; send it again"
-            self._refuse(Refusal("too_slow", detail))
+            self._end_input(Rejection(Refusal("too_slow", detail)))
 
-    def _refuse(self, refusal: Refusal) -> None:
-        if self._transport.is_closing():
-            return
-        arriving = self._arriving
-        is_next = all(each.is_over or each is arriving for each in self._queue)
-        # Otherwise the client would take this for the answer to a request that has its own.
-        if is_next and not (arriving and arriving.status):
-            found = problem(refusal)
-            retry = "retry-after: 1\r\n" if found.status == 503 else ""
-            fields = f"content-type: {MEDIA_TYPE}\r\n{retry}".encode()
-            body = msgspec.json.encode(found)
-            self._transport.write(whole(found.status, fields, body, keep_alive=False))
-        self._transport.close()
+    def _count_input(self) -> None:
+        size = len(self._backlog) + (self._parser.unfinished_bytes if self._parser else 0)
+        for scope in [exchange.scope for exchange in self._queue if not exchange.is_over]:
+            size += size_of(scope["raw_path"] + scope["query_string"], scope["headers"])
+        self._held_bytes = _held.count(self, size)
 
+    def _make_room(self) -> None:
+        """Those who keep input waiting lose it, so that they cannot shut out a prompt request."""
+        while self._held_bytes and _held.is_over_limit:
+            waiting = [each for each in _held.holders if each is not self and each._keeps_waiting]
+            if not waiting:
+                self._shed_input()
+                return
+            max(waiting, key=_held.holders.__getitem__)._shed_input()
 
-def _not_http() -> Refusal:
-    detail = "this is not valid HTTP/1.1; check that the URL is percent-encoded"
-    return Refusal("invalid_request", detail)
+    @property
+    def _keeps_waiting(self) -> bool:
+        if self._transport.is_stalled:
+            return True
+        return self._parser is not None and (self._parser.began is not None or len(self._queue) > 1)
+
+    def _shed_input(self) -> None:
+        """A 503 answers the first request that has not been started."""
+        if self._transport.is_stalled:
+            self._transport.abort()
+        for exchange in self._queue:
+            if exchange is not self._serving or self._transport.is_closing:
+                exchange.end()
+        self._end_input(Rejection(overloaded()))
+        self._count_input()
+
+    def _evict_idle(self) -> bool:
+        """Close those that have gone longest without an answer. False if all are being served."""
+        connections: set[Connection] = self._server.connections
+        idle = [each for each in connections if not each._queue or each._transport.is_stalled]
+        for each in heapq.nsmallest(EVICTED_AT_ONCE, idle, key=lambda each: each._answered):
+            if each._parser is not None and each._parser.began is not None:
+                each._end_input(Rejection(overloaded()))
+            each._transport.close_now()
+            connections.discard(each)
+        return bool(idle)

@@ -7,14 +7,13 @@ from email.utils import formatdate
 from functools import lru_cache
 from http import HTTPStatus
 from time import time
-from typing import Any
+from typing import Any, Literal
 
 from service.web.http.transport import Transport
 
 # With more of its body unread, a request's connection is not read.
 MAX_UNREAD_BYTES = 64 * 1024
 
-_STATUS_LINES = {s.value: f"HTTP/1.1 {s.value} {s.phrase}\r\n".encode() for s in HTTPStatus}
 _FIELD = re.compile(rb"[\w!#$%&'*+.^`|~-]+: [\t\x20-\x7e\x80-\xff]*\r\n")
 _NO_BODY = (204, 304)
 
@@ -23,9 +22,9 @@ class Exchange:
     __slots__ = (
         "_body",
         "_changed",
+        "_framing",
         "_has_news",
         "_input_has_ended",
-        "_is_chunked",
         "_may_continue",
         "_transport",
         "fields",
@@ -47,24 +46,31 @@ class Exchange:
         # The response is complete, or the client has gone.
         self.is_over = False
         self._transport = transport
-        self._body = bytearray()
+        self._body: bytes | bytearray = b""
         self._has_news = self._input_has_ended = False
         # Made only if the application has to wait.
         self._changed: asyncio.Event | None = None
         self._may_continue = True
-        self._is_chunked = False
+        # How the client will know where the response ends.
+        self._framing: Literal["no body", "length", "chunks", "close"] = "length"
 
     def add_body(self, chunk: bytes) -> None:
         """The body of a request that has been refused is not kept."""
         if not self.is_over:
+            # Most bodies come whole, and are not copied.
+            if self._body and isinstance(self._body, bytes):
+                self._body = bytearray(self._body)
             self._body += chunk
             if len(self._body) > MAX_UNREAD_BYTES:
                 self._transport.pause_reading()
-            self._notify()
+            self._has_news = True
+            if self._changed is not None:
+                self._changed.set()
 
     def end_body(self) -> None:
-        self.is_received = True
-        self._notify()
+        self.is_received = self._has_news = True
+        if self._changed is not None:
+            self._changed.set()
 
     def end_input(self) -> None:
         """The client may have gone, so a response that would never end is told that it has."""
@@ -73,8 +79,9 @@ class Exchange:
             self._changed.set()
 
     def end(self) -> None:
-        self.is_over, self._body = True, bytearray()
-        self._notify()
+        self.is_over, self._body = True, b""
+        if self._changed is not None:
+            self._changed.set()
 
     async def receive(self) -> Any:
         while not (self._has_news or self.is_over or self._input_has_ended):
@@ -84,16 +91,15 @@ class Exchange:
             await self._changed.wait()
         if self.is_over or not self._has_news:
             return {"type": "http.disconnect"}
-        # A new one, because a buffer that is shrunk in place keeps its heap from being used again.
-        body, self._body = bytes(self._body), bytearray()
+        body, self._body = bytes(self._body), b""
         self._has_news = self._may_continue = False
         return {"type": "http.request", "body": body, "more_body": not self.is_received}
 
     def respond(self, status: int, fields: bytes, body: bytes) -> None:
         """A whole response that is small. Nothing checks its header lines."""
         if not self.is_over:
-            self.status = status
-            self._transport.write(whole(status, fields + self.fields, body, self.keep_alive))
+            head = self._begin(status, b"%bcontent-length: %d\r\n" % (fields, len(body)))
+            self._transport.write(head if self.scope["method"] == "HEAD" else head + body)
             self._finish()
 
     async def send(self, message: Any) -> None:
@@ -107,49 +113,67 @@ class Exchange:
         lines = [b"%b: %b\r\n" % (name.lower(), value) for name, value in headers]
         if not all(map(_FIELD.fullmatch, lines)):
             raise ValueError("a response's header has a character that HTTP does not allow")
-        has_length = any(line.startswith(b"content-length:") for line in lines)
-        if not (has_length or status in _NO_BODY or self.scope["method"] == "HEAD"):
-            self._is_chunked = True
+        if self.is_over:
+            self.status = status  # for the log
+            return
+        if status in _NO_BODY or self.scope["method"] == "HEAD":
+            self._framing = "no body"
+        elif any(line.startswith(b"content-length:") for line in lines):
+            self._framing = "length"
+        elif self.scope["http_version"] == "1.0":
+            self._framing = "close"
+            self._transport.reset_on_close(True)
+        else:
+            self._framing = "chunks"
             lines.append(b"transfer-encoding: chunked\r\n")
-        self.status = status
-        self._transport.write(_head(status, b"".join(lines) + self.fields, self.keep_alive))
+        self._transport.write(self._begin(status, b"".join(lines)))
+
+    def _begin(self, status: int, fields: bytes) -> bytes:
+        """The response's head."""
+        if not self.is_received and self._awaits_continue():
+            # The client may send its body all the same, or its next request. Nothing tells which.
+            self.keep_alive = False
+        self.status, self._may_continue = status, False
+        return head_of(status, fields + self.fields, self.keep_alive)
 
     def _send_body(self, body: bytes, has_more: bool) -> None:
-        if body and self.scope["method"] != "HEAD":
-            self._transport.write(b"%x\r\n%b\r\n" % (len(body), body) if self._is_chunked else body)
+        framing = self._framing
+        if body and framing != "no body":
+            self._transport.write(
+                b"%x\r\n%b\r\n" % (len(body), body) if framing == "chunks" else body
+            )
         if not has_more:
-            if self._is_chunked:
+            if framing == "chunks":
                 self._transport.write(b"0\r\n\r\n")
+            elif framing == "close":
+                self._transport.reset_on_close(False)
             self._finish()
 
     def _finish(self) -> None:
         self.end()
         if not self.keep_alive:
-            self._transport.close()
+            self._transport.finish()
 
     def _ask_for_body(self) -> None:
-        """A client that sent `Expect` holds its body back until its key has been accepted."""
-        expects = self.scope["state"]["headers"].get(b"expect", b"").lower() == b"100-continue"
-        if expects and self._may_continue and not self.status:
+        if self.is_received:
+            return
+        if self._awaits_continue():
             self._transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         self._may_continue = False
         self._transport.resume_reading()
 
-    def _notify(self) -> None:
-        self._has_news = True
-        if self._changed is not None:
-            self._changed.set()
+    def _awaits_continue(self) -> bool:
+        """A client that sent `Expect` holds its body back until its key has been accepted."""
+        expects = b"100-continue" in self.scope["state"]["headers"].get(b"expect", b"").lower()
+        return expects and self._may_continue and self.scope["http_version"] != "1.0"
 
 
-def whole(status: int, fields: bytes, body: bytes, keep_alive: bool) -> bytes:
-    return _head(status, b"%bcontent-length: %d\r\n" % (fields, len(body)), keep_alive) + body
-
-
-def _head(status: int, fields: bytes, keep_alive: bool) -> bytes:
+def head_of(status: int, fields: bytes, keep_alive: bool) -> bytes:
     end = b"\r\n" if keep_alive else b"connection: close\r\n\r\n"
-    return b"".join((_STATUS_LINES[status], _date_field(int(time())), fields, end))
+    return _status_and_date(status, time() // 1) + fields + end
 
 
-@lru_cache(maxsize=1)
-def _date_field(second: int) -> bytes:
-    return f"date: {formatdate(second, usegmt=True)}\r\n".encode()
+@lru_cache(maxsize=16)
+def _status_and_date(status: int, second: float) -> bytes:
+    phrase, date = HTTPStatus(status).phrase, formatdate(second, usegmt=True)
+    return f"HTTP/1.1 {status:d} {phrase}\r\ndate: {date}\r\n".encode()
