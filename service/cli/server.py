@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 
 import uvicorn
-from uvicorn.supervisors import Multiprocess
 
 from service import logs
 from service.api.app import create_app
 from service.cli.gc_tuning import tune_gc
+from service.cli.supervisor import Supervisor, end_with_parent
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
 from service.localdb.folders import short_path
@@ -22,6 +22,7 @@ from service.routing.workers import Workers
 from service.settings import Settings, SetupError
 from service.web.edge import Edge
 from service.web.http.connection import Connection
+from service.web.http.limits import raise_file_limit
 from service.wiring import Ledger
 
 DRAIN_S = 15
@@ -62,6 +63,7 @@ def address_of(listener: socket.socket) -> str:
 
 def run_server(url: str, settings: Settings, listener: socket.socket, workers: int = 1) -> None:
     """Returns once a signal has asked it to stop, and what it had accepted is answered."""
+    raise_file_limit()
     if workers > 1:
         with (
             tempfile.TemporaryDirectory(prefix="chan-ledger-workers-") as shared,
@@ -70,7 +72,7 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
         ):
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
             application = partial(_application, url, settings, Workers(workers, folder))
-            Multiprocess(_config(application, workers), sockets=sockets).run()
+            Supervisor(_config(application, workers), sockets=sockets).run()
         return
     server = uvicorn.Server(_config(partial(_application, url, settings, None), workers))
     # uvicorn raises the signal again once it has drained, and by then there is nothing left to do.
@@ -97,6 +99,7 @@ def _config(application: Callable[[], Edge], workers: int) -> uvicorn.Config:
 
 def _application(url: str, settings: Settings, workers: Workers | None) -> Edge:
     logs.configure(settings.log_level)
+    end_with_parent(DRAIN_S)
     app = create_app(Ledger(url, settings, workers), PAGES, page_or_problem)
     tune_gc()
     return app

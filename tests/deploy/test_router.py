@@ -1,12 +1,15 @@
 """deploy/kubernetes/nginx.conf under a real nginx, with addresses on loopback for its pods."""
 
 import re
+import resource
 import shutil
 import socket
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from tests.client import ok, unique
@@ -28,13 +31,15 @@ def router(shared, tmp_path_factory):
         config = folder / "nginx.conf"
         config.write_text(text.replace("listen 8080", f"listen unix:{folder}/socket"))
         transport = httpx.HTTPTransport(uds=f"{folder}/socket")
+        command = ["nginx", "-e", "stderr", "-c", config, "-g", "daemon off;"]
         with (
-            subprocess.Popen(["nginx", "-e", "stderr", "-c", config, "-g", "daemon off;"]) as nginx,
+            subprocess.Popen(["prlimit", "--nofile=1024:", *command]) as nginx,
             httpx.Client(transport=transport, base_url="http://ledger", timeout=60) as client,
         ):
             try:
                 wait_until(lambda: (folder / "socket").exists() or nginx.poll())
                 assert nginx.poll() is None
+                client.nginx, client.socket_file = psutil.Process(nginx.pid), f"{folder}/socket"
                 yield client
             finally:
                 nginx.terminate()
@@ -64,3 +69,21 @@ def test_finances_files_may_be_larger_than_any_other_body(router, api):
     checked = router.post("/v1/opening-files?dry_run=1", content=file, headers=api.headers)
 
     assert ok(checked)["count"] == 1
+
+
+def test_it_may_open_a_file_for_each_of_its_connections(router):
+    if resource.getrlimit(resource.RLIMIT_NOFILE)[1] < 16_384:
+        pytest.skip("`ulimit -Hn` is too low")
+
+    def limits():
+        texts = [Path(f"/proc/{each.pid}/limits").read_text() for each in router.nginx.children()]
+        return [int(re.search(r"open files +(\d+)", text)[1]) for text in texts]
+
+    wait_until(lambda: limits() == [16_384] * 2)
+
+
+def test_http_1_0_needs_no_host(router):
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.connect(router.socket_file)
+        connection.sendall(b"GET /healthz HTTP/1.0\r\n\r\n")
+        assert connection.recv(1_000).startswith(b"HTTP/1.1 200")
