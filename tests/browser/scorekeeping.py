@@ -10,6 +10,7 @@ from tests.client import numbered, ok, unique
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 WRITES = re.compile(r"/events\?$")
+NO_SIGNAL = "ERR_INTERNET_DISCONNECTED"
 ROWS = ("Front", "Middle", "Back")
 
 
@@ -70,6 +71,7 @@ class Phone:
     def __init__(self, page):
         self.page = page
         self.alert = page.get_by_role("alert").filter(visible=True)
+        self.held = page.locator("#held")
 
     @property
     def table(self):
@@ -115,6 +117,23 @@ class Phone:
     async def change(self, number, how):
         await self.button(f"Round {number}").click()
         await self.choose(how)
+
+    async def undo(self):
+        await self.button("Undo").click()
+        await self.choose("Undo")
+        await expect(self.page.locator("#queue li").last).to_have_text("Undo")
+
+    async def pick(self, *choices):
+        """One for each line of a conflict. None leaves it as it is."""
+        for index, choice in enumerate(choices):
+            if choice:
+                await self.held.locator("fieldset").nth(index).get_by_label(choice).check()
+
+    async def decide(self, *choices):
+        await self.pick(*choices)
+        await self.button("Confirm").click()
+        await expect(self.held).to_be_hidden()
+        await self.waits_with()
 
     async def signal(self, is_there):
         await self.page.context.set_offline(not is_there)

@@ -274,12 +274,23 @@ async def test_ending_offers_to_save_the_entered_round_and_keeps_everyone_in_pla
     await expect(other.page.get_by_role("listitem").first).to_contain_text("EndedAn0Bình0Rounds: 0")
 
 
+IN_SIGHT = """(names) => names.map((name) =>
+    name.dataset.short && name.offsetTop > 0 ? name.dataset.short : name.textContent)"""
+
+
+async def test_a_name_that_fits_is_not_shortened(club):
+    phone = await club.phone(club.game(players=["Michael", "Michelle"]))
+    labels = phone.page.locator("#rows fieldset").first.locator("bdi")
+    await expect(labels).to_have_count(2)
+    assert await labels.evaluate_all(IN_SIGHT) == ["Michael", "Michelle"]
+
+
 async def test_names_that_start_alike_show_the_part_that_differs(club):
     names = ["Nguyễn Văn An", "Nguyễn Văn Bình", "Nguyễn Thị Hoa", "Nguyễn Thị Hương"]
     phone = await club.phone(club.game(players=names), viewport={"width": 320, "height": 640})
     labels = phone.page.locator("#rows fieldset").first.locator("bdi")
-    await expect(labels).to_have_text(["An", "Bình", "Hoa", "Hương"])
-    assert await labels.evaluate_all("all => all.every((e) => e.scrollWidth <= e.clientWidth)")
+    await expect(labels).to_have_count(4)
+    assert await labels.evaluate_all(IN_SIGHT) == ["An", "Bình", "Hoa", "Hương"]
     await phone.stands(*[(name, "0") for name in names])
     await phone.fits()
 
@@ -287,6 +298,8 @@ async def test_names_that_start_alike_show_the_part_that_differs(club):
     for given, short in {
         "An,Anh,Ravi Kumar": "An,Anh,Ravi Kumar",
         "Muhammad,Muhammad Ali,Muhammad Amirul,Muhammad Amirah": "Muhammad,Ali,A…ul,A…ah",
+        "Ahmad bin Ali,Ahmad bin Omar,Ali": "A.Ali,Omar,Ali",
+        "Ahmad bin Ali,Ahmad bin Abu,Ali bin Omar": "A.Ali,Abu,Ali bin Omar",
         "Lê Văn An,Lê Văn Hà,Trần Văn An,Trần Văn Hà": "L.An,L.Hà,T.An,T.Hà",
         "Lê Văn An,Lê Văn Hà,Lê Thị An,Lê Thị Mai": "1 An,Hà,3 An,Mai",
     }.items():

@@ -86,11 +86,11 @@ async def test_a_round_that_another_phone_got_in_before_waits_for_a_decision(clu
 
     await phone.page.route(WRITES, come_second, times=1)
     await phone.button("Save round 1").click()
-    await expect(phone.alert).to_contain_text("Not saved: Round 2Another phone saved round 1 first")
+    await expect(phone.alert).to_contain_text("Not savedAnother phone changed this game first")
     await phone.page.goto("/scorekeeper")
     await phone.alert.get_by_role("link", name="Open it").click()
-    await expect(phone.alert).to_contain_text("On this phoneFrontMiddleBackAn111Bình222")
-    await phone.button("Save mine").click()
+    await expect(phone.alert).to_contain_text("Only on this phoneFrontMiddleBackAn111Bình222")
+    await phone.decide("Keep", "Save mine")
     await phone.stands(("An", "+7"), ("Bình", "−7"))
 
     await enter_a_sweep(phone)
@@ -98,7 +98,7 @@ async def test_a_round_that_another_phone_got_in_before_waits_for_a_decision(clu
     await phone.looks_for_news()
     await expect(phone.alert).to_contain_text("The rounds have changed since you began")
     await phone.button("Save round 4").click()
-    await phone.button("Discard mine").click()
+    await phone.decide("Keep", "Discard mine")
     await expect(phone.alert).to_have_count(0)
     assert club.changes(table) == ["showdown"] * 3
     excuse(complaints, "409")
@@ -118,9 +118,10 @@ async def test_an_edit_never_wipes_another_phones_correction_unseen(club, compla
 
     club.post(table, {"type": "amend_round", "round": 1, "hands": CLOSE_ROUND["hands"]})
     await phone.button("Save round 1").click()
-    await expect(phone.alert).to_contain_text("Round 1 was changed after you opened it")
+    await expect(phone.alert).to_contain_text("Round 1 in the ledger")
+    await expect(phone.button("Confirm")).to_be_disabled()
     assert club.view(table)["standings"] == {"An": 1, "Bình": -1}
-    await phone.button("Save mine").click()
+    await phone.decide("Save mine")
     await phone.stands(("Bình", "+6"), ("An", "−6"))
     excuse(complaints, "409")
 
@@ -133,12 +134,12 @@ async def test_a_change_that_the_ledger_refuses_is_held_until_it_is_discarded(cl
     await phone.button("End the game").click()
     await phone.choose("End the game")
     await expect(phone.alert).to_contain_text("The ledger refused this: the round dealt")
-    await phone.button("Discard mine").click()
+    await phone.decide("Discard mine")
     await expect(phone.button("Save round 1")).to_be_visible()
     excuse(complaints, "422")
 
 
-async def test_what_was_entered_stays_in_view_when_another_phone_ends_the_game(club):
+async def test_what_was_entered_is_kept_when_another_phone_ends_the_game(club):
     phone = await club.phone(club.game())
     await phone.tap({"An": "12"})
     club.post(phone.table, {"type": "close"})
@@ -146,6 +147,8 @@ async def test_what_was_entered_stays_in_view_when_another_phone_ends_the_game(c
     await expect(phone.alert).to_contain_text(
         "has ended this game.On this phoneFrontMiddleBackAn12–"
     )
+    await phone.button("Go on in a copy").click()
+    await expect(phone.place("An", "Middle", 2)).to_be_checked()
 
 
 async def test_a_new_game_whose_id_is_taken_gets_another(club, complaints):

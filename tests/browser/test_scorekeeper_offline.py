@@ -1,11 +1,12 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.scorekeeping import CLOSE_ROUND, SWEEP, Club, excuse
+from domain.text import hidden_in
+from tests.browser.scorekeeping import CLOSE_ROUND, NO_SIGNAL, SWEEP, WRITES, Club, excuse
+from tests.client import numbered, ok, unique
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-NO_SIGNAL = "ERR_INTERNET_DISCONNECTED"
 SWEPT = {"An": "222", "Bình": "111"}
 
 
@@ -32,8 +33,7 @@ async def test_a_whole_evening_goes_on_with_no_signal_and_is_sent_from_any_page(
     await phone.change(2, "Delete")
     await phone.change(3, "Delete")
     await phone.lists("3Deleted", "2Deleted", "12·2·21·1·1")
-    await phone.button("Undo").click()
-    await phone.choose("Undo")
+    await phone.undo()
     await expect(phone.alert).to_contain_text("Changes waiting: 9")
     await page.reload()
     await phone.lists("31·1·12·2·2", "2Deleted", "12·2·21·1·1")
@@ -44,7 +44,9 @@ async def test_a_whole_evening_goes_on_with_no_signal_and_is_sent_from_any_page(
     table = phone.table
 
     await page.get_by_role("link", name="Your games").click()
-    await expect(page.get_by_role("listitem")).to_contain_text(["Waiting", "Waiting"])
+    await expect(page.get_by_role("listitem")).to_contain_text(
+        ["Rounds waiting, not counted yet: 3Rounds: 0", "not counted yet: 1Rounds: 1"]
+    )
     await phone.new_game()
     await expect(phone.alert).to_contain_text("No connection")
     await phone.signal(True)
@@ -67,7 +69,7 @@ async def test_an_edit_follows_its_waiting_round_to_another_number(club, complai
     club.post(phone.table, CLOSE_ROUND)
     await phone.signal(True)
     await phone.waits_with("Round 2", "Edit of round 2")
-    await phone.button("Save mine").click()
+    await phone.decide("Keep", "Save mine")
     await phone.lists("2−6+6", "1+1−1")
     excuse(complaints, NO_SIGNAL, "409")
 
@@ -136,3 +138,92 @@ async def test_after_a_sign_out_what_waits_is_kept_for_its_own_key_alone(shared,
     await expect(page.get_by_role("listitem")).to_contain_text("An+6Bình−6")
     assert club.changes(table) == ["showdown"]
     excuse(complaints, NO_SIGNAL, "ERR_FAILED", "401", "403")
+
+
+async def test_whatever_names_the_form_takes_the_ledger_takes(club):
+    phone = await club.phone()
+    await phone.new_game("Mai ❤️", "\u200eAn\u00a0\u3164", "👨\u200d👧")
+    await phone.page.get_by_text("House rules").click()
+    await phone.button("Add a special hand").click()
+    await phone.field("Points").last.fill("5")
+    await phone.field("Name of the hand").fill("İ" * 40)
+    await phone.button("Start the game").click()
+    await expect(phone.alert).to_contain_text("Shorten this to 64")
+    await phone.field("Name of the hand").fill("Rồng ☀️")
+    await phone.start()
+    await phone.mark("An", "Rồng ☀ (5)")
+    await phone.mark("👨👧", "Sits out")
+    await phone.save(1, {})
+    await phone.stands(("An", "+5"), ("👨👧", "0"), ("Mai ❤", "−5"))
+
+    hidden = [f"a{c}b" for c in map(chr, range(0x80, 0xF0000)) if hidden_in(f"a{c}b")]
+    plain = "async (n) => n.map((await import('/static/scorekeeper/names.js')).plainName)"
+    assert set(await phone.page.evaluate(plain, hidden)) == {"ab", "a b"}
+
+
+async def test_a_start_that_the_ledger_refused_is_mended_and_keeps_its_rounds(club, complaints):
+    phone = await club.phone()
+    await phone.new_game("An", "Bình")
+    await phone.page.route(WRITES, lambda route: route.abort())
+    await phone.start()
+    await phone.save(1, SWEEP)
+    # As release 2.0.0 would have kept it.
+    await phone.page.evaluate(
+        """async (id) => (await import("/static/scorekeeper/store.js")).changeGame(id, (game) => {
+            game.waiting = JSON.parse(JSON.stringify(game.waiting).replaceAll("Bình", "Mai ❤️"));
+        })""",
+        phone.table,
+    )
+    await phone.page.unroute(WRITES)
+    await phone.button("Discard the game").click()
+    await expect(phone.page.get_by_role("dialog")).to_contain_text("Rounds that will be lost: 1")
+    await phone.choose("Cancel")
+    await phone.button("Confirm").click()
+    await phone.stands(("An", "+6"), ("Mai ❤", "−6"))
+    excuse(complaints, "ERR_FAILED", "400")
+
+
+async def test_a_line_that_hangs_is_noticed_and_the_picture_says_what_waits(club):
+    phone = await club.phone(club.game())
+    await phone.stands(("An", "0"), ("Bình", "0"))
+    await phone.page.route("**/v1/**", lambda route: None)
+    await phone.save(1, SWEEP)
+    await expect(phone.page.locator("#slow")).to_have_text(
+        "The connection is slow. Changes waiting: 1"
+    )
+    await phone.page.evaluate(
+        """() => {
+            window.drawn = [];
+            CanvasRenderingContext2D.prototype.fillText = (text) => drawn.push(text);
+        }"""
+    )
+    async with phone.page.expect_download():
+        await phone.button("Share a picture").click()
+    assert "Rounds waiting, not counted yet: 1" in await phone.page.evaluate("drawn")
+
+
+async def test_storage_is_asked_to_last_and_a_dropped_connection_to_it_is_opened_again(club):
+    phone = await club.phone(club.game())
+    await phone.page.add_init_script(
+        """const { transaction } = IDBDatabase.prototype;
+        IDBDatabase.prototype.transaction = function (...given) {
+            window.connection = this;
+            return transaction.apply(this, given);
+        };
+        navigator.storage.persist = async () => (window.hasAsked = true);"""
+    )
+    await phone.page.reload()
+    await phone.tap(SWEEP)
+    await phone.page.evaluate("connection.close()")
+    await phone.save(1, {})
+    await phone.stands(("An", "+6"), ("Bình", "−6"))
+    await expect(phone.alert).to_have_count(0)
+    assert await phone.page.evaluate("hasAsked")
+
+
+async def test_times_are_in_the_phones_zone(club):
+    table = unique(f"{club.name}.game")
+    opening = {"game": "capsa", "stake": 1, "score_only": True, "at": "2026-03-01T16:30:00Z"}
+    ok(club.api.events(table, numbered([{"type": "open", **opening}])))
+    phone = await club.phone(timezone_id="Asia/Kuala_Lumpur")
+    await expect(phone.page.get_by_role("listitem")).to_contain_text("2 Mar 2026, 00:30")

@@ -93,7 +93,6 @@ def _page(visit: Visit, name: str, **context: Any) -> HtmlResponse:
     given = _FOR_SCRIPTS | {
         "keeper": visit.caller.name,
         "locale": str(LOCALES[language]).replace("_", "-"),
-        "zone": visit.ledger.zone.key,
         "translations": translations(language),
     }
     page = visit.page(f"scorekeeper/{name}.html", languages=EVERY_LANGUAGE, given=given, **context)

@@ -8,12 +8,15 @@ import { _ } from "./words.js";
 
 const SYNC_EVERY_MS = 5000;
 const FIRST_PAUSE_MS = 500;
+// A line that hangs fails only much later, and until then all would look well.
+const SLOW_MS = 2000;
 
 const signOuts = new BroadcastChannel("scorekeeper sign-out");
 let readNews = async () => {};
 let trouble = null;
 let turn = Promise.resolve();
 let isDue = false;
+let isSlow = false;
 let pause = FIRST_PAUSE_MS;
 let timer;
 
@@ -40,6 +43,10 @@ export function sync() {
 async function run() {
   isDue = false;
   clearTimeout(timer);
+  timer = setTimeout(() => {
+    isSlow = true;
+    paintStatus();
+  }, SLOW_MS);
   try {
     // One game's trouble must not hold up another, or the page.
     const sends = (await gamesWaiting()).map(({ id }) => problemOf(sendWaiting(id, tellOf)));
@@ -48,6 +55,8 @@ async function run() {
     trouble = problems.find(Boolean);
     pause = trouble ? Math.min(2 * pause, SYNC_EVERY_MS) : FIRST_PAUSE_MS;
   } finally {
+    isSlow = false;
+    clearTimeout(timer);
     timer = setTimeout(sync, trouble ? pause : SYNC_EVERY_MS);
   }
   await paintStatus();
@@ -63,7 +72,8 @@ async function problemOf(work) {
 }
 
 async function paintStatus() {
-  showStatus(trouble, await gamesWaiting());
+  const games = await gamesWaiting();
+  showStatus(trouble, isSlow, games);
 }
 
 function tellOf(type, result) {
@@ -113,5 +123,9 @@ async function forgetPages() {
 
 addEventListener("unhandledrejection", ({ reason }) => {
   if (!(reason instanceof DOMException)) return;
-  showWarning(_("This phone could not keep that. Free some space, then reload the page."));
+  showWarning(
+    reason.name === "QuotaExceededError"
+      ? _("This phone could not keep that. Free some space, then reload the page.")
+      : _("This phone could not keep that. Reload the page, and check the last round."),
+  );
 });

@@ -31,6 +31,14 @@ export function progress(table) {
   return latest ? _("After round {round}", { round: latest.number }) : "";
 }
 
+/** Wherever standings are shown, since they are only what the ledger has stored. */
+export function waitingNote({ waiting }) {
+  const count = waiting.filter(({ type }) => type === "showdown").length;
+  if (count) return _("Rounds waiting, not counted yet: {count}", { count });
+  const changesPoints = ({ type, round }) => round || type === "undo";
+  return waiting.some(changesPoints) ? _("Changes that are waiting are not counted yet.") : "";
+}
+
 /** The latest `count` of them. `open` is given the key of one that is tapped. */
 export function showRounds(table, count, open) {
   const rounds = [...table.rounds.values()].reverse().slice(0, count);

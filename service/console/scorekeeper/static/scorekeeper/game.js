@@ -1,7 +1,7 @@
 // A game's page. It shows what the phone keeps, and each action adds a change to what waits.
 
 import { startApp, sync } from "./app.js";
-import { caption, showRounds, showStandings } from "./board.js";
+import { caption, showRounds, showStandings, waitingNote } from "./board.js";
 import { offerEnd, offerRound, offerUndo } from "./changes.js";
 import { changeOf, draftOf, slotOf } from "./draft.js";
 import { draft, showEntry } from "./entry.js";
@@ -42,7 +42,8 @@ async function show() {
   showEntry(game, table);
   byId("end").hidden = byId("undo").hidden = !table.isOpen;
   byId("undo").disabled = !table.lastChange;
-  byId("behind").hidden = game.waiting.length === 0;
+  byId("behind").textContent = waitingNote(game);
+  byId("behind").hidden = !waitingNote(game);
   byId("loading").hidden = true;
 }
 
@@ -120,7 +121,7 @@ byId("discard").onclick = () => {
 };
 byId("undo").onclick = () => offerUndo(table, send);
 byId("end").onclick = end;
-byId("share").onclick = () => sharePicture(saved);
+byId("share").onclick = () => sharePicture(saved, waitingNote(game));
 byId("earlier").onclick = () => {
   roundsInView += EARLIER_ROUNDS;
   show();

@@ -2,6 +2,7 @@
 
 import { tables } from "./api.js";
 import { startApp, sync } from "./app.js";
+import { waitingNote } from "./board.js";
 import { fullLabel, netFigure } from "./labels.js";
 import { catchUp } from "./outbox.js";
 import { byId, el, fill, gameAddress, given } from "./page.js";
@@ -57,7 +58,8 @@ async function show() {
 
 function card(game) {
   const table = Table.expected(game);
-  const standings = game.log.length ? new Table(game.log).standings : table.standings;
+  const stored = new Table(game.log);
+  const { standings } = stored.terms ? stored : table;
   const lines = standings.map(({ player, net }) =>
     el("div", {}, el("dt", {}, fullLabel(table, player)), el("dd", {}, netFigure(table, net))),
   );
@@ -65,13 +67,14 @@ function card(game) {
     game.waiting.length > 0 && el("span", { class: "chip warn" }, _("Waiting")),
     !table.isOpen && el("span", { class: "chip" }, _("Ended")),
   ];
-  const rounds = _("Rounds: {count}", { count: table.counted.length });
+  const rounds = _("Rounds: {count}", { count: stored.counted.length });
   const move = () => changeGame(game.id, (stored) => (stored.isAway = !showsAway)).then(sync);
   return el(
     "li",
     { class: "panel" },
     el("h2", {}, el("a", { href: gameAddress(game.id) }, startOf(table)), chips),
     el("dl", {}, lines),
+    waitingNote(game) && el("p", { class: "hint behind" }, waitingNote(game)),
     el(
       "footer",
       {},

@@ -4,14 +4,17 @@ import { shortNames } from "./names.js";
 import { el } from "./page.js";
 import { decimalsOf, signed } from "./words.js";
 
-/** For a narrow place. */
+/** For a narrow place. The style sheet shows the short name only where the whole does not fit. */
 export function playerLabel(table, player) {
-  return fullLabel(table, player, shortNames(table.players)[table.players.indexOf(player)]);
+  const short = shortNames(table.players)[table.players.indexOf(player)];
+  if (short === player) return fullLabel(table, player);
+  const name = el("span", { class: "shortens" }, el("bdi", { "data-short": short }, player));
+  return fullLabel(table, player, name);
 }
 
-export function fullLabel(table, player, text = player) {
+export function fullLabel(table, player, name = el("bdi", {}, player)) {
   const attributes = { class: "player", "data-seat": table.players.indexOf(player), title: player };
-  return el("span", attributes, el("bdi", {}, text));
+  return el("span", attributes, name);
 }
 
 export function figure(value, decimals = 0) {

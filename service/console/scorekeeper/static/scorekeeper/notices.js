@@ -21,13 +21,15 @@ export function showWarning(text) {
 }
 
 /** `problem` is why the ledger was last out of reach, if it was. `games` have changes waiting. */
-export function showStatus(problem, games) {
+export function showStatus(problem, isSlow, games) {
   const here = new URLSearchParams(location.search).get("id");
   const held = games.find((game) => game.id !== here && isHeld(game));
   const count = games.flatMap((game) => game.waiting).filter(({ type }) => type !== "join").length;
+  const waiting = count > 0 && [" ", _("Changes waiting: {count}", { count })];
+  fill(byId("slow"), isSlow && !problem && notice("warn", [_("The connection is slow."), waiting]));
   fill(
     byId("status"),
-    problem && trouble(problem, count),
+    problem && trouble(problem, waiting),
     held &&
       notice(
         "bad",
@@ -37,7 +39,7 @@ export function showStatus(problem, games) {
   );
 }
 
-function trouble(problem, count) {
+function trouble(problem, waiting) {
   if (problem.isSignedOut) {
     const text = _("You have been signed out. What you entered is kept on this phone.");
     // The page's own address leads to the sign-in and back.
@@ -45,11 +47,7 @@ function trouble(problem, count) {
   }
   if (problem.code === "not_found") return notice("bad", _("There is no such game."));
   if (!problem.isUnanswered) return notice("bad", refusal(problem.message));
-  return notice("warn", [
-    _("No connection."),
-    " ",
-    count && _("Changes waiting: {count}", { count }),
-  ]);
+  return notice("warn", [_("No connection."), waiting]);
 }
 
 export function refusal(detail) {

@@ -10,7 +10,16 @@ import { Table } from "./table.js";
 
 /** `at` keeps two phones' events apart even when they say the same, so neither passes as a retry. */
 export function stamped(change) {
-  return { key: newKey(), ...change, at: new Date().toISOString() };
+  return { key: newKey(), at: new Date().toISOString(), ...change };
+}
+
+/** Stamps each change, and rests it on those before it. They are applied to `table`. */
+export function inTurn(table, changes) {
+  return changes.map((change) => {
+    const queued = stamped({ ...change, base: table.baseOf(change) });
+    table.apply(queued);
+    return queued;
+  });
 }
 
 export function newKey() {
@@ -20,10 +29,7 @@ export function newKey() {
 /** Returns the new game's id. */
 export async function startGame(opening, players) {
   const joins = players.map((player) => ({ type: "join", player }));
-  const waiting = [{ type: "open", opening }, ...joins].map(stamped);
-  waiting.forEach((change, index) => (change.base = waiting[index - 1]?.key ?? null));
-  // Or a browser that runs short of space might clear what waits.
-  navigator.storage?.persist();
+  const waiting = inTurn(new Table(), [{ type: "open", opening }, ...joins]);
   const id = await freeId();
   await changeGame(id, (game) => (game.waiting = waiting));
   return id;
@@ -46,7 +52,9 @@ export async function sendWaiting(id, stored) {
 
 /** Copies the events that other phones have added. */
 export async function catchUp(id) {
-  const events = await eventsAfter(id, (await readGame(id)).log.length);
+  const { log, waiting } = await readGame(id);
+  if (waiting[0]?.type === "open") return;
+  const events = await eventsAfter(id, log.length);
   // One of them may be the change that is on its way, and only its own reply can tell.
   if (events.length) await changeGame(id, (game) => game.waiting[0]?.seq || append(game, events));
 }
@@ -90,7 +98,7 @@ async function sendFirst({ id, log, waiting }, stored) {
       );
     } else if (type === "open") {
       // A long key name leaves room for few random letters, so another game may have the id.
-      await moveGame(id, await freeId());
+      await moveGame(id, await freeId(), (game) => game.waiting);
     } else {
       const theirs = await eventsAfter(id, log.length);
       await settle((game) => {
@@ -101,7 +109,7 @@ async function sendFirst({ id, log, waiting }, stored) {
   }
 }
 
-async function freeId() {
+export async function freeId() {
   const id = `${given.keeper}.${letters(8)}`.slice(0, given.limits.id);
   const { log, waiting } = await readGame(id);
   return log.length || waiting.length ? freeId() : id;

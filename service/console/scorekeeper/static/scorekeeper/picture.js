@@ -1,7 +1,7 @@
 // The standings as a PNG, to share or to keep.
 
 import { caption, progress } from "./board.js";
-import { el, given } from "./page.js";
+import { el } from "./page.js";
 import { decimalsOf, signed } from "./words.js";
 import { wrap } from "./wrap.js";
 
@@ -10,6 +10,7 @@ const MARGIN = 56;
 const PADDING = 36;
 const GAP = 20;
 const HEAD = 270;
+const WARNING = 70;
 const FOOT = 96;
 const BADGE = 36;
 const NAME_LEFT = MARGIN + 2 * (PADDING + BADGE) - 8;
@@ -19,10 +20,11 @@ const NAME_SIZES = [56, 48, 42, 36];
 // Room for the two accents that a Vietnamese capital can carry.
 const LEADING = 1.35;
 
-export async function sharePicture(table) {
-  const png = await new Promise((done) => draw(table).toBlob(done));
+/** `warning` says what the standings leave out, if anything. */
+export async function sharePicture(table, warning) {
+  const png = await new Promise((done) => draw(table, warning).toBlob(done));
   // Swedish writes a day as ISO 8601 does.
-  const day = new Date(table.terms.at).toLocaleDateString("sv", { timeZone: given.zone });
+  const day = new Date(table.terms.at).toLocaleDateString("sv");
   const file = new File([png], `capsa-${day}.png`, { type: png.type });
   if (navigator.canShare?.({ files: [file] })) {
     try {
@@ -35,12 +37,13 @@ export async function sharePicture(table) {
   el("a", { href: URL.createObjectURL(file), download: file.name }).click();
 }
 
-function draw(table) {
+function draw(table, warning) {
   const canvas = el("canvas", { width: WIDTH, lang: document.documentElement.lang });
   const pen = canvas.getContext("2d");
   const written = (line) => ({ ...line, figure: signed(line.net, decimalsOf(table)) });
   const cards = layOut(pen, table.standings.map(written));
-  canvas.height = cards.reduce((height, card) => height + card.height + GAP, HEAD + FOOT);
+  let top = warning ? HEAD + WARNING : HEAD;
+  canvas.height = cards.reduce((height, card) => height + card.height + GAP, top + FOOT);
   pen.textBaseline = "middle";
   pen.fillStyle = colour("felt");
   pen.fillRect(0, 0, WIDTH, canvas.height);
@@ -48,12 +51,13 @@ function draw(table) {
   const note = [caption(table), progress(table)].filter(Boolean).join(" · ");
   write(pen, "Capsa Susun", MARGIN, 116, { ...across, size: 84, weight: 700, ink: "gold" });
   write(pen, note, MARGIN, 200, { ...across, size: 36 });
+  const loud = { ...across, size: 44, weight: 700, ink: "gold" };
+  if (warning) write(pen, warning, MARGIN, 200 + WARNING, loud);
   write(pen, "chan-ledger", WIDTH / 2, canvas.height - 60, {
     ...across,
     size: 28,
     align: "center",
   });
-  let top = HEAD;
   for (const card of cards) {
     drawCard(pen, card, top);
     top += card.height + GAP;

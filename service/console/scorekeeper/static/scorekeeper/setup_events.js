@@ -1,5 +1,6 @@
 // From the new game's form to its players, and the terms on which its table opens.
 
+import { plainName } from "./names.js";
 import { given } from "./page.js";
 import { _, number } from "./words.js";
 
@@ -61,7 +62,8 @@ function specials(form) {
   for (const line of form.querySelectorAll(".own")) {
     const [input, worth] = line.querySelectorAll("input");
     // As the ledger will read it, so that `Six Pairs` is seen to be there already.
-    const name = nameIn(input).toLowerCase().split(/[ -]/).filter(Boolean).join("_");
+    const words = nameIn(input).toLowerCase().normalize().split(/[ -]/).filter(Boolean);
+    const name = notTooLong(input, words.join("_"));
     if (!name && !worth.value.trim()) continue;
     if (!name) throw new Mistake(input, _("Give this hand a name."));
     if (Number.isInteger(points.get(name))) {
@@ -74,14 +76,13 @@ function specials(form) {
   return { specials: Object.fromEntries(points), special_names };
 }
 
-/** An id cannot have `/`, but Malaysian names do (Ravi a/l Kumar), so its lookalike stands in. */
 function nameIn(input) {
-  const spaced = input.value.normalize().replace(/[\s\p{Cc}]+/gu, " ");
-  const name = spaced.trim().replaceAll("/", "\u2215");
-  if ([...name].length > given.limits.id) {
-    throw new Mistake(input, _("Shorten this to {most} characters.", { most: given.limits.id }));
-  }
-  return name;
+  return notTooLong(input, plainName(input.value));
+}
+
+function notTooLong(input, name) {
+  if ([...name].length <= given.limits.id) return name;
+  throw new Mistake(input, _("Shorten this to {most} characters.", { most: given.limits.id }));
 }
 
 /** The ledger counts in whole units, so 0.50 is a stake of 50 in a currency that has hundredths. */

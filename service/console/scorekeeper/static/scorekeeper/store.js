@@ -11,27 +11,22 @@ import { given } from "./page.js";
 
 const GAMES = "games";
 
-const opening = indexedDB.open("scorekeeper");
-opening.onupgradeneeded = () => {
-  const games = opening.result.createObjectStore(GAMES, { keyPath: ["keeper", "id"] });
-  games.createIndex("keeper", "keeper");
-  games.createIndex("sender", "sender");
-};
-const database = answerTo(opening);
+let database = null;
+let isPersistent = null;
 const otherTabs = new BroadcastChannel(`scorekeeper ${given.keeper}`);
 const watchers = [];
 otherTabs.onmessage = ({ data: id }) => announce(id);
 
 export async function readGame(id) {
-  return (await answerTo((await games()).get([given.keeper, id]))) ?? blankGame(id);
+  return (await read((games) => games.get([given.keeper, id]))) ?? blankGame(id);
 }
 
-export async function everyGame() {
-  return answerTo((await games()).index("keeper").getAll(given.keeper));
+export function everyGame() {
+  return read((games) => games.index("keeper").getAll(given.keeper));
 }
 
-export async function gamesWaiting() {
-  return answerTo((await games()).index("sender").getAll(given.keeper));
+export function gamesWaiting() {
+  return read((games) => games.index("sender").getAll(given.keeper));
 }
 
 /** `change` alters the game in place. All of it is kept or none, even if the phone dies. */
@@ -42,11 +37,13 @@ export function changeGame(id, change) {
   });
 }
 
-/** Gives another id to a game that the ledger has not stored. Its page follows `movedTo`. */
-export function moveGame(id, movedTo) {
+/** Starts another game with the changes that `waitingFor` gives, if any. The page follows. */
+export function moveGame(id, movedTo, waitingFor) {
   return write(id, (game) => {
-    const left = { ...blankGame(id), movedTo };
-    return game.waiting.length ? [left, { ...game, id: movedTo }] : [game];
+    const waiting = waitingFor(game);
+    if (waiting.length === 0) return [game];
+    const left = { ...game, waiting: [], isAway: game.log.length > 0, movedTo };
+    return [left, { ...blankGame(movedTo), waiting }];
   });
 }
 
@@ -68,15 +65,23 @@ export function blankGame(id) {
   return { keeper: given.keeper, id, log: [], waiting: [], isAway: false };
 }
 
+function read(ask) {
+  return withGames("readonly", (games) => answerTo(ask(games)));
+}
+
 async function write(id, rewrite) {
-  const store = await games("readwrite");
-  const written = rewrite((await answerTo(store.get([given.keeper, id]))) ?? blankGame(id));
-  // A game with no `sender` is left out of that index.
-  for (const game of written) store.put({ ...game, sender: game.waiting[0] && game.keeper });
-  await new Promise((resolve, reject) => {
-    store.transaction.oncomplete = resolve;
-    store.transaction.onabort = () => reject(store.transaction.error);
+  const written = await withGames("readwrite", async (games) => {
+    const changed = rewrite((await answerTo(games.get([given.keeper, id]))) ?? blankGame(id));
+    // A game with no `sender` is left out of that index.
+    for (const game of changed) games.put({ ...game, sender: game.waiting[0] && game.keeper });
+    await new Promise((resolve, reject) => {
+      games.transaction.oncomplete = resolve;
+      games.transaction.onabort = () => reject(games.transaction.error);
+    });
+    return changed;
   });
+  // Or a browser that runs short of space might clear what waits.
+  if (written.some((game) => game.waiting.length)) isPersistent ??= navigator.storage?.persist();
   otherTabs.postMessage(id);
   await announce(id);
   return written[0];
@@ -86,8 +91,28 @@ function announce(id) {
   return Promise.all(watchers.map((react) => react(id)));
 }
 
-async function games(mode = "readonly") {
-  return (await database).transaction(GAMES, mode, { durability: "strict" }).objectStore(GAMES);
+/** Safari drops the connection of a page that is in the background, so a failure gets a new one. */
+async function withGames(mode, work, isRetry = false) {
+  const opened = (database ??= open());
+  try {
+    const transaction = (await opened).transaction(GAMES, mode, { durability: "strict" });
+    return await work(transaction.objectStore(GAMES));
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    if (database === opened) database = null;
+    if (isRetry) throw error;
+    return withGames(mode, work, true);
+  }
+}
+
+function open() {
+  const opening = indexedDB.open("scorekeeper");
+  opening.onupgradeneeded = () => {
+    const games = opening.result.createObjectStore(GAMES, { keyPath: ["keeper", "id"] });
+    games.createIndex("keeper", "keeper");
+    games.createIndex("sender", "sender");
+  };
+  return answerTo(opening);
 }
 
 function answerTo(request) {

@@ -15,6 +15,8 @@ export class Table {
   isOpen = true;
   #lastKey = null;
   #undoable = [];
+  /** By the key of each change to a round, that round as it was before. */
+  #before = new Map();
 
   constructor(changes = []) {
     for (const change of changes) this.apply(change);
@@ -66,6 +68,8 @@ export class Table {
   apply(change) {
     const { key, type, hands, result, player } = change;
     const round = this.rounds.get(change.round);
+    // Another tab has discarded its round.
+    if (change.round && !round) return;
     if (type === "open") this.terms = { at: change.at, ...change.opening };
     else if (type === "join") this.#join(player);
     else if (type === "leave") this.seated.delete(player);
@@ -93,13 +97,14 @@ export class Table {
 
   #replace(before, { key, type }, news) {
     this.#undoable.push({ key, type, before });
+    this.#before.set(key, before);
     this.rounds.set(before.key, { ...before, ...news, version: key });
   }
 
-  #undo({ key, base }) {
-    // A waiting undo that has been overtaken would take back some other change.
-    if (base && base !== this.lastChange?.key) return;
-    const { before } = this.#undoable.pop();
-    this.rounds.set(before.key, { ...before, version: key });
+  /** A waiting undo takes back the change that its author saw, whatever has come since. */
+  #undo({ key, base = this.lastChange.key }) {
+    const before = this.#before.get(base);
+    this.#undoable = this.#undoable.filter((change) => change.key !== base);
+    if (before) this.rounds.set(before.key, { ...before, version: key });
   }
 }

@@ -1,19 +1,18 @@
-// What the ledger has not stored: the list of waiting changes, and one that needs a decision.
+// What the ledger has not stored: the list of waiting changes, and whatever needs a decision.
 
-import { sync } from "./app.js";
+import { conflictForm } from "./conflict_form.js";
+import { goOnInNewGame } from "./continuing.js";
 import { handsOf, isBlank, slotOf } from "./draft.js";
 import { keepDrafts, readDrafts } from "./memory.js";
-import { refusal } from "./notices.js";
 import { isHeld } from "./outbox.js";
 import { byId, el, fill } from "./page.js";
-import { changeGame } from "./store.js";
 import { Table } from "./table.js";
 import { _ } from "./words.js";
 import { handsTable } from "./working.js";
 
 export function showUnsaved(game) {
   const table = new Table(game.log);
-  const decision = isHeld(game) ? heldChange(game, table) : strandedDraft(game, table);
+  const decision = isHeld(game) ? conflictForm(game) : strandedDraft(game, table);
   fill(byId("held"), decision);
   byId("held").hidden = !decision;
   const lines = game.waiting.map((change) => {
@@ -37,73 +36,16 @@ function titleOf(table, { type, round: key }) {
   }[type];
 }
 
-function heldChange({ id, waiting: [change] }, table) {
-  const base = table.baseOf(change);
-  const theirs = change.type === "showdown" ? table.latestRound : table.rounds.get(change.round);
-  const isMoot = change.type === "undo" || (change.type === "delete_round" && theirs.isDeleted);
-  const decide = (how) => () =>
-    changeGame(id, (game) => game.waiting[0]?.key === change.key && how(game)).then(sync);
-  const keep = decide((game) => Object.assign(game.waiting[0], { base, refusal: null }));
-  const actions = [
-    el("button", { class: "wary", onclick: decide(discardFirst) }, _("Discard mine")),
-    table.isOpen && !isMoot && el("button", { class: "primary", onclick: keep }, _("Save mine")),
-  ];
-  return [
-    // The marks make `fill` renew the buttons whenever they would mean something else.
-    el(
-      "h2",
-      { "data-key": change.key, "data-base": base },
-      _("Not saved"),
-      ": ",
-      titleOf(table, change),
-    ),
-    el("p", {}, change.refusal ? refusal(change.refusal) : whyHeld(table, change, theirs)),
-    table.isOpen && theirs && versionInLedger(table, theirs),
-    change.hands && handsTable(table, change.hands, _("On this phone")),
-    el("div", { class: "actions" }, actions),
-  ];
-}
-
-function whyHeld(table, { type, round }, theirs) {
-  const blanks = { round: theirs?.number };
-  if (!table.isOpen) return _("Another phone has ended this game.");
-  if (round)
-    return _(
-      "Round {round} was changed after you opened it. Saving yours replaces that change.",
-      blanks,
-    );
-  if (type !== "showdown" || !theirs) return _("Another phone changed this game first.");
-  return _(
-    "Another phone saved round {round} first. If yours is the same round, discard it.",
-    blanks,
-  );
-}
-
-function versionInLedger(table, { number, hands, isDeleted }) {
-  const title = _("Round {round} in the ledger", { round: number });
-  return isDeleted ? el("p", {}, title, ": ", _("Deleted")) : handsTable(table, hands, title);
-}
-
-/** A start takes the whole game with it, a round the changes to it, and any change its undo. */
-function discardFirst(game) {
-  const [first, ...rest] = game.waiting;
-  const gone = new Set([first.key]);
-  game.waiting = rest.filter(({ key, type, round, base }) => {
-    const goes = first.type === "open" || gone.has(type === "undo" ? base : round);
-    if (goes) gone.add(key);
-    return !goes;
-  });
-  if (gone.has(readDrafts(game).edit?.round)) keepDrafts(game.id, { edit: null });
-}
-
 function strandedDraft(game, table) {
-  const { next, edit } = readDrafts(game);
-  const draft = edit ?? next;
+  const drafts = readDrafts(game);
+  const draft = drafts.edit ?? drafts.next;
   if (table.isOpen || !draft || isBlank(draft)) return null;
   const discard = () => {
     keepDrafts(game.id, { [slotOf(draft)]: null });
     showUnsaved(game);
   };
+  const isAsShown = ({ movedTo }) => !movedTo;
+  const keep = () => goOnInNewGame(game.id, new Table(game.log), { drafts, isAsShown });
   return [
     el("h2", { "data-key": draft.key }, _("Not saved")),
     el("p", {}, _("Another phone has ended this game.")),
@@ -112,6 +54,7 @@ function strandedDraft(game, table) {
       "div",
       { class: "actions" },
       el("button", { class: "wary", onclick: discard }, _("Discard mine")),
+      el("button", { class: "primary", onclick: keep }, _("Go on in a copy")),
     ),
   ];
 }

@@ -46,10 +46,9 @@ export function basePointsNote(table) {
 }
 
 export function startOf({ terms }) {
-  const style = { dateStyle: "medium", timeZone: given.zone };
   const began = new Date(terms.at);
-  const time = began.toLocaleTimeString(given.locale, { timeStyle: "short", timeZone: given.zone });
-  return `${began.toLocaleDateString(given.locale, style)}, ${time}`;
+  const day = began.toLocaleDateString(given.locale, { dateStyle: "medium" });
+  return `${day}, ${began.toLocaleTimeString(given.locale, { timeStyle: "short" })}`;
 }
 
 function translated(english) {
