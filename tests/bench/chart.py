@@ -3,9 +3,8 @@
 from html import escape
 
 from tests.bench.figures import number
-from tests.bench.servers import LEDGER
+from tests.bench.servers import LEDGER, PEERS
 
-PEERS = ("plain", "textbook", "eventsourcing")
 WIDTH, LABELS, LONGEST_BAR = 720, 120, 480
 LINE, BAR, GAP = 24, 16, 14
 INK, OURS, THEIRS = "#737d8c", "#d9480f", "#8c96a3"

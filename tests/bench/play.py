@@ -74,7 +74,7 @@ ROUND = Play("One refereed round a request", "chan-refereed", 12_000)
 REPORTED = Play("One reported round a request", "chan-reported", 30_000)
 MANY = Play("Ten refereed rounds a request", "chan-refereed", 1_500, hosts=80, tables_a_host=10)
 MOVES = Play(
-    "Moves of 20 tables a request", "chan-refereed", 6_000, True, hosts=80, tables_a_host=20
+    "Moves of ten tables a request", "chan-refereed", 12_000, True, hosts=80, tables_a_host=10
 )
 SETTLEMENTS = Play(
     "20 reported rounds a request", "chan-reported", 1_000, hosts=80, tables_a_host=20

@@ -32,7 +32,7 @@ def timings_table(timings):
     head = ("Work", "Server", "Requests/s", "Slowest to fastest run", "p50 ms", "p99 ms")
     rows = [
         (
-            *(title, name, number(middle.rate)),
+            *(title, str(name), number(middle.rate)),
             " to ".join(number(end(run.rate for run in runs)) for end in (min, max)),
             *map(number, (middle.p50_ms, middle.p99_ms)),
             *map(number, (middle.app_us, middle.postgres_us, middle.wrk_us)),

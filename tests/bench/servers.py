@@ -15,6 +15,7 @@ from tests.rig import Service, environment
 
 LEDGER = "chan-ledger"
 EARLIER = "earlier checkout"
+PEERS = ("library", "eventsourcing", "plain", "textbook")
 SENDERS = 16
 
 

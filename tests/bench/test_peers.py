@@ -1,5 +1,7 @@
 """A peer that dropped its work would look fast."""
 
+import json
+
 import pytest
 
 from tests.bench import evenings
@@ -37,3 +39,12 @@ def test_eventsourcing_stores_each_event(postgres):
     database = postgres.database(migrated=False)
     sent = play_a_round(database, "eventsourcing")
     assert column(database, "select state from stored_events order by originator_version") == sent
+
+
+def test_the_library_stores_each_event_with_its_ruling(postgres):
+    pytest.importorskip("eventsourcing", reason="only the bench extra installs it")
+    database = postgres.database(migrated=False)
+    sent = play_a_round(database, "library")
+    stored = column(database, "select state from stored_events order by originator_version")
+    assert [json.loads(state)[0]["seq"] for state in stored] == list(range(1, len(sent) + 1))
+    assert json.loads(stored[-1])[1]["result"]["round"] == 1

@@ -18,6 +18,17 @@ STORED = "select count(*) from stored_events where originator_id like '{}%'"
 
 
 def application(url, pool_size=POOL):
+    return recording(url, pool_size, _as_they_came)
+
+
+def _as_they_came(part):
+    return [
+        StoredEvent(part.table, (event := read_event(raw)).seq, event.type, bytes(raw))
+        for raw in part.events
+    ]
+
+
+def recording(url, pool_size, stored_events):
     datastore = PostgresDatastore(
         **conninfo_to_dict(url), password="", pool_size=pool_size, originator_id_type="text"
     )
@@ -26,11 +37,7 @@ def application(url, pool_size=POOL):
     threads = ThreadPoolExecutor(pool_size)
 
     async def store(parts):
-        stored = [
-            StoredEvent(part.table, (event := read_event(raw)).seq, event.type, bytes(raw))
-            for part in parts
-            for raw in part.events
-        ]
+        stored = [event for part in parts for event in stored_events(part)]
         await asyncio.get_running_loop().run_in_executor(threads, recorder.insert_events, stored)
 
     return {"route_handlers": write_routes(store), "on_shutdown": [lambda: datastore.close()]}

@@ -1,4 +1,4 @@
-"""The write routes that both peers offer. They take the ledger's requests, and check nothing."""
+"""The write routes that every peer offers. They take the ledger's requests, and check nothing."""
 
 from collections.abc import Awaitable, Callable
 

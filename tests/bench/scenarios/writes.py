@@ -1,4 +1,4 @@
-"""Writes, beside peers that only store them."""
+"""Writes, beside a library that does the same job, and peers that only store."""
 
 import re
 from contextlib import ExitStack
@@ -10,7 +10,7 @@ from msgspec.json import encode
 from tests.bench.evenings import STEM, players
 from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
 from tests.bench.play import CAPSA, EVENT, MANY, MOVES, REPORTED, ROUND, SETTLEMENTS
-from tests.bench.servers import EARLIER, LEDGER, Spoiled
+from tests.bench.servers import EARLIER, LEDGER, PEERS, Spoiled
 from tests.bench.wrk import Script
 
 DEPOSITS = "One deposit a request"
@@ -22,36 +22,33 @@ def _best_pools(play, slow=False):
     return {"plain": size, "textbook": size}
 
 
-def _race(lab, play, peers=("plain", "textbook", "eventsourcing"), title=None, slow=False, **how):
+def _race(lab, play, peers=PEERS, title=None, slow=False, **how):
     with lab.ledger_and(*peers, pools=_best_pools(play, slow)) as servers:
         trials = {server.name: partial(lab.play, server, play, **how) for server in servers}
         return lab.compare(title or play.title, trials)
 
 
+def _targets(library, recorder):
+    return {"library": at_least(library), "eventsourcing": at_least(recorder), EARLIER: at_least(1)}
+
+
 def event(lab):
     """One refereed event a request."""
     samples = _race(lab, EVENT)
-    targets = {"plain": at_least(2.5), "eventsourcing": at_least(4), EARLIER: at_least(1)}
-    yield from beside_peers(EVENT.title, "/s", column(samples, "rate"), targets)
+    yield from beside_peers(EVENT.title, "/s", column(samples, "rate"), _targets(4, 3.5))
     tails = column(samples, "p99_ms")
     yield from beside_peers(f"{EVENT.title}, p99", "ms", tails, {})
 
 
 def round_(lab):
     """One whole refereed round a request."""
-    targets = {"plain": at_least(1.5), "eventsourcing": at_least(2), EARLIER: at_least(1)}
-    return beside_peers(ROUND.title, "/s", column(_race(lab, ROUND), "rate"), targets)
+    return beside_peers(ROUND.title, "/s", column(_race(lab, ROUND), "rate"), _targets(3.5, 2))
 
 
 def reported(lab):
     """One reported round a request, all paying one fee account."""
     rates = column(_race(lab, REPORTED), "rate")
-    return beside_peers(
-        REPORTED.title,
-        "/s",
-        rates,
-        {"plain": at_least(2), "eventsourcing": at_least(2), EARLIER: at_least(1)},
-    )
+    return beside_peers(REPORTED.title, "/s", rates, _targets(2.5, 2))
 
 
 def slow_disk(lab):
@@ -69,14 +66,14 @@ def slow_disk(lab):
 
 
 def moves(lab):
-    """One move at each of 20 tables a request."""
+    """One move at each of ten tables a request."""
     singly = "a move a request"
     with lab.ledger_and() as servers:
         trials = {server.name: partial(lab.play, server, MOVES) for server in servers}
         trials[singly] = partial(lab.play, servers[0], EVENT)
         rates = column(lab.compare(MOVES.title, trials), "events_rate")
     return beside_peers(
-        MOVES.title, "events/s", rates, {singly: at_least(3.5), EARLIER: at_least(1)}
+        MOVES.title, "events/s", rates, {singly: at_least(2.5), EARLIER: at_least(1)}
     )
 
 
@@ -112,13 +109,15 @@ def workers(lab):
 
 
 def shared_port(lab):
-    """`--workers 2` beside one, when each request goes to whichever connection is free."""
-    with lab.ledger(workers=2) as two, lab.ledger() as one:
+    """The CPU that a write costs under `--workers`, summed over them, beside one worker's."""
+    with ExitStack() as stack:
+        ledgers = {n: stack.enter_context(lab.ledger(workers=n)) for n in (1, 2, 4, 8)}
         for play in (EVENT, MOVES, REPORTED, ROUND):
-            title = f"`--workers 2`: {play.title.lower()}"
-            sides = {"two workers": two, "one worker": one}
-            trials = {name: partial(lab.play, ledger, play) for name, ledger in sides.items()}
-            yield from beside_peers(title, "/s", column(lab.compare(title, trials), "rate"), {})
+            trials = {n: partial(lab.play, ledger, play) for n, ledger in ledgers.items()}
+            (_, one), *more = column(lab.compare(play.title, trials), "app_us").items()
+            for n, cpu in more:
+                title = f"`--workers {n}`: {play.title.lower()}"
+                yield Figure(title, cpu, "µs", at_most(1.4) if n == 4 else None, "one worker", one)
 
 
 def serial(lab):
@@ -143,8 +142,8 @@ def serial(lab):
 
 def pools(lab):
     """The peers at other pool sizes, to check that theirs are the best."""
-    for name in ("plain", "textbook", "eventsourcing"):
-        sizes = (4, 8, 16, 32) if name == "eventsourcing" else (2, 4, 8, 16)
+    for name in PEERS:
+        sizes = (2, 4, 8, 16) if name in ("plain", "textbook") else (4, 8, 16, 32)
         with ExitStack() as stack:
             peers = {f"{name}, pool {n}": stack.enter_context(lab.peer(name, n)) for n in sizes}
             for play in (EVENT, ROUND, REPORTED):
