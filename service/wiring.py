@@ -31,7 +31,6 @@ log = structlog.get_logger()
 class Ledger:
     def __init__(self, url: str, settings: Settings, workers: Workers | None = None) -> None:
         self.settings = settings
-        self.zone = ZoneInfo(settings.zone)
         self.database = Database(url)
         self.keyring = Keyring(self.database)
         store, clock = PostgresStore(self.database), Clock()
@@ -46,6 +45,10 @@ class Ledger:
         # Set when the server begins to shut down, so that feeds end.
         self.stopping = asyncio.Event()
         self.feed = Feed(self.database, self.stopping)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.room.zone or self.settings.zone)
 
     async def is_ready(self) -> bool:
         return not self.database.is_down and await self._checks.submit(None)

@@ -1,7 +1,10 @@
-"""The export: a header, one line for each link of the log and for each name, and a trailer."""
+"""The export: a header, one line for each link of the log, name and paper, and a trailer."""
 
+import shutil
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from hashlib import sha256
 from typing import Annotated, BinaryIO
 from zoneinfo import available_timezones
 
@@ -18,15 +21,16 @@ from service.audit.links import (
     LinkPage,
     RefusalLink,
 )
+from service.audit.papers import PaperLine, write_papers
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Replay
-from service.store.connection import Connection
+from service.store.connection import Connection, one_snapshot
 from service.store.log import scan
 from service.store.papers import names
 from service.store.reads import currencies
 from service.store.rows import MoneyRows, PlayRows, Rollups
 
-VERSION = 2
+VERSION = 3
 # An append holds at most one request's events, and their rulings.
 LONGEST_LINE = 32 * 2**20
 
@@ -55,6 +59,8 @@ class Trailer(Struct, tag_field="kind", tag="end"):
     entries: int
     refusals: int
     names: int = 0
+    # The SHA-256 of the papers' lines, if there are any. It shows an accident, and seals nothing.
+    papers: str | None = None
 
     @classmethod
     def counting(cls, kinds: Counter[type]) -> "Trailer":
@@ -71,20 +77,34 @@ class Trailer(Struct, tag_field="kind", tag="end"):
 
 _encode_lines = Encoder().encode_lines
 _headers = Decoder(Header)
-_lines: Decoder[Link | NameLine | Trailer] = Decoder(
-    AppendLink | EntryLink | RefusalLink | NameLine | Trailer
+_lines: Decoder[Link | NameLine | PaperLine | Trailer] = Decoder(
+    AppendLink | EntryLink | RefusalLink | NameLine | PaperLine | Trailer
 )
 
 
 async def export(connection: Connection, file: BinaryIO, advance: Advance) -> Trailer:
     """Copies the log as it is stored, sound or not: a damaged one is evidence."""
-    end = await scan.end(connection)
+    with tempfile.TemporaryFile() as papers:
+        # Papers name entries, and change, so they are read as of the journal's end.
+        async with one_snapshot(connection):
+            end = await scan.end(connection)
+            header = Header(
+                VERSION, await scan.zone(connection), await currencies.fixed(connection)
+            )
+            papers_hash = await write_papers(connection, papers)
+        file.write(_encode_lines([header]))
+        trailer = await _write_log_and_names(connection, end, file, advance)
+        papers.seek(0)
+        shutil.copyfileobj(papers, file)
+    trailer.papers = papers_hash
+    file.write(_encode_lines([trailer]))
+    return trailer
+
+
+async def _write_log_and_names(
+    connection: Connection, end: scan.Position, file: BinaryIO, advance: Advance
+) -> Trailer:
     reader = Reader(connection, end)
-    file.write(
-        _encode_lines(
-            [Header(VERSION, await scan.zone(connection), await currencies.fixed(connection))]
-        )
-    )
     kinds: Counter[type] = Counter()
     while links := await reader.page():
         file.write(_encode_lines(links))
@@ -95,9 +115,7 @@ async def export(connection: Connection, file: BinaryIO, advance: Advance) -> Tr
         file.write(_encode_lines([NameLine(*row) for row in named]))
         kinds[NameLine] += len(named)
         after = named[-1]["player"]
-    trailer = Trailer.counting(kinds)
-    file.write(_encode_lines([trailer]))
-    return trailer
+    return Trailer.counting(kinds)
 
 
 class ExportFile:
@@ -120,6 +138,9 @@ class ExportFile:
         self.zone, self.decimals = header.zone, header.decimals
         # Whole once `replay` has ended.
         self.names: dict[str, str] = {}
+        self._kinds: Counter[type] = Counter()
+        # The line at which the links and names ended.
+        self._after_links: Link | NameLine | PaperLine | Trailer | None = None
 
     def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows | Rollups]:
         """The rows of each page of links. Whatever is wrong is named with its line."""
@@ -130,6 +151,19 @@ class ExportFile:
             yield rows
         if strangers := self.names.keys() - players:
             raise AuditError(f"{min(strangers)!r} has a name but no account; the file was edited")
+
+    def papers(self) -> Iterator[PaperLine]:
+        """Those after `replay`. Only their end shows that the file is whole."""
+        line, digest = self._after_links, sha256()
+        while isinstance(line, PaperLine):
+            digest.update(line.encoded())
+            yield line
+            line = self._next()
+        if not isinstance(line, Trailer):
+            raise self._bad("it comes after the papers, so it was moved")
+        if digest.hexdigest() != (line.papers or sha256().hexdigest()):
+            raise self._bad("the papers do not match the trailer's hash, so they were edited")
+        self._check_end(line, Trailer.counting(self._kinds))
 
     def _pages(self) -> Iterator[LinkPage[Link]]:
         """Each is all play or all journal. The links before a bad line are given first."""
@@ -150,23 +184,25 @@ class ExportFile:
             yield page
 
     def _links(self) -> Iterator[Link]:
-        kinds: Counter[type] = Counter()
-        while line := self._next_line():
-            try:
-                link = _lines.decode(line)
-            except (DecodeError, RecursionError) as error:
-                raise self._bad(
-                    f"it is not a line of an export ({error}), so the file was edited or truncated"
-                ) from None
-            if isinstance(link, Trailer):
-                self._check_end(link, Trailer.counting(kinds))
-                return
-            kinds[type(link)] += 1
-            if isinstance(link, NameLine):
-                self.names[link.player] = link.name
+        while isinstance(line := self._next(), Link | NameLine):
+            self._kinds[type(line)] += 1
+            if isinstance(line, NameLine):
+                self.names[line.player] = line.name
             else:
-                yield link
-        raise self._bad("the file stops here, with no trailer, so it is truncated; copy it again")
+                yield line
+        self._after_links = line
+
+    def _next(self) -> Link | NameLine | PaperLine | Trailer:
+        if not (line := self._next_line()):
+            raise self._bad(
+                "the file stops here, with no trailer, so it is truncated; copy it again"
+            )
+        try:
+            return _lines.decode(line)
+        except (DecodeError, RecursionError) as error:
+            raise self._bad(
+                f"it is not a line of an export ({error}), so the file was edited or truncated"
+            ) from None
 
     def _check_end(self, trailer: Trailer, found: Trailer) -> None:
         if trailer.links != found.links:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from service.audit.comparison import compare_journal
 from service.audit.exports import ExportFile, Lines
 from service.audit.links import AppendLink, AuditError, Checkpoint, LinkPage, without_lines
+from service.audit.papers import PaperWriter
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
@@ -118,17 +119,20 @@ async def import_(
                     "CHAN_LEDGER_DATA_DIR to a new folder"
                 )
             await clear_projections(connection, file.zone)
-            writer = _Writer(connection)
+            writer, papers = _Writer(connection), PaperWriter(connection)
             with replay.naming_the_first_fault():
                 for rows in file.replay(replay):
                     await writer.write(rows)
                 await writer.finish(replay.head)
+                for paper in file.papers():
+                    await papers.write(paper)
+                await papers.finish()
             report = replay.finish()
             await currencies.fix_those_in_use(
                 connection, lambda code: file.decimals.get(code, published_decimals(code))
             )
             await names.set_names(connection, file.names)
-            await keys.number_past_the_log(connection, replay.highest_key)
+            await keys.number_past_the_log(connection, max(replay.highest_key, papers.highest_key))
             if recovering:
                 await recovery.start(connection)
             return report

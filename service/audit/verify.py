@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import AsyncIterator, Collection
+from itertools import chain
 
 from service.audit.comparison import Comparison
 from service.audit.exports import ExportFile, Lines
@@ -24,7 +25,7 @@ def verify_file(lines: Lines, checkpoints: Collection[Checkpoint] = ()) -> Repor
         replaying(scratch, file.zone, checkpoints, checks_rules=True, rolled_up=0) as replay,
     ):
         with replay.naming_the_first_fault():
-            for _ in file.replay(replay):
+            for _ in chain(file.replay(replay), file.papers()):
                 pass
         return replay.finish()
 

@@ -25,6 +25,8 @@ class RoomState:
         self.facts = Facts()
         self.clock = ClockCheck(clock)
         self.last_entry = 0
+        # An import or a rebuild may change it.
+        self.zone: str | None = None
         self._store = store
         self._clock = clock
         self._batcher: Batcher[None, None] = Batcher("room", self._refresh_once)
@@ -57,7 +59,7 @@ class RoomState:
     async def _read(self, read: Read) -> None:
         asked = self._clock.now()
         head, now, self._store.is_citus = await read(journal.status)
-        self.last_entry = head.entry
+        self.last_entry, self.zone = head.entry, head.zone
         metrics.IN_RECOVERY.set(head.restored_through is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)

@@ -35,8 +35,8 @@ SPOILT = {
     "no header": (lambda data: without_line(data, 1), "line 1: this is not an export's header"),
     "some other JSON": (lambda data: b'{"version": 1}', "line 1: this is not an export's header"),
     "a later format": (
-        lambda data: data.replace(b":2,", b":3,", 1),
-        "line 1: .*version 3.*upgrade",
+        lambda data: data.replace(b":3,", b":4,", 1),
+        "line 1: .*version 4.*upgrade",
     ),
     "an unknown zone": (
         lambda data: data.replace(b"Asia/", b"../", 1),

@@ -6,13 +6,17 @@ from contextlib import asynccontextmanager
 
 import asyncpg
 
+from service.store.catalog import LOG
 from service.store.connection import Connection
+from service.store.log import scan
 from service.store.projections import REBUILT
 
 # What PostgreSQL raises for a row that does not fit its table.
 BAD_ROWS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError)
 
 ROLLUPS_WAIT_S = 3
+# A running service reads the zone every second. Once we return, it must cut days by the new one.
+NEW_ZONE_KNOWN_S = 2
 
 _ROLLUPS_BEHIND = "select from rollups_head r, journal_head j where r.entry < j.entry"
 _RESET_ROLLUPS = "insert into rollups_head (entry) values (0) on conflict do nothing"
@@ -27,6 +31,7 @@ _RESET_HEAD = """
 @asynccontextmanager
 async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
     """One transaction. Readers go on, and see the ledger as it was until the commit."""
+    zone = await scan.zone(connection)
     async with connection.transaction():
         # In the order that a money batch takes them.
         await connection.execute("lock table journal_head in exclusive mode")
@@ -38,11 +43,12 @@ async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
             await asyncio.sleep(0.1)
         await connection.execute("lock table rollups_head in exclusive mode")
         yield
+    if await scan.zone(connection) != zone:
+        await asyncio.sleep(NEW_ZONE_KNOWN_S)
 
 
 async def has_log(connection: Connection) -> bool:
-    logs = ("appends", "entries", "refusals")
-    return any([await connection.fetch(f"select from {name} limit 1") for name in logs])
+    return any([await connection.fetch(f"select from {name} limit 1") for name in LOG])
 
 
 async def clear_projections(connection: Connection, zone: str) -> None:
