@@ -53,6 +53,7 @@ grant select, insert, update, delete on recent_batches to chan_ledger_service;
 
 -- Display names, which can be erased.
 grant select, insert, update, delete on names, name_words to chan_ledger_service;
+grant select, insert on name_changes to chan_ledger_service;
 
 -- Only the owner corrects the clock, and ends a recovery.
 grant select on clock_corrections to chan_ledger_service;

@@ -18,6 +18,7 @@ from typing import Any
 
 import msgspec
 import structlog
+from msgspec import UNSET, UnsetType
 from structlog.typing import EventDict
 
 MAX_UNWRITTEN_BYTES = 4 * 2**20
@@ -45,6 +46,12 @@ class RequestLine(msgspec.Struct, gc=False):
     key_id: int | None
     code: str | None
     timestamp: datetime
+    address: str | None
+    # What proxies say of the caller. A caller can put false addresses before the true ones.
+    forwarded_for: list[str] | UnsetType = UNSET
+    trace_id: str | UnsetType = UNSET
+    # The ids that the query asked about, by their kind.
+    about: dict[str, object] | UnsetType = UNSET
     event: str = "request"
     level: str = "info"
 
@@ -100,7 +107,7 @@ def _as_json(logger: Any, level: str, line: EventDict) -> bytes:
 
 
 def _as_text(logger: Any, level: str, line: EventDict) -> bytes:
-    lines = map(msgspec.structs.asdict, line["lines"]) if "lines" in line else [line]
+    lines = msgspec.to_builtins(line["lines"]) if "lines" in line else [line]
     text = "".join([f"{_readable(logger, level, each)}\n" for each in lines])
     return text.encode(errors="replace")
 

@@ -1,4 +1,4 @@
-"""Prometheus metrics. Labels never hold an id, so the number of series is fixed."""
+"""Prometheus metrics. No label holds a player or a table, so the series are few."""
 
 import os
 from collections.abc import Iterable
@@ -44,6 +44,18 @@ DATABASE_UP = Gauge(
     "chan_ledger_database_up",
     "Whether the latest check found a writable database.",
     multiprocess_mode="mostrecent",
+)
+KEY_EXPIRES = Gauge(
+    "chan_ledger_key_expires_timestamp_seconds",
+    "When a key that has been used expires.",
+    ["key", "key_id"],
+    multiprocess_mode="max",
+)
+KEY_USED = Gauge(
+    "chan_ledger_key_used_timestamp_seconds",
+    "When a key that expires was last used.",
+    ["key", "key_id"],
+    multiprocess_mode="max",
 )
 
 # Alerts watch these for a single count, and `increase` sees the first only if there was a zero.

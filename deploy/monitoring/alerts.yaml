@@ -88,6 +88,14 @@ groups:
         annotations:
           summary: Requests keep coming with a key that is unknown, revoked or of the wrong role.
 
+      - alert: LedgerKeyExpiring
+        expr: |
+          max by (key, key_id) (chan_ledger_key_expires_timestamp_seconds) - time() < 7 * 86400
+          and time() - max by (key, key_id) (chan_ledger_key_used_timestamp_seconds) < 3600
+        labels: {severity: warning}
+        annotations:
+          summary: "Key {{ $labels.key_id }} ({{ $labels.key }}) is in use, and expires in {{ $value | humanizeDuration }}."
+
       - alert: LedgerSettlementMismatch
         expr: |
           increase(chan_ledger_exceptions_total{kind="mismatch"}[30m]) > 0

@@ -7,6 +7,7 @@ from time import monotonic
 
 from domain.refusal import Refusal
 from domain.text import KEY_NAME
+from service import metrics
 from service.access.roles import Caller, Role
 from service.batcher import Batcher
 from service.store import keys
@@ -27,7 +28,7 @@ def key_hash(key: bytes) -> bytes:
 
 
 async def create_key(
-    connection: Connection, name: str, role: Role, any_wallet: bool | None = None
+    connection: Connection, name: str, role: Role, any_wallet: bool | None = None, lasts: timedelta | None = None
 ) -> str:
     """A game key takes `any_wallet` from a live one of its name, so that rotation keeps working."""
     if not KEY_NAME.fullmatch(name):
@@ -37,15 +38,15 @@ async def create_key(
     if any_wallet is None:
         any_wallet = role == "game" and await keys.takes_any_wallet(connection, name)
     key = f"clk_{secrets.token_urlsafe(32)}"
-    await keys.add(connection, name, role, key_hash(key.encode()), any_wallet)
+    await keys.add(connection, name, role, key_hash(key.encode()), any_wallet, lasts)
     return key
 
 
 def unauthorized() -> Refusal:
     return Refusal(
         "unauthorized",
-        "the key is missing, unknown or revoked; send 'Authorization: Bearer KEY', with a key "
-        "from `chan-ledger keys create`",
+        "the key is missing, unknown, expired or revoked; send 'Authorization: Bearer KEY', "
+        "with a key from `chan-ledger keys create`",
     )
 
 
@@ -69,8 +70,8 @@ class Keyring:
                 return known[0]
             raise
 
-    async def sign_in(self, key: str) -> tuple[str, timedelta]:
-        """A new session's token, and how long it lasts."""
+    async def sign_in(self, key: str) -> tuple[Caller, str, timedelta]:
+        """Whose key it is, a new session's token, and how long that lasts."""
         hashed, session = key_hash(key.encode()), secrets.token_urlsafe(32)
         caller = await self.caller(hashed)
         lasts = SCOREKEEPER_SESSION_LASTS if caller.role == "scorekeeper" else SESSION_LASTS
@@ -78,7 +79,7 @@ class Keyring:
         # Only a key itself will do: a session that could start another would never end.
         if not await self._database.run(lambda c: keys.add_session(c, session_hash, hashed, lasts)):
             raise unauthorized()
-        return session, lasts
+        return caller, session, lasts
 
     async def sign_out(self, session: str) -> None:
         hashed = key_hash(session.encode())
@@ -92,6 +93,10 @@ class Keyring:
             self._known.clear()
         for hashed in hashes:
             self._known.pop(hashed, None)
-        for hashed, *caller in rows:
-            self._known[hashed] = (Caller(*caller), until)
+        for hashed, expires_at, *fields in rows:
+            caller = Caller(*fields)
+            self._known[hashed] = (caller, until)
+            if expires_at is not None:
+                metrics.KEY_EXPIRES.labels(caller.name, caller.key_id).set(expires_at.timestamp())
+                metrics.KEY_USED.labels(caller.name, caller.key_id).set_to_current_time()
         return [self._known[h][0] if h in self._known else unauthorized() for h in hashes]

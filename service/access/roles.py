@@ -10,7 +10,7 @@ from domain.ledger.entries import Command
 from domain.refusal import Refusal
 from domain.table.events import Event
 
-Role = Literal["game", "cashier", "finance", "dashboard", "scorekeeper", "admin"]
+Role = Literal["game", "cashier", "finance", "auditor", "dashboard", "scorekeeper", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
 
 # Each reads on from "this role may not …".
@@ -39,6 +39,9 @@ Right = Literal[
     "read reports",
     "read metrics",
     "read the policy",
+    "read files",
+    "read the keys",
+    "read a player's rounds",
 ]
 
 HELD_BY: dict[Right, tuple[Role, ...]] = {
@@ -57,15 +60,18 @@ HELD_BY: dict[Right, tuple[Role, ...]] = {
     "approve or review": ("finance", "admin"),
     "set the policy": ("admin",),
     "reconcile": ("finance", "admin"),
-    "read tables": ("game", "scorekeeper", "finance", "dashboard", "admin"),
-    "read balances": ("game", "cashier", "finance", "dashboard", "admin"),
-    "read statements": ("cashier", "finance", "admin"),
-    "read standings": ("finance", "dashboard", "admin"),
-    "read the journal": ("finance", "dashboard", "admin"),
-    "read accounts": ("cashier", "finance", "admin"),
-    "read reports": ("finance", "admin"),
-    "read the policy": ("game", "cashier", "finance", "admin"),
-    "read metrics": ("finance", "dashboard", "admin"),
+    "read tables": ("game", "scorekeeper", "finance", "auditor", "dashboard", "admin"),
+    "read balances": ("game", "cashier", "finance", "auditor", "dashboard", "admin"),
+    "read statements": ("cashier", "finance", "auditor", "dashboard", "admin"),
+    "read standings": ("finance", "auditor", "dashboard", "admin"),
+    "read the journal": ("finance", "auditor", "dashboard", "admin"),
+    "read accounts": ("cashier", "finance", "auditor", "admin"),
+    "read reports": ("finance", "auditor", "admin"),
+    "read the policy": ("game", "cashier", "finance", "auditor", "admin"),
+    "read metrics": ("finance", "auditor", "dashboard", "admin"),
+    "read files": ("finance", "auditor", "admin"),
+    "read the keys": ("auditor", "admin"),
+    "read a player's rounds": ("game", "finance", "auditor", "dashboard", "admin"),
 }
 
 # Nobody may post a type that is not here.
@@ -114,7 +120,8 @@ class Caller(Struct, frozen=True, gc=False):
     def require(self, right: Right) -> None:
         if self.role not in HELD_BY[right]:
             roles = " or ".join(HELD_BY[right])
-            raise Refusal("forbidden", f"a {self.role} key may not {right}; use a key of {roles}")
+            detail = f"this {self.role} key may not {right}; use a key of {roles}"
+            raise Refusal("forbidden", detail)
 
     @property
     def table_prefix(self) -> str | None:

@@ -18,6 +18,7 @@ from service.api.routes import (
     files,
     health,
     journal,
+    keys,
     players,
     policy,
     reports,
@@ -42,6 +43,7 @@ HANDLERS = {
     "Files": files.HANDLERS,
     "Scoring": scoring.HANDLERS,
     "Policy": policy.HANDLERS,
+    "Keys": keys.HANDLERS,
     "Health": health.HANDLERS,
 }
 

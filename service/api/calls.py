@@ -31,6 +31,9 @@ from service.web.problems import problem_response
 from service.web.quotas import admit, begin_read
 from service.wiring import Ledger
 
+# The parameters that say whose data is read, for the log. They hold ids, and never search text.
+_SUBJECTS = ("player", "as_player", "opponent", "table", "transfer")
+
 
 class Call(Struct, gc=False):
     ledger: Ledger
@@ -113,6 +116,9 @@ async def _decode_url(request: Request[Any, Any, Any]) -> None:
     if request.method != "OPTIONS" and "raw" not in request.route_handler.opt:
         inputs = inputs_of(request.route_handler)
         scope["path_params"], scope["state"]["params"] = inputs.decode_url(scope)
+        query = scope["state"]["params"]
+        if about := {name: ids for name in _SUBJECTS if (ids := getattr(query, name, None))}:
+            scope["state"]["about"] = about
 
 
 async def _provide_call(request: Request[Any, Any, Any]) -> Any:

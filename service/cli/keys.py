@@ -1,5 +1,7 @@
 """`chan-ledger keys`."""
 
+from datetime import timedelta
+
 import click
 from rich.console import Console
 from rich.table import Table
@@ -10,6 +12,8 @@ from service.cli.database import run
 from service.store import keys as stored
 from service.store.connection import Connection
 from service.store.migrate import migrate_if_empty
+
+MAX_DAYS = 3_650
 
 
 @click.group()
@@ -26,23 +30,31 @@ def keys() -> None:
     help="Whether a game key may take any player's money to a table, or only what a cashier has "
     "allowed.  [default: as a live game key of this name, or else --allowances]",
 )
-def create(name: str, role: Role, any_wallet: bool | None) -> None:
+@click.option(
+    "--expires",
+    metavar="DAYS",
+    type=click.IntRange(1, MAX_DAYS),
+    help="The key and its sign-ins stop working after this many days.  [default: never]",
+)
+def create(name: str, role: Role, any_wallet: bool | None, expires: int | None) -> None:
     """Make a key, and print it. Only its hash is kept, so it is never shown again."""
 
     async def work(connection: Connection) -> str:
         await migrate_if_empty(connection)
-        return await create_key(connection, name, role, any_wallet)
+        lasts = timedelta(days=expires) if expires else None
+        return await create_key(connection, name, role, any_wallet, lasts)
 
     click.echo(run(work, may_create=True))
 
 
 @keys.command("list")
 def list_keys() -> None:
-    """Show each key's id, name and role, and when it was made and revoked."""
-    table = Table("ID", "NAME", "ROLE", "CREATED", "REVOKED", "WALLETS", box=None, pad_edge=False)
+    """Show each key's id, name and role, and when it was made, was revoked and expires."""
+    headings = ("ID", "NAME", "ROLE", "CREATED", "REVOKED", "WALLETS", "EXPIRES")
+    table = Table(*headings, box=None, pad_edge=False)
     for key_id, name, role, any_wallet, *times in run(stored.listed):
-        shown = [time.isoformat(timespec="seconds") if time else "-" for time in times]
-        table.add_row(str(key_id), name, role, *shown, "any" if any_wallet else "-")
+        *shown, expires = [time.isoformat(timespec="seconds") if time else "-" for time in times]
+        table.add_row(str(key_id), name, role, *shown, "any" if any_wallet else "-", expires)
     Console(width=200).print(table)
 
 

@@ -33,11 +33,12 @@ async def sign_in(request: AnyRequest) -> HtmlResponse:
     _check_same_origin(request)
     key = (await read_form(request)).get("key", "").strip()
     try:
-        session, lasts = await request.app.state.ledger.keyring.sign_in(key)
+        caller, session, lasts = await request.app.state.ledger.keyring.sign_in(key)
     except Refusal as refusal:
         if refusal.code != "unauthorized":
             raise
         return _form(request, status=401)
+    request.scope["state"]["caller"] = caller
     wanted = request.query_params.get("next", "")
     page = redirect(wanted if _OWN_PAGE.fullmatch(wanted) else "/")
     page.set_cookie(

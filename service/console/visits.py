@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
+from domain.text import Id
 from service.access.keys import key_hash
 from service.access.roles import Caller
 from service.api.parameters import Parameter
@@ -74,7 +75,15 @@ class Visit:
     def needs(self, name: str, kind: Any) -> Any:
         if (value := self.asked(name, kind)) is None:
             raise Refusal("invalid_request", f"the address needs a valid `{name}`")
+        if kind in (Id, Ordinal):
+            page = self.request.scope["path"].lstrip("/")
+            self.log_subject(page if name in ("id", "n") else name, value)
         return value
+
+    def log_subject(self, kind: str, id_: object) -> None:
+        """Say in the request's log line whose data is read. Never give it text to search for."""
+        if id_ is not None:
+            self.request.scope["state"].setdefault("about", {})[kind] = id_
 
     async def form(self) -> dict[str, str]:
         """The only way to a signed-in form's fields, so that none can skip its CSRF token."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -25,6 +25,9 @@ from service.store.papers import names
 from service.store.reads import players
 from service.writing.prefetch import open_journal, prefetch
 
+NAME_CHANGES_SHOWN = 100
+STATUSES_PER_READ = 1_000
+
 
 class AccountQuery(PageQuery, kw_only=True):
     """The pages are those of `history`."""
@@ -40,6 +43,16 @@ class LimitView(Struct, gc=False):
     changes_to: Annotated[int | None, Meta(description="That limit. Null is no limit.")]
 
 
+class NameChange(Struct, gc=False):
+    """It never holds the name."""
+
+    change: Literal["set", "erased"]
+    recorded_at: datetime
+    posted_by: str
+    key: int
+    file: Annotated[str | None, Meta(description="The file of opening balances that gave it.")]
+
+
 class AccountView(Struct, kw_only=True):
     player: str
     name: str | None
@@ -53,6 +66,7 @@ class AccountView(Struct, kw_only=True):
     allowances: Annotated[list[Allowance], Meta(description="`amount` is what is left.")]
     history: Annotated[list[EntryView], Meta(description="The player's controls, newest first.")]
     next: str | None
+    name_history: Annotated[list[NameChange], Meta(description="The latest 100, newest first.")]
 
 
 async def account(database: Database, player: str, query: AccountQuery) -> AccountView:
@@ -65,6 +79,7 @@ async def account(database: Database, player: str, query: AccountQuery) -> Accou
             if (state := books.accounts[player]) is None:
                 raise no_such_player(player)
             name = (await names.names_of(connection, [player])).get(player)
+            renamed = await names.changes(connection, player, NAME_CHANGES_SHOWN)
             wallets = await players.wallets_of(connection, [player])
             rows = await players.controls(connection, player, before, query.limit + 1)
         views = [view_of(decode_entry(row.record), row.hash, in_full=True) for row in rows]
@@ -82,6 +97,7 @@ async def account(database: Database, player: str, query: AccountQuery) -> Accou
             allowances=[allowed for allowed in state.allowances if now < allowed.expires_at],
             history=history.items,
             next=history.next,
+            name_history=[NameChange(*row) for row in renamed],
         )
 
     return await database.run(read)
@@ -95,6 +111,21 @@ async def restricted(
         return {}
     rows, now = await database.run(lambda c: players.accounts(c, wanted)), datetime.now(UTC)
     return {player: decode_account(state).restrictions(now) for player, _, state in rows if state}
+
+
+async def with_status(
+    connection: Connection, after: str, limit: int, status: Restriction
+) -> list[str]:
+    """In order of id. Only for a key that may read accounts."""
+    found: list[str] = []
+    now = datetime.now(UTC)
+    while len(found) < limit:
+        rows = await players.latest_statuses(connection, after, STATUSES_PER_READ)
+        found += [p for p, state in rows if status in decode_account(state).restrictions(now)]
+        if len(rows) < STATUSES_PER_READ:
+            break
+        after = rows[-1]["player"]
+    return found[:limit]
 
 
 async def _books_of(connection: Connection, player: str) -> tuple[Books, datetime]:

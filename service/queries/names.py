@@ -6,8 +6,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from domain.ledger.players import Restriction
 from domain.text import Label, alphabetical, fold, read_name, words_of
 from service.access.roles import Caller
+from service.queries.accounts import restricted, with_status
 from service.queries.balances import check_known
 from service.queries.paging import Key, PageQuery, page
 from service.store.connection import Connection, Database
@@ -35,6 +37,10 @@ class PlayersQuery(PageQuery, kw_only=True):
             description="The starts of words of an id or a name, in any case and accents.",
         ),
     ] = ""
+    status: Annotated[
+        Restriction | None,
+        Meta(description="Those of whom it holds now. A frozen player may be excluded too."),
+    ] = None
 
 
 class NamedPlayer(Struct, gc=False):
@@ -50,9 +56,9 @@ class Players(Struct):
     ] = False
 
 
-async def set_profile(database: Database, player: str, profile: Profile) -> NamedPlayer:
+async def set_profile(database: Database, caller: Caller, player: str, profile: Profile) -> NamedPlayer:
     await check_known(database, player)
-    await database.run(partial(stored.set_names, names={player: profile.name}))
+    await database.run(lambda c: stored.rename(c, player, profile.name, caller.name, caller.key_id))
     return NamedPlayer(player, profile.name)
 
 
@@ -68,10 +74,13 @@ async def names_of(
 
 async def players(database: Database, caller: Caller, query: PlayersQuery) -> Players:
     """With no `q`, everyone in order of id. A key that may not see names searches only ids."""
+    if query.status:
+        caller.require("read accounts")
     if fold(query.q):
         return await _matching(database, caller, query)
     after = query.position(Key) or ""
-    ids = await database.run(partial(stored_players.ids, after=after, limit=query.limit + 1))
+    read = partial(with_status, status=query.status) if query.status else stored_players.ids
+    ids = await database.run(partial(read, after=after, limit=query.limit + 1))
     names = await names_of(database, caller, ids)
     listed = page([NamedPlayer(p, names.get(p)) for p in ids], query.limit, lambda x: x.player)
     return Players(listed.items, listed.next)
@@ -82,12 +91,16 @@ async def _matching(database: Database, caller: Caller, query: PlayersQuery) -> 
     last_seen = query.position(tuple[bool, str, str, str])
     by_name = caller.may("read accounts")
     ids = await database.run(partial(_closest, text=query.q, by_name=by_name))
-    names = await names_of(database, caller, ids[:MAX_FOUND])
-    places = {p: (p != query.q, *alphabetical(names.get(p, p)), p) for p in ids[:MAX_FOUND]}
+    ids, is_truncated = ids[:MAX_FOUND], len(ids) > MAX_FOUND
+    if query.status:
+        held = await restricted(database, caller, ids)
+        ids = [player for player in ids if query.status in held.get(player, ())]
+    names = await names_of(database, caller, ids)
+    places = {p: (p != query.q, *alphabetical(names.get(p, p)), p) for p in ids}
     rest = sorted(place for place in places.values() if not last_seen or place > last_seen)
     found = [NamedPlayer(place[-1], names.get(place[-1])) for place in rest[: query.limit + 1]]
     listed = page(found, query.limit, lambda x: places[x.player])
-    return Players(listed.items, listed.next, truncated=len(ids) > MAX_FOUND)
+    return Players(listed.items, listed.next, is_truncated)
 
 
 async def _closest(connection: Connection, text: str, by_name: bool) -> list[str]:

@@ -10,6 +10,8 @@ from domain.ledger.accounts import Account
 from domain.ledger.money import DEFAULT_CURRENCY, MAX_AMOUNT, Currency, Holding, Ordinal
 from domain.ledger.postings import Reason, Undoing
 from domain.text import Id
+from service.access.roles import Caller
+from service.queries.entry_views import sees_in_full
 from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.records import decode_entry
 from service.queries.balances import Balance
@@ -59,7 +61,7 @@ class StatementLine(Struct, gc=False):
     round: int | None
     seq: int | None
     transfer: str | None
-    note: Annotated[str | None, Meta(description="The transfer's free-text reason.")]
+    note: Annotated[str | None, Meta(description="The transfer's reason. No dashboard sees it.")]
 
 
 class Statement(Struct):
@@ -73,7 +75,7 @@ class Statement(Struct):
     next: str | None
 
 
-async def statement(database: Database, player: str, query: StatementQuery) -> Statement:
+async def statement(database: Database, caller: Caller, player: str, query: StatementQuery) -> Statement:
     last_seen = query.position(tuple[Ordinal, Holding])
 
     async def read_ends(connection: Connection) -> list[Record]:
@@ -106,6 +108,9 @@ async def statement(database: Database, player: str, query: StatementQuery) -> S
     chunks = changes(database, player, query, wanted)
     lines, gave_up_at = await scan_page(chunks, keep, query.limit)
     listed = page(lines, query.limit, lambda line: (line.entry, line.line))
+    if not sees_in_full(caller):
+        for line in listed.items:
+            line.note = None
     if gave_up_at is not None:
         listed.next = cursor_of((gave_up_at, 0 if query.newest_first else MAX_AMOUNT))
     return Statement(

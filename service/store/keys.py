@@ -5,11 +5,12 @@ from datetime import timedelta
 from service.store.connection import Connection, Record
 
 _IN_FORCE = """
-    select key_hash, id, name, role, any_wallet from api_keys
-    where key_hash = any($1) and revoked_at is null
-    union all
-    select sessions.hash, id, name, role, any_wallet from sessions join api_keys on id = key_id
-    where sessions.hash = any($1) and expires_at > now() and revoked_at is null
+    select hash, expires_at, id, name, role, any_wallet from (
+        select key_hash as hash, * from api_keys where key_hash = any($1)
+        union all
+        select s.hash, k.* from sessions s join api_keys k on id = key_id
+        where s.hash = any($1) and s.expires_at > now()
+    ) found where revoked_at is null and (expires_at is null or expires_at > now())
 """
 _ADD_SESSION = """
     with swept as (delete from sessions where expires_at < now())
@@ -19,14 +20,17 @@ _ADD_SESSION = """
 
 
 async def add(
-    connection: Connection, name: str, role: str, key_hash: bytes, any_wallet: bool
+    connection: Connection, name: str, role: str, key_hash: bytes, any_wallet: bool, lasts: timedelta | None
 ) -> None:
-    sql = "insert into api_keys (name, role, key_hash, any_wallet) values ($1, $2, $3, $4)"
-    await connection.execute(sql, name, role, key_hash, any_wallet)
+    sql = """
+        insert into api_keys (name, role, key_hash, any_wallet, expires_at)
+        values ($1, $2, $3, $4, now() + $5)
+    """
+    await connection.execute(sql, name, role, key_hash, any_wallet, lasts)
 
 
 async def takes_any_wallet(connection: Connection, name: str) -> bool:
-    """Whether the newest game key of this name that is still in force does."""
+    """Whether the newest game key of this name that has not been revoked does."""
     sql = """
         select any_wallet from api_keys where name = $1 and role = 'game' and revoked_at is null
         order by id desc limit 1
@@ -43,9 +47,12 @@ async def number_past_the_log(connection: Connection, highest: int) -> None:
     await connection.execute(sql, highest)
 
 
-async def listed(connection: Connection) -> list[Record]:
-    sql = "select id, name, role, any_wallet, created_at, revoked_at from api_keys order by id"
-    return await connection.fetch(sql)
+async def listed(connection: Connection, after: int = 0, limit: int | None = None) -> list[Record]:
+    sql = """
+        select id, name, role, any_wallet, created_at, revoked_at, expires_at from api_keys
+        where id > $1 order by id limit $2
+    """
+    return await connection.fetch(sql, after, limit)
 
 
 async def revoke(connection: Connection, key_id: int) -> bool:

@@ -12,6 +12,7 @@ from urllib.parse import unquote_to_bytes
 
 from litestar import Litestar, Request
 from litestar.types import Receive, Send
+from msgspec import UNSET
 
 from service import logs, metrics
 from service.batcher import overloaded
@@ -25,6 +26,12 @@ MAX_IN_FLIGHT = 4_096
 
 _LONGEST_PATH = 1_024
 _PLAIN_ID = re.compile(rb"[\w.:-]{1,64}")
+_HOPS = 4
+_ADDRESS = re.compile(r"(?=.*[.:])[0-9A-Fa-f.:\[\]]{2,53}")
+# W3C Trace Context: a version, the trace, its parent and flags. Later versions may add fields.
+_TRACEPARENT = re.compile(
+    rb"(?!ff)[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}(?:-.*)?"
+)
 _METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
 _PROBES = frozenset({"/healthz", "/readyz"})
 
@@ -109,19 +116,25 @@ def _record(scope: Any, status: int, seconds: float) -> None:
     _timer(known, scope.get("path_template", "none"), status)(seconds)
     if status != 200 or path not in _PROBES:
         caller = state.get("caller")
-        logs.request(
-            logs.RequestLine(
-                state["request_id"],
-                method,
-                path[:_LONGEST_PATH],
-                status,
-                int(seconds * 1e4) / 10,
-                caller and caller.name,
-                caller and caller.key_id,
-                state.get("code"),
-                datetime.now(UTC),
-            )
+        line = logs.RequestLine(
+            state["request_id"],
+            method,
+            path[:_LONGEST_PATH],
+            status,
+            int(seconds * 1e4) / 10,
+            caller and caller.name,
+            caller and caller.key_id,
+            state.get("code"),
+            datetime.now(UTC),
+            scope["client"] and scope["client"][0],
+            about=state.get("about", UNSET),
         )
+        if forwarded := state["headers"].get(b"x-forwarded-for"):
+            hops = [hop.strip().decode("latin-1") for hop in forwarded.rsplit(b",", _HOPS)[-_HOPS:]]
+            line.forwarded_for = list(filter(_ADDRESS.fullmatch, hops))
+        if trace := _TRACEPARENT.fullmatch(state["headers"].get(b"traceparent", b"")):
+            line.trace_id = trace[1].decode()
+        logs.request(line)
 
 
 def _is_as_of(query_string: bytes) -> bool:

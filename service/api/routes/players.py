@@ -44,8 +44,8 @@ async def get_player(
 async def post_profile(
     call: NamedDependency[Call], player: FromPath[Id], data: JSONBody[Profile]
 ) -> NamedPlayer:
-    """Set a player's display name, or erase it. It is not in the journal."""
-    return await names.set_profile(call.database, player, data)
+    """Set a player's display name, or erase it. Who did so is recorded, but not in the journal."""
+    return await names.set_profile(call.database, call.caller, player, data)
 
 
 @raw("GET", "/v1/players/{player:str}/balance", "read balances")
@@ -71,7 +71,7 @@ async def get_statement(
 ) -> Statement | Download:
     """A player's postings, with running balances."""
     if params.format == "json":
-        return await player_statement.statement(call.database, player, params)
+        return await player_statement.statement(call.database, call.caller, player, params)
     sheet = layouts.statement_sheet(call, player, params)
     first = params.day or params.from_
     return download(call, sheet, params.format, player, params.currency, first, to=params.to)

@@ -29,7 +29,7 @@ async def rename(visit: Visit) -> HtmlResponse:
         return Preview(request.decode(), details=decode(_profiles, request).name)
 
     async def confirm(visit: Visit, request: bytes) -> str:
-        await set_profile(visit.database, player, decode(_profiles, request))
+        await set_profile(visit.database, visit.caller, player, decode(_profiles, request))
         return url("/player", id=player, currency=currency)
 
     initial = {"name": visit.display_names.get(player, "")}

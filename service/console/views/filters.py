@@ -80,10 +80,14 @@ async def player_asked(visit: Visit, name: str = "player", or_scorer: bool = Fal
         scorers = await scorers_matching(visit.database, typed)
         found = list(dict.fromkeys(found + scorers))[:PLAYERS_OFFERED]
     await visit.learn_names(found)
-    if not found or typed in found or [typed] == await seated_players(visit.database, typed, 1):
+    if typed in found or [typed] == await seated_players(visit.database, typed, 1):
+        found = [typed]
+    elif found:
+        visit.meant[name] = found
+    if len(found) != 1:
         return typed
-    visit.meant[name] = found
-    return found[0] if len(found) == 1 else typed
+    visit.log_subject(name, found[0])
+    return found[0]
 
 
 async def players_found(visit: Visit, text: str, limit: int) -> list[str]:

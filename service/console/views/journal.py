@@ -39,6 +39,7 @@ async def entries(visit: Visit) -> HtmlResponse:
     database, zone, days = visit.database, visit.ledger.zone, days_asked(visit)
     filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
     filters["player"] = await player_asked(visit)
+    visit.log_subject("table", filters["table"])
     if file := download_asked(visit, "/v1/entries", total="true", **filters, **days.dates()):
         return file
     query = EntriesQuery(order="newest_first", **filters, **days.moments(zone), **paging(visit))

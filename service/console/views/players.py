@@ -88,7 +88,7 @@ async def player(visit: Visit) -> HtmlResponse:
             **days.moments(visit.ledger.zone),
             **paging(visit),
         )
-        lines = await statement(database, name, query)
+        lines = await statement(database, caller, name, query)
         undone = await journal.undone_by(database, (line.entry for line in lines.items))
         history = await balance_history(database, name, query)
     account, won_with = None, {}
@@ -103,13 +103,14 @@ async def player(visit: Visit) -> HtmlResponse:
             of_game = await stats.player_stats(database, name, replace(period, game=game))
             won_with[f"won_with {game}"] = of_game.cuoc
     played = None
-    if caller.may("read tables"):
+    if caller.may("read a player's rounds"):
         latest = PlayedQuery(limit=LATEST_ROUNDS, **days.moments(visit.ledger.zone))
         played = await rounds_of(database, name, latest)
     await visit.learn_names([name, *_players_in(played)])
     return visit.page(
         "player.html",
         account=account,
+        is_latest=not visit.asked("controls", str),
         won_with=won_with,
         played=played,
         balance=balance,
@@ -127,8 +128,7 @@ async def player(visit: Visit) -> HtmlResponse:
 @get("/rounds")
 async def player_rounds(visit: Visit) -> HtmlResponse:
     """It is also the page of someone who has only kept score, and so has no wallet."""
-    visit.caller.require("read balances")
-    visit.caller.require("read tables")
+    visit.caller.require("read a player's rounds")
     name, days = visit.needs("player", Id), days_asked(visit)
     query = PlayedQuery(**days.moments(visit.ledger.zone), **paging(visit))
     played = await rounds_of(visit.database, name, query)

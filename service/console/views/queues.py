@@ -21,7 +21,7 @@ async def withdrawals(visit: Visit) -> HtmlResponse:
 
 @get("/approvals")
 async def approvals(visit: Visit) -> HtmlResponse:
-    visit.caller.require("approve or review")
+    visit.caller.require("read reports")
     return await _queue(visit, "awaiting_approval")
 
 

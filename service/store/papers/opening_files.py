@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from service.store.connection import Connection, Record
 from service.store.log.compression import unpack
-from service.store.papers.names import set_names
+from service.store.papers.names import name_from_file
 
 # A transfer that was approved has two entries. The second says that it was, and the first waited.
 _FILES = """
@@ -122,7 +122,7 @@ async def end_chunk(connection: Connection, chunk: EndedChunk, lease: timedelta)
     async with connection.transaction():
         arguments = (file_id, number, opened, list(refused), list(refused.values()), lease)
         if await connection.fetch(_END_CHUNK, *arguments) and names:
-            await set_names(connection, names)
+            await name_from_file(connection, names, file_id)
 
 
 async def drop_chunks(connection: Connection, file_id: str) -> None:

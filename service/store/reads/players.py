@@ -49,6 +49,18 @@ async def statuses_from(connection: Connection, entry: int) -> list[Record]:
     return await connection.fetch(_STATUSES, entry)
 
 
+async def latest_statuses(connection: Connection, after: str, limit: int) -> list[Record]:
+    """In order of id, each player who has ever been restricted, and their account since then."""
+    sql = """
+        select player, (select state from accounts where sets_status and player = a.player
+                        order by entry desc limit 1)
+        from (select distinct player from accounts where sets_status and player > $1
+              order by player limit $2) a
+        order by player
+    """
+    return await connection.fetch(sql, after, limit)
+
+
 async def folded_ids(connection: Connection, folded: Collection[str]) -> set[str]:
     """Those that some player's id folds to."""
     sql = "select distinct word from player_words where is_whole and word = any($1)"
