@@ -1,5 +1,5 @@
 -- Keys that expire, and who changed a name
--- depends: 0010_shorter_commits
+-- depends: 0011_reconciling
 
 -- migrate: apply
 

@@ -4,10 +4,12 @@ from domain.chan import claims, events, moves, rounds, settlement
 from domain.chan.calculator import score
 from domain.chan.live import ChanLive, live_round
 from domain.chan.rulings import ChanResult, ChanRuling
+from domain.chan.secrets import event_seen_by, live_seen_by, ruling_seen_by
 from domain.chan.state import ChanTable
 from domain.table.events import Leave, Void
 from domain.table.game import Game, Step, seat_steps
 from domain.table.seats import decide_leave
+from domain.table.secrets import Secrets
 
 
 def live(table: ChanTable) -> ChanLive:
@@ -39,4 +41,5 @@ CHAN: Game = Game(
     },
     score=score,
     live=live,
+    secrets=Secrets(event_seen_by, ruling_seen_by, live_seen_by),
 )

@@ -20,6 +20,7 @@ from domain.table.rescue import check_rescue, flag_rescue
 from domain.table.restrictions import check_correction, unseat_restricted
 from domain.table.rules import Rules
 from domain.table.ruling import Result, Ruling
+from domain.table.secrets import NO_SECRETS, Secrets
 from domain.table.state import Table
 
 MAX_ROUND_EVENTS = 2_000
@@ -63,6 +64,8 @@ class Game:
     # Shows a table to its host, and changes nothing. What it returns shares nothing that a later
     # event changes. Its return annotation is the type in the API's document.
     live: Callable[[Any], Struct] = progress
+    # What one player may see of its events, its rulings and `live`.
+    secrets: Secrets = NO_SECRETS
     # What of its past a table's next events will look at.
     history_needed: Callable[[Table, list[Event], Facts], HistoryNeeds] = visits_needed
 

@@ -28,7 +28,11 @@ def key_hash(key: bytes) -> bytes:
 
 
 async def create_key(
-    connection: Connection, name: str, role: Role, any_wallet: bool | None = None, lasts: timedelta | None = None
+    connection: Connection,
+    name: str,
+    role: Role,
+    any_wallet: bool | None = None,
+    lasts: timedelta | None = None,
 ) -> str:
     """A game key takes `any_wallet` from a live one of its name, so that rotation keeps working."""
     if not KEY_NAME.fullmatch(name):

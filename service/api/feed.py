@@ -1,6 +1,6 @@
 """The journal as server-sent events."""
 
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator
 from functools import partial
 from time import monotonic
 from typing import Annotated
@@ -11,10 +11,11 @@ from msgspec import Meta
 from domain.ledger.entries import Entry
 from domain.ledger.money import Currency, Holding
 from domain.refusal import Refusal
+from domain.text import Id
 from service.api.calls import Call
 from service.api.parameters import Parameter
 from service.queries.entry_views import sees_in_full, view_of
-from service.queries.feed import RUN_LENGTH
+from service.queries.feed import RUN_LENGTH, Topic, topics_of
 from service.queries.paging import Query
 from service.web.quotas import per_role
 from service.web.streaming import Streamed
@@ -38,6 +39,7 @@ class FeedQuery(Query, kw_only=True):
         Holding, Meta(description="Start after this entry. `Last-Event-ID` overrides it.")
     ] = 0
     currency: Currency | None = None
+    player: Annotated[Id, Meta(description="As in `/v1/entries`.")] | None = None
 
 
 def feed(call: Call, query: FeedQuery) -> Streamed:
@@ -47,12 +49,11 @@ def feed(call: Call, query: FeedQuery) -> Streamed:
         after = Parameter("Last-Event-ID", Holding, call.ledger.zone).one(
             last_seen.decode("latin-1")
         )
-    return Streamed(
-        _events(call, after, query.currency), _READERS[call.caller.role], MEDIA_TYPE, {}
-    )
+    events = _events(call, after, Topic(query.currency, query.player))
+    return Streamed(events, _READERS[call.caller.role], MEDIA_TYPE, {})
 
 
-async def _events(call: Call, after: int, currency: str | None) -> AsyncGenerator[bytes]:
+async def _events(call: Call, after: int, topic: Topic) -> AsyncGenerator[bytes]:
     ledger, encode = call.ledger, _EVENT_FOR[sees_in_full(call.caller)]
     unread = _UNREAD[call.caller.role]
 
@@ -63,7 +64,7 @@ async def _events(call: Call, after: int, currency: str | None) -> AsyncGenerato
         yield b"retry: 1000\n\n"
         last_sent = monotonic()
         while True:
-            chunk, after = await ledger.feed.read(after, currency, encode, limit, TICK_S)
+            chunk, after = await ledger.feed.read(after, topic, encode, limit, TICK_S)
             if not chunk and monotonic() - last_sent >= HEARTBEAT_S:
                 chunk = b": heartbeat\n\n"
             if chunk:
@@ -84,10 +85,10 @@ async def _may_go_on(call: Call) -> bool:
     return not ledger.stopping.is_set()
 
 
-def _event(in_full: bool, entry: Entry, chain: bytes) -> tuple[str | None, bytes]:
+def _event(in_full: bool, entry: Entry, chain: bytes) -> tuple[Iterator[Topic], bytes]:
     view = view_of(entry, chain, in_full)
     text = b"id: %d\ndata: %b\n\n" % (view.entry, _encode(view))
-    return None if view.hidden else view.currency, text
+    return topics_of(view), text
 
 
 _EVENT_FOR = {in_full: partial(_event, in_full) for in_full in (True, False)}

@@ -6,12 +6,14 @@ from typing import Any
 from urllib.parse import parse_qsl
 
 from domain.ledger.money import Ordinal
+from domain.ledger.players import Restriction
 from domain.refusal import Refusal
 from domain.text import Id
 from service.access.keys import key_hash
 from service.access.roles import Caller
 from service.api.parameters import Parameter
 from service.console.pages import AnyRequest, HtmlResponse, render
+from service.queries.accounts import restricted
 from service.queries.entry_views import EntryView
 from service.queries.names import names_of
 from service.store.connection import Database
@@ -34,6 +36,7 @@ class Visit:
     meant: dict[str, list[str]] = field(default_factory=dict)
     # By id. A page shows these beside its players.
     display_names: dict[str, str] = field(default_factory=dict)
+    restricted: dict[str, list[Restriction]] = field(default_factory=dict)
 
     @property
     def database(self) -> Database:
@@ -48,13 +51,16 @@ class Visit:
             mistakes=self.mistakes,
             meant=self.meant,
             display_names=self.display_names,
+            restricted=self.restricted,
             posted=self.asked("posted", Ordinal),
             **context,
         )
 
     async def learn_names(self, players: Iterable[str | None]) -> None:
-        """A key that may not see names learns none."""
-        self.display_names.update(await names_of(self.database, self.caller, players))
+        """With their restrictions. A key that may not read accounts learns neither."""
+        wanted = {player for player in players if player}
+        self.display_names.update(await names_of(self.database, self.caller, wanted))
+        self.restricted.update(await restricted(self.database, self.caller, wanted))
 
     async def learn_names_in(self, entries: Sequence[EntryView]) -> None:
         posted_to = [p.player for entry in entries for p in entry.postings + entry.proposed]

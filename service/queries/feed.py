@@ -5,16 +5,22 @@ reads from the database until it has caught up.
 """
 
 import asyncio
-from collections import deque
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import product, starmap
+from operator import itemgetter
+from typing import NamedTuple
 
 import structlog
 
 from domain.ledger.entries import Entry
 from service.batcher import yield_to_writes
 from service.projections.records import decode_entry
+from service.queries.journal import EntriesQuery, EntryView
+from service.queries.scanning import scan_page
 from service.store.connection import Database, Unavailable
 from service.store.log import journal
 from service.store.log.journal import EntryFilter, StoredEntry
@@ -27,44 +33,57 @@ KEPT_RUNS = 16
 
 log = structlog.get_logger()
 
-# Takes an entry and its hash. Gives the currency by which readers may ask for it, and its text.
-Encode = Callable[[Entry, bytes], tuple[str | None, bytes]]
+
+class Topic(NamedTuple):
+    """The entries that a reader wants. None is any."""
+
+    currency: str | None = None
+    player: str | None = None
+
+
+# Takes an entry and its hash. Gives the topics by which readers may ask for it, and its text.
+Encode = Callable[[Entry, bytes], tuple[Iterable[Topic], bytes]]
+
+
+def topics_of(view: EntryView) -> Iterator[Topic]:
+    """As in `/v1/entries`, a hidden control matches no filter."""
+    players = {None, getattr(view.control, "player", None), *(p.player for p in view.postings)}
+    return starmap(Topic, product({None, None if view.hidden else view.currency}, players))
 
 
 class Run:
-    """The entries of one poll, each encoded once for all the readers who may see the same."""
+    """Entries in order, each encoded once for all the readers who may see the same."""
 
-    def __init__(self, rows: list[StoredEntry]) -> None:
-        self.after = rows[0].entry - 1
-        self.through = rows[-1].entry
+    def __init__(self, rows: list[StoredEntry], after: int, through: int) -> None:
+        self.after, self.through = after, through
         self._rows = rows
-        self._encoded: dict[Encode, list[tuple[str | None, bytes]]] = {}
-        self._whole: dict[tuple[Encode, str | None], bytes] = {}
+        self._encoded: dict[Encode, dict[Topic, list[tuple[int, bytes]]]] = {}
+        self._whole: dict[tuple[Encode, Topic], bytes] = {}
 
-    def since(
-        self, after: int, currency: str | None, encode: Encode, limit: int
-    ) -> tuple[bytes, int]:
+    def since(self, after: int, topic: Topic, encode: Encode, limit: int) -> tuple[bytes, int]:
         """Up to `limit` entries, and the position after them."""
-        through = min(self.through, after + limit)
-        if (after, through) != (self.after, self.through):
-            return self._joined(after, through, currency, encode), through
-        if (encode, currency) not in self._whole:
-            self._whole[encode, currency] = self._joined(after, through, currency, encode)
-        return self._whole[encode, currency], through
+        of_topic = self._by_topic(encode).get(topic, [])
+        start = bisect_right(of_topic, after, key=itemgetter(0))
+        if start == 0 and 0 < len(of_topic) <= limit:
+            if (encode, topic) not in self._whole:
+                self._whole[encode, topic] = _joined(of_topic)
+            return self._whole[encode, topic], self.through
+        wanted = of_topic[start : start + limit]
+        return _joined(wanted), wanted[-1][0] if start + limit < len(of_topic) else self.through
 
-    def _joined(self, after: int, through: int, currency: str | None, encode: Encode) -> bytes:
+    def _by_topic(self, encode: Encode) -> dict[Topic, list[tuple[int, bytes]]]:
         if encode not in self._encoded:
-            self._encoded[encode] = [_encoded(row, encode) for row in self._rows]
-        wanted = self._encoded[encode][after - self.after : through - self.after]
-        return _in_currency(wanted, currency)
+            by_topic = defaultdict(list)
+            for row in self._rows:
+                topics, text = encode(decode_entry(row.record), row.hash)
+                for topic in topics:
+                    by_topic[topic].append((row.entry, text))
+            self._encoded[encode] = by_topic
+        return self._encoded[encode]
 
 
-def _in_currency(encoded: list[tuple[str | None, bytes]], currency: str | None) -> bytes:
-    return b"".join([text for of, text in encoded if currency in (None, of)])
-
-
-def _encoded(row: StoredEntry, encode: Encode) -> tuple[str | None, bytes]:
-    return encode(decode_entry(row.record), row.hash)
+def _joined(encoded: list[tuple[int, bytes]]) -> bytes:
+    return b"".join([text for _, text in encoded])
 
 
 class Feed:
@@ -96,7 +115,7 @@ class Feed:
     async def read(
         self,
         after: int,
-        currency: str | None,
+        topic: Topic,
         encode: Encode,
         limit: Callable[[], int],
         wait_s: float,
@@ -113,14 +132,14 @@ class Feed:
             return b"", after
         for run in reversed(self._runs):
             if run.after <= after:
-                return run.since(after, currency, encode, limit())
+                return run.since(after, topic, encode, limit())
         try:
             async with asyncio.timeout(wait_s):
                 await self._catching_up.acquire()
         except TimeoutError:
             return b"", after
         try:
-            return await self._catch_up(after, currency, encode, limit())
+            return await self._catch_up(after, topic, encode, limit())
         except Unavailable:
             await asyncio.sleep(wait_s)
             return b"", after
@@ -128,15 +147,15 @@ class Feed:
             self._catching_up.release()
 
     async def _catch_up(
-        self, after: int, currency: str | None, encode: Encode, limit: int
+        self, after: int, topic: Topic, encode: Encode, limit: int
     ) -> tuple[bytes, int]:
         await yield_to_writes()
         through = self._head
-        rows = await self._fetch(
-            EntryFilter(after=after, through=through, currency=currency), limit
-        )
-        position = rows[-1].entry if len(rows) == limit else max(after, through)
-        return _in_currency([_encoded(row, encode) for row in rows], currency), position
+        # Controls are found too, and then left out for a reader who may not see them.
+        search = EntriesQuery(**topic._asdict()).search(self._database, after, through, True)
+        rows, gave_up_at = await scan_page(search.chunks(limit + 1), lambda row: [row], limit)
+        reached = rows[-1].entry if len(rows) > limit else gave_up_at or max(after, through)
+        return Run(rows, after, reached).since(after, topic, encode, limit)
 
     async def _poll(self) -> None:
         while self._readers and not self._stopping.is_set():
@@ -158,15 +177,13 @@ class Feed:
             self._runs.clear()
             self._head, self._generation = head.entry, generation
             self._wake()
-        rows = await self._fetch(EntryFilter(after=self._head), RUN_LENGTH)
+        read = partial(journal.entries, wanted=EntryFilter(after=self._head), limit=RUN_LENGTH)
+        rows = await self._database.run(read)
         if rows:
-            self._runs.append(Run(rows))
+            self._runs.append(Run(rows, self._head, rows[-1].entry))
             self._head = rows[-1].entry
             self._wake()
         return len(rows)
-
-    async def _fetch(self, wanted: EntryFilter, limit: int) -> list[StoredEntry]:
-        return await self._database.run(partial(journal.entries, wanted=wanted, limit=limit))
 
     def _wake(self) -> None:
         self._news.set()

@@ -56,7 +56,9 @@ class Players(Struct):
     ] = False
 
 
-async def set_profile(database: Database, caller: Caller, player: str, profile: Profile) -> NamedPlayer:
+async def set_profile(
+    database: Database, caller: Caller, player: str, profile: Profile
+) -> NamedPlayer:
     await check_known(database, player)
     await database.run(lambda c: stored.rename(c, player, profile.name, caller.name, caller.key_id))
     return NamedPlayer(player, profile.name)

@@ -14,7 +14,8 @@ from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
 from domain.text import Id
 from service.projections.records import decode_entry
 from service.queries.paging import Key, Moment, Page, cursor_of
-from service.queries.player_rounds import MAX_READS, tables_of
+from service.queries.player_rounds import MAX_READS
+from service.queries.player_tables import tables_of
 from service.queries.ranges import RangeQuery
 from service.store.connection import Database
 from service.store.log import journal
@@ -69,6 +70,6 @@ async def _tables(
         yield None, query.table
         return
     # A table that closed before the range may have had a round reversed within it.
-    async for table in tables_of(database, player, None, None, up_to):
+    async for table in tables_of(database, player, up_to):
         if table["currency"] == query.currency and not table["score_only"]:
             yield table["opened_at"], table["table_id"]

@@ -1,29 +1,32 @@
 """The rounds that a player was dealt into, whether or not they moved any money.
 
-No index names a round's players, so the rounds of the player's tables are looked through.
+No index names a round's players, so the rounds of the player's tables are looked through, and
+merged by time.
 """
 
-from collections.abc import AsyncIterator
-from datetime import datetime
+from bisect import insort
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import groupby
+from operator import attrgetter
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.json import Decoder
 
 from domain.games import GAMES
 from domain.ledger.money import Holding
 from domain.table.ruling import Result
-from domain.text import alphabetical, words_of
 from service.projections.records import codec
+from service.queries.balances import check_known
 from service.queries.paging import Key, Moment, Page, PageQuery, cursor_of
+from service.queries.player_tables import seated_players
 from service.store.connection import Database, Record
 from service.store.log import streams
+from service.store.log.streams import END
 from service.store.reads import player_tables
 
 ROUNDS_PER_READ = 25
-TABLES_PER_READ = 50
-SCORE_TABLES_SCANNED = 500
 # A page may be short, or empty, and still have a `next`.
 MAX_READS = 100
 
@@ -34,13 +37,17 @@ class PlayedQuery(PageQuery, kw_only=True):
 
 
 class Played(Struct, gc=False):
-    """`result` is the round's latest version, and `ended_at` the time of its first."""
+    """A round's latest version, with only the faults that this player could see."""
 
     table: str
+    game: str
+    stake: int
     currency: str
     score_only: bool
-    ended_at: datetime
+    ended_at: Annotated[datetime, Meta(description="The time of its first version.")]
     result: Result
+    corrected: bool
+    reversed: Annotated[bool, Meta(description="Finance took its `net` back.")] = False
 
 
 class _Timed(Struct, gc=False):
@@ -49,83 +56,90 @@ class _Timed(Struct, gc=False):
 
 _times = Decoder(_Timed)
 
-# A table, by when it opened and its id, and the highest of its rounds still to be read.
+# A round, by when it ended, its table and its number.
 Position = tuple[Moment, Key, Holding]
 
 
+class _TableRounds:
+    """One table's rounds, latest first. None that is still to come is later than `bound`."""
+
+    def __init__(self, table: Record, end: datetime | None, passed: Position | None) -> None:
+        self.id: str = table["table_id"]
+        self._table, self._end, self._last = table, end, END
+        if passed and passed[1] == self.id:
+            self._last = passed[2] - 1
+        elif passed and passed[0] <= table["last_event_at"]:
+            # Rounds that ended at the same time go by their table's id.
+            before = passed[0] + timedelta.resolution * (self.id < passed[1])
+            self._end = min(before, end or before)
+        self._time: datetime = table["last_event_at"]
+        self._is_placed = False
+        self.fetched: list[Played] = []
+
+    @property
+    def bound(self) -> tuple[datetime, str]:
+        return self.fetched[-1].ended_at if self.fetched else self._time, self.id
+
+    @property
+    def has_more(self) -> bool:
+        return bool(self.fetched) or self._last > 0
+
+    async def fetch(self, database: Database, player: str) -> None:
+        if not self._is_placed:
+            self._is_placed = True
+            self._last = min(
+                self._last, await database.run(partial(streams.last_round, table_id=self.id))
+            )
+            if self._end and self._end <= self._time:
+                self._last = await _near(database, self.id, self._end, self._last)
+        rounds = await _rounds_up_to(database, self._table, self._last, player)
+        self.fetched = [each for each in rounds if not self._end or each.ended_at < self._end]
+        self._time = rounds[0].ended_at if rounds else self._time
+        self._last -= ROUNDS_PER_READ
+
+
+async def check_has_played(database: Database, player: str) -> None:
+    """Someone who has only kept score has no account."""
+    if [player] != await seated_players(database, player, 1):
+        await check_known(database, player)
+
+
 async def rounds_of(database: Database, player: str, query: PlayedQuery) -> Page[Played]:
-    """Table by table, the latest opened first, and each table's latest round first."""
+    """Latest first."""
+    listed = await _merged(database, player, query)
+    rounds = [(each.table, each.result.round) for each in listed.items]
+    taken_back = await database.run(partial(player_tables.reversed_among, rounds=rounds))
+    for played, key in zip(listed.items, rounds, strict=True):
+        played.reversed = key in taken_back
+    return listed
+
+
+async def _merged(database: Database, player: str, query: PlayedQuery) -> Page[Played]:
+    start = passed = query.position(Position)
+    read = partial(player_tables.in_use, player=player, start=query.from_, end=query.to)
+    tables = [t for t in await database.run(read) if not start or t["opened_at"] <= start[0]]
+    by_bound = attrgetter("bound")
+    queue = sorted((_TableRounds(table, query.to, start) for table in tables), key=by_bound)
     found: list[Played] = []
     reads = 0
-    async for table, last in _tables(database, player, query):
-        place = (table["opened_at"], table["table_id"])
-        while last > 0:
-            if (reads := reads + 1) > MAX_READS:
-                return Page(found, cursor_of((*place, last)))
-            chunk = await _recent_rounds(database, table, last)
-            for played in chunk:
-                if _is_wanted(played, player, query):
-                    if len(found) == query.limit:
-                        return Page(found, cursor_of((*place, played.result.round)))
-                    found.append(played)
-            is_too_early = query.from_ is not None and chunk[-1].ended_at < query.from_
-            last = 0 if is_too_early else last - ROUNDS_PER_READ
+    while queue and not (query.from_ and queue[-1].bound[0] < query.from_):
+        table = queue.pop()
+        if table.fetched:
+            played = table.fetched.pop()
+            if player in played.result.net:
+                if len(found) == query.limit:
+                    return Page(found, cursor_of(passed))
+                found.append(played)
+            # Never forwards, even if a clock went back between two of a table's rounds.
+            time = min(played.ended_at, passed[0]) if passed else played.ended_at
+            passed = (time, table.id, played.result.round)
+        elif (reads := reads + 1) > MAX_READS and passed != start:
+            return Page(found, cursor_of(passed))
+        else:
+            await table.fetch(database, player)
+        if table.has_more:
+            insort(queue, table, key=by_bound)
     return Page(found, None)
-
-
-async def seated_players(database: Database, prefix: str, limit: int) -> list[str]:
-    """Those who have sat at any table. One who only kept score has no wallet to be found by."""
-    return await database.run(partial(player_tables.players, prefix=prefix, limit=limit))
-
-
-async def scorers_matching(database: Database, text: str) -> list[str]:
-    """At the latest score-only tables, by the starts of their words. No index has those words."""
-    starts = words_of(text)
-    lately = await database.run(partial(player_tables.latest_scorers, tables=SCORE_TABLES_SCANNED))
-
-    def matches(words: list[str]) -> bool:
-        return all(any(word.startswith(start) for word in words) for start in starts)
-
-    return sorted((p for p in lately if starts and matches(words_of(p))), key=alphabetical)
-
-
-async def tables_of(
-    database: Database,
-    player: str,
-    start: datetime | None,
-    end: datetime | None,
-    up_to: tuple[datetime, str] | None,
-) -> AsyncIterator[Record]:
-    """Those in use between the two times, the latest opened first, from `up_to` down."""
-    read = partial(player_tables.latest_first, player=player, start=start, end=end)
-    while True:
-        tables = await database.run(partial(read, up_to=up_to, limit=TABLES_PER_READ + 1))
-        for table in tables[:TABLES_PER_READ]:
-            yield table
-        if len(tables) <= TABLES_PER_READ:
-            return
-        up_to = (tables[-1]["opened_at"], tables[-1]["table_id"])
-
-
-def _is_wanted(played: Played, player: str, query: PlayedQuery) -> bool:
-    return (
-        player in played.result.net
-        and (query.from_ is None or played.ended_at >= query.from_)
-        and (query.to is None or played.ended_at < query.to)
-    )
-
-
-async def _tables(
-    database: Database, player: str, query: PlayedQuery
-) -> AsyncIterator[tuple[Record, int]]:
-    """Each with the highest of its rounds that is still to be read."""
-    position = query.position(Position)
-    up_to = position and position[:2]
-    async for table in tables_of(database, player, query.from_, query.to, up_to):
-        last = await database.run(partial(streams.last_round, table_id=table["table_id"]))
-        is_begun = position and position[1] == table["table_id"]
-        last = min(last, position[2]) if is_begun else last
-        yield table, await _near(database, table["table_id"], query.to, last) if query.to else last
 
 
 async def _near(database: Database, table_id: str, end: datetime, last: int) -> int:
@@ -142,15 +156,16 @@ async def _near(database: Database, table_id: str, end: datetime, last: int) -> 
     return last
 
 
-async def _recent_rounds(database: Database, table: Record, last: int) -> list[Played]:
-    table_id, records = table["table_id"], codec(GAMES[table["game"]])
-    first = last - ROUNDS_PER_READ + 1
+async def _rounds_up_to(database: Database, table: Record, last: int, player: str) -> list[Played]:
+    """Earliest first."""
+    table_id, game, first = table["table_id"], GAMES[table["game"]], last - ROUNDS_PER_READ + 1
     rows = await database.run(lambda c: streams.versions(c, table_id, first, last, latest=1))
-    chunk = []
+    terms = (table_id, game.name, table["stake"], table["currency"], table["score_only"])
+    rounds = []
     for _, grouped in groupby(rows, lambda row: row.round):
-        versions = [(row.seq, row.record) for row in grouped]
-        seq, record = versions[-1]
-        if result := records.ruling(record, seq).result:
-            ended_at = _times.decode(versions[0][1]).recorded_at
-            chunk.append(Played(table_id, table["currency"], table["score_only"], ended_at, result))
-    return chunk[::-1]
+        versions = list(grouped)
+        ruling = codec(game).ruling(versions[-1].record, versions[-1].seq)
+        if result := game.secrets.ruling(ruling, player).result:
+            ended_at = _times.decode(versions[0].record).recorded_at
+            rounds.append(Played(*terms, ended_at, result, corrected=len(versions) > 1))
+    return rounds

@@ -11,11 +11,11 @@ from domain.ledger.money import DEFAULT_CURRENCY, MAX_AMOUNT, Currency, Holding,
 from domain.ledger.postings import Reason, Undoing
 from domain.text import Id
 from service.access.roles import Caller
-from service.queries.entry_views import sees_in_full
 from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.records import decode_entry
 from service.queries.balances import Balance
 from service.queries.entry_search import Search
+from service.queries.entry_views import sees_in_full
 from service.queries.journal import MOVED_ONLY_BY_TRANSFER, Movement
 from service.queries.paging import cursor_of, page
 from service.queries.ranges import SHORT_READ, RangeQuery
@@ -75,7 +75,9 @@ class Statement(Struct):
     next: str | None
 
 
-async def statement(database: Database, caller: Caller, player: str, query: StatementQuery) -> Statement:
+async def statement(
+    database: Database, caller: Caller, player: str, query: StatementQuery
+) -> Statement:
     last_seen = query.position(tuple[Ordinal, Holding])
 
     async def read_ends(connection: Connection) -> list[Record]:

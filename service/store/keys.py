@@ -20,7 +20,12 @@ _ADD_SESSION = """
 
 
 async def add(
-    connection: Connection, name: str, role: str, key_hash: bytes, any_wallet: bool, lasts: timedelta | None
+    connection: Connection,
+    name: str,
+    role: str,
+    key_hash: bytes,
+    any_wallet: bool,
+    lasts: timedelta | None,
 ) -> None:
     sql = """
         insert into api_keys (name, role, key_hash, any_wallet, expires_at)

@@ -8,7 +8,7 @@ from tests.api.scenes import Table
 from tests.client import Client, numbered, ok, refused, unique
 from tests.rig import wait_until
 
-# Admin may do all of these.
+# Admin may do all of these. An auditor may read what finance reads.
 MAY = {
     "POST /v1/tables/{table}/events": "game finance scorekeeper",
     "POST /v1/events": "game finance scorekeeper",
@@ -17,8 +17,8 @@ MAY = {
     "POST /v1/controls": "cashier finance",
     "POST /v1/rescue": "finance",
     "GET /v1/policy": "game cashier finance",
-    "POST /v1/chan/score": "game cashier finance dashboard scorekeeper",
-    "POST /v1/capsa/score": "game cashier finance dashboard scorekeeper",
+    "POST /v1/chan/score": "game cashier finance auditor dashboard scorekeeper",
+    "POST /v1/capsa/score": "game cashier finance auditor dashboard scorekeeper",
     "GET /v1/players/{player}/balance": "game cashier finance dashboard",
     "GET /v1/players": "cashier finance",
     "GET /v1/players/{player}": "cashier finance",
@@ -27,7 +27,9 @@ MAY = {
     "GET /v1/transfers/{transfer}": "cashier finance",
     "GET /v1/reports/general-ledger": "finance",
     "GET /v1/balances": "game cashier finance dashboard",
-    "GET /v1/players/{player}/statement": "cashier finance",
+    "GET /v1/players/{player}/statement": "cashier finance dashboard",
+    "GET /v1/players/{player}/rounds": "game finance dashboard",
+    "GET /v1/keys": "auditor",
     "GET /v1/players/{player}/stats": "finance dashboard",
     "GET /v1/leaderboard": "finance dashboard",
     "GET /v1/tables": "game finance dashboard scorekeeper",
@@ -60,6 +62,11 @@ OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
 CAPSA = examples.TABLE_EVENTS["Keeping score at Capsa"]["events"]
 
 
+def roles_of(route):
+    roles = [*MAY[route].split(), "admin"]
+    return [*roles, "auditor"] if route.startswith("GET") and "finance" in roles else roles
+
+
 def status(client, route):
     names = {"table": "scorekeeper.x", "player": "x", "file": "x", "number": 1, "run": 1}
     method, path = route.format(transfer="x", **names).split()
@@ -80,7 +87,7 @@ def test_a_role_reaches_its_routes_and_no_others(shared, role):
     statuses = {route: status(shared.client(role), route) for route in MAY}
 
     reached = {route for route, code in statuses.items() if code != 403}
-    assert reached == {route for route, roles in MAY.items() if role in f"{roles} admin".split()}
+    assert reached == {route for route in MAY if role in roles_of(route)}
     assert {statuses[route] for route in reached} <= {200, 400, 404, 422}
 
 

@@ -13,8 +13,9 @@ from service.simulate.evening import STYLES, Evening
 from tests.browser.given import changes_in, round_in_progress, settle, signed_in
 from tests.client import Client, ok, unique
 
-READERS = {"game", "finance", "dashboard", "admin"}
-FINANCE = {"finance", "admin"}
+ACTING = {"finance", "admin"}
+FINANCE = ACTING | {"auditor"}
+READERS = FINANCE | {"game", "dashboard"}
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +28,7 @@ def pages(shared):
     return {
         "/players": READERS | {"cashier"},
         url("/player", id=an): READERS | {"cashier"},
-        url("/statement", player=an, format="xlsx"): FINANCE | {"cashier"},
+        url("/statement", player=an, format="xlsx"): FINANCE | {"cashier", "dashboard"},
         "/tables?status=open": READERS | {"scorekeeper"},
         url("/table", id=table): READERS,
         url("/rounds", player=an): READERS,
@@ -42,9 +43,9 @@ def pages(shared):
         "/reports/exceptions": FINANCE,
         "/reports/collusion": FINANCE,
         url("/search", q=an): set(ROLES),
-        url("/adjust", player=an): FINANCE,
-        "/reverse?entry=1": FINANCE,
-        url("/rescue", table=table): FINANCE,
+        url("/adjust", player=an): ACTING,
+        "/reverse?entry=1": ACTING,
+        url("/rescue", table=table): ACTING,
         url("/net", player=an): FINANCE | {"dashboard"},
         "/reports/general-ledger?last=2026-01-31": FINANCE,
         "/reports/balances": FINANCE,
@@ -52,8 +53,8 @@ def pages(shared):
         "/approvals": FINANCE,
         "/policy": FINANCE | {"cashier", "game"},
         "/policy/rules": {"admin"},
-        url("/name", player=an): FINANCE | {"cashier"},
-        url("/freeze", player=an): FINANCE,
+        url("/name", player=an): ACTING | {"cashier"},
+        url("/freeze", player=an): ACTING,
         url("/allow", player=an): {"cashier", "admin"},
     }
 
@@ -88,7 +89,7 @@ def test_a_stranger_is_sent_to_sign_in_and_no_page_is_cached_or_framed(shared, p
     assert "unsafe" not in headers["content-security-policy"]
 
 
-def test_a_dashboard_sees_no_transfers_reason_or_statement(shared):
+def test_a_dashboard_sees_no_transfers_reason(shared):
     player, reason = unique("Hoa"), unique("private")
     entry = shared.api.deposit(player, 5, reason=reason)["entry"]
     addresses = [url("/entry", n=entry), url("/journal", player=player), url("/player", id=player)]

@@ -27,11 +27,11 @@ def test_a_key_works_from_when_it_is_made_until_it_is_revoked(shared):
     [key] = run("create", "--name", name, "--role", "Cashier").stdout.splitlines()
     with Client(shared.url, key) as client:
         client.deposit(name, 5)
-        key_id, _, role, _, revoked, _ = listed()
+        key_id, _, role, _, revoked, *_ = listed()
         assert (role, revoked) == ("cashier", "-")
         assert key not in run("list").stdout
         assert run("revoke", key_id).exit_code == 0
-        assert listed()[-2] != "-"
+        assert listed()[4] != "-"
         wait_until(lambda: client.get("/v1/balances").status_code != 200)
         refused(client.get("/v1/balances"), 401, "unauthorized")
     assert "there is no key 999999" in run("revoke", "999999").stderr

@@ -1,7 +1,10 @@
+from datetime import timedelta
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 
+from service.access.keys import create_key
 from service.simulate.evening import STYLES, Evening
 from tests.client import Client, ok
 from tests.deploy.programs import grant
@@ -17,7 +20,8 @@ def deployed(postgres, tmp_path_factory):
     limited = Database(owner.url.replace("//postgres@", "//chan_ledger_service@"))
     service = Service(limited, tmp_path_factory.mktemp("deployed") / "serve.log")
     try:
-        with Client(service.url, owner.key()) as api:
+        key = owner.run(partial(create_key, name="admin", role="admin", lasts=timedelta(days=1)))
+        with Client(service.url, key) as api:
             for style in STYLES:
                 bots = Evening(style, style, seed=2, mischief=0.5)
                 rounds = [bots.open(), *(bots.round() for _ in range(12)), bots.close()]
@@ -28,6 +32,7 @@ def deployed(postgres, tmp_path_factory):
             api.transfer("withdrawal", player="rich", amount=1, pending=True)
             api.transfer("withdrawal", id="w", player="rich", amount=1, pending=True)
             ok(api.transfer("cancel", transfer="w"))
+            ok(api.post("/v1/players/rich/profile", json={"name": "Phú"}))
             ok(api.control("freeze", player="rich", reason="A suspect"))
             ok(api.control("policy", policy={"registered_only": False}))
             with Client(service.url, owner.key("finance")) as finance:

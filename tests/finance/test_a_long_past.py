@@ -154,7 +154,7 @@ async def test_readers_may_group_the_same_entries_at_once(ledger, everything, op
 @pytest.mark.usefixtures("impatient")
 @pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
 async def test_a_filtered_statement_is_those_lines_of_the_whole(ledger, opened, order):
-    read = partial(player_statement.statement, opened(ledger), "chi618033")
+    read = partial(player_statement.statement, opened(ledger), FINANCE, "chi618033")
     whole = await all_of(read, StatementQuery(order=order, limit=1_000))
     table = next(line.table for line in whole if line.table)
     for given in ({"movement": "deposits"}, {"game": "capsa"}, {"table": table}):

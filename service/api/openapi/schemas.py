@@ -120,10 +120,12 @@ def _flatten_events(components: dict[str, Schema]) -> None:
     mapping = {}
     for tag, events in by_type.items():
         name, event = f"{tag.title().replace('_', '')}EventView", merged(events)
+        # Not every key may read a reason.
+        always = [field for field in event["required"] if field != "reason"]
         components[name] = event | {
             "title": name,
             "properties": event["properties"] | added,
-            "required": list(dict.fromkeys(view["required"] + event["required"])),
+            "required": list(dict.fromkeys(view["required"] + always)),
         }
         mapping[tag] = reference(name)["$ref"]
     components["EventView"] = {

@@ -35,6 +35,7 @@ from service.web.uploads import Upload
 FILE = Upload(MAX_FILE_BYTES, MAX_UPLOAD_S)
 
 _OPENS = [Requires("move the house's money")]
+_READS = [Requires("read files")]
 _RECONCILES = [Requires("reconcile")]
 _ITEM_COLUMNS: dict[str, Kind] = {
     "kind": "text",
@@ -79,7 +80,7 @@ async def post_opening_file(
     return Response(checked, status_code=202 if waits else 200)
 
 
-@get("/v1/opening-files", guards=_OPENS)
+@get("/v1/opening-files", guards=_READS)
 async def list_opening_files(
     call: NamedDependency[Call], params: NamedDependency[PageQuery]
 ) -> Page[OpeningFileView]:
@@ -87,7 +88,7 @@ async def list_opening_files(
     return await opening.files(call.database, params)
 
 
-@get("/v1/opening-files/{file:str}", guards=_OPENS)
+@get("/v1/opening-files/{file:str}", guards=_READS)
 async def get_opening_file(call: NamedDependency[Call], file: FromPath[Id]) -> OpeningFileView:
     """How far a file of opening balances has been posted."""
     return await opening.file(call.database, file)
@@ -113,7 +114,7 @@ async def post_reconciliation(
         return await reconciling.reconcile(call.ledger, call.caller, path, params)
 
 
-@get("/v1/reconciliations", guards=_RECONCILES)
+@get("/v1/reconciliations", guards=_READS)
 async def list_reconciliations(
     call: NamedDependency[Call], params: NamedDependency[RunsQuery]
 ) -> Page[Reconciliation]:
@@ -121,13 +122,13 @@ async def list_reconciliations(
     return await reconciling.reconciliations(call.database, params)
 
 
-@get("/v1/reconciliations/{run:str}", guards=_RECONCILES)
+@get("/v1/reconciliations/{run:str}", guards=_READS)
 async def get_reconciliation(call: NamedDependency[Call], run: FromPath[Ordinal]) -> Reconciliation:
     """One reconciliation's totals."""
     return await reconciling.reconciliation(call.database, run)
 
 
-@get("/v1/reconciliations/{run:str}/items", guards=_RECONCILES)
+@get("/v1/reconciliations/{run:str}/items", guards=_READS)
 async def list_reconciliation_items(
     call: NamedDependency[Call], run: FromPath[Ordinal], params: NamedDependency[ItemsQuery]
 ) -> Page[Item] | Download:

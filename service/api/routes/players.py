@@ -10,11 +10,12 @@ from service.api.openapi import examples
 from service.api.raw import raw
 from service.api.spreadsheets import layouts
 from service.api.spreadsheets.download import Download, download
-from service.queries import accounts, balances, names, player_statement, stats
+from service.queries import accounts, balances, names, player_rounds, player_statement, stats
 from service.queries.accounts import AccountQuery, AccountView
 from service.queries.balances import Balance, BalanceQuery, BalancesQuery
 from service.queries.names import NamedPlayer, Players, PlayersQuery, Profile
 from service.queries.paging import Page
+from service.queries.player_rounds import Played, PlayedQuery
 from service.queries.player_statement import Statement, StatementQuery
 from service.queries.stats import LeaderboardQuery, Standing, Stats, StatsQuery
 
@@ -77,6 +78,18 @@ async def get_statement(
     return download(call, sheet, params.format, player, params.currency, first, to=params.to)
 
 
+@get("/v1/players/{player:str}/rounds", guards=[Requires("read a player's rounds")])
+async def list_player_rounds(
+    call: NamedDependency[Call], player: FromPath[Id], params: NamedDependency[PlayedQuery]
+) -> Page[Played]:
+    """The rounds that a player was dealt into, latest first.
+
+    A page may be short or empty and still have a `next`.
+    """
+    await player_rounds.check_has_played(call.database, player)
+    return await player_rounds.rounds_of(call.database, player, params)
+
+
 @get("/v1/players/{player:str}/stats", guards=[Requires("read standings")])
 async def get_stats(
     call: NamedDependency[Call], player: FromPath[Id], params: NamedDependency[StatsQuery]
@@ -100,6 +113,7 @@ HANDLERS = (
     get_balance,
     list_balances,
     get_statement,
+    list_player_rounds,
     get_stats,
     get_leaderboard,
 )

@@ -14,6 +14,7 @@ from service.api.calls import Call, Requires
 from service.contract.replies import LiveView
 from service.queries import events, live, rounds, tables
 from service.queries.events import EventsQuery, EventView
+from service.queries.live import LiveQuery
 from service.queries.paging import Page
 from service.queries.rounds import RoundView
 from service.queries.tables import OrderedQuery, PotView, TablesQuery, TableSummary, TableView
@@ -34,12 +35,15 @@ async def get_table(call: NamedDependency[Call], table: FromPath[Id]) -> TableVi
 
 
 @get("/v1/tables/{table:str}/live", guards=[Requires("host tables")])
-async def get_live(call: NamedDependency[Call], table: FromPath[Id]) -> LiveView:
+async def get_live(
+    call: NamedDependency[Call], table: FromPath[Id], params: NamedDependency[LiveQuery]
+) -> LiveView:
     """The round in progress, with its cards and every move that the referee would take now.
 
-    Only the name that opened the table may read it.
+    Only the name that opened the table may read it. With `as_player`, other players' `concealed`
+    is empty, `moves` are that player's own, and a draw has no `card`.
     """
-    return await live.live_view(call.database, call.caller, table)
+    return await live.live_view(call.database, call.caller, table, params)
 
 
 @get(
@@ -53,7 +57,8 @@ async def list_events(
     """A table's events, with who posted each and when.
 
     Of the round in progress, only the name that opened the table sees more than that it was dealt.
-    To others, each later event has the `type` `hidden`.
+    To others, each later event has the `type` `hidden`. Only a key that may read accounts sees a
+    `reason` that another name gave, or `restricted` at another's table.
     """
     page = await events.table_events(call.database, call.caller, table, params)
     return Page([_flat_event(view) for view in page.items], page.next)

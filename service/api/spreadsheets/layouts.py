@@ -78,7 +78,10 @@ def statement_sheet(call: Call, player: str, query: StatementQuery) -> Sheet:
 
     async def batches() -> AsyncIterator[list[Row]]:
         start, values = ("line", player, query.currency), attrgetter(*of_line.split())
-        read, is_first = partial(player_statement.statement, call.database, call.caller, player), True
+        read, is_first = (
+            partial(player_statement.statement, call.database, call.caller, player),
+            True,
+        )
         async for listed in every_page(read, await as_it_stands(call.database, query)):
             undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
             rows = [

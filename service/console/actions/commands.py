@@ -19,7 +19,7 @@ from service.console.languages import N_
 from service.console.pages import HtmlResponse
 from service.console.templating import url
 from service.console.views.filters import currency_asked
-from service.console.views.queues import about_players_of
+from service.console.views.queues import learn_players_of
 from service.console.visits import Visit
 from service.contract.decoding import decode
 from service.finance.opening import after_approval
@@ -96,7 +96,8 @@ async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[s
     if action.subject == "transfer":
         transfer = await transfers.transfer(database, visit.needs("transfer", Id))
         shown = {"currency": transfer.currency or currency, "transfer": transfer}
-        return {"transfer": transfer.id}, shown | await about_players_of(visit, [transfer])
+        await learn_players_of(visit, [transfer])
+        return {"transfer": transfer.id}, shown
     query = BalanceQuery(currency=currency)
     if action.subject == "house":
         return {}, {"currency": currency, "books": await balances.trial_balance(database, query)}

@@ -9,7 +9,7 @@ from domain.text import Id
 from service.console.visits import Visit
 from service.queries import balances, names
 from service.queries.names import PlayersQuery
-from service.queries.player_rounds import scorers_matching, seated_players
+from service.queries.player_tables import scorers_matching, seated_players
 from service.queries.ranges import ONE_DAY, on_the_calendar, start_of
 
 PAGE_SIZE = 50

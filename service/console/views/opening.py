@@ -17,7 +17,7 @@ from service.queries.paging import PageQuery
 
 @get("/open-balances")
 async def files(visit: Visit) -> HtmlResponse:
-    visit.caller.require("move the house's money")
+    visit.caller.require("read files")
     return file_page(
         visit,
         "files/open_balances.html",
@@ -45,7 +45,7 @@ async def upload(visit: Visit) -> HtmlResponse:
 
 @get("/opening-file")
 async def file(visit: Visit) -> HtmlResponse:
-    visit.caller.require("move the house's money")
+    visit.caller.require("read files")
     found = await opening.file(visit.database, visit.needs("id", Id))
     return file_page(visit, "files/opening_file.html", file=found)
 

@@ -45,14 +45,12 @@ async def players(visit: Visit) -> HtmlResponse:
     shown: dict[str, Any] = {"listed": Page([], None), "is_by_id": False}
     if query.player or not words:
         shown = await balances_by_name(visit, query)
-    players = [balance.player for balance in shown["listed"].items]
     return visit.page(
         "players.html",
         words=words,
         is_cut_short=len(query.player) == MAX_FOUND,
         currency=currency,
         currencies=currencies,
-        restricted=await accounts.restricted(visit.database, visit.caller, players),
         **shown,
     )
 

@@ -1,7 +1,6 @@
 """The transfers that wait: withdrawals for the bank, and large sums for a second name."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from litestar import get
 
@@ -9,7 +8,7 @@ from domain.ledger.entries import Waiting
 from service.console.pages import HtmlResponse
 from service.console.views.filters import paging
 from service.console.visits import Visit
-from service.queries import accounts, transfers
+from service.queries import transfers
 from service.queries.transfers import TransfersQuery, TransferView
 
 
@@ -28,20 +27,19 @@ async def approvals(visit: Visit) -> HtmlResponse:
 async def _queue(visit: Visit, waits: Waiting) -> HtmlResponse:
     query = TransfersQuery(status=waits, **paging(visit))
     listed = await transfers.transfers(visit.database, query)
+    await learn_players_of(visit, listed.items)
     return visit.page(
         "queue.html",
         waits=waits,
         listed=listed,
         queues=await transfers.queues(visit.database),
-        **await about_players_of(visit, listed.items),
     )
 
 
-async def about_players_of(visit: Visit, waiting: Sequence[TransferView]) -> dict[str, Any]:
+async def learn_players_of(visit: Visit, waiting: Sequence[TransferView]) -> None:
     """Whoever pays or approves must see that an account has been frozen in the meantime."""
     players = {p.player for each in waiting for p in each.postings + each.proposed if p.player}
     await visit.learn_names(players)
-    return {"restricted": await accounts.restricted(visit.database, visit.caller, players)}
 
 
 HANDLERS = (withdrawals, approvals)

@@ -33,7 +33,7 @@ _WORDINGS = {
 
 @get("/reconcile")
 async def runs(visit: Visit) -> HtmlResponse:
-    visit.caller.require("reconcile")
+    visit.caller.require("read files")
     listed = await reconciling.reconciliations(visit.database, RunsQuery(**paging(visit)))
     return file_page(
         visit,
@@ -61,7 +61,7 @@ async def upload(visit: Visit) -> HtmlResponse:
 
 @get("/reconciliation")
 async def result(visit: Visit) -> HtmlResponse:
-    visit.caller.require("reconcile")
+    visit.caller.require("read files")
     run = await reconciling.reconciliation(visit.database, visit.needs("id", Ordinal))
     kind, status = visit.asked("kind", Kind), visit.asked("status", Status)
     path = f"/v1/reconciliations/{run.id}/items"

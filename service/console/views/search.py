@@ -14,7 +14,7 @@ from service.contract.decoding import checked_id
 from service.queries import balances, journal, tables
 from service.queries.balances import Balance, BalancesQuery
 from service.queries.journal import EntriesQuery, EntryView
-from service.queries.player_rounds import scorers_matching, seated_players
+from service.queries.player_tables import scorers_matching, seated_players
 from service.queries.tables import TablesQuery, TableSummary
 
 SHOWN = 10

@@ -1,28 +1,51 @@
 """Finding the tables that a player has sat at."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
 
+# A table's id, and a round's number.
+Round = tuple[str, int]
 
-async def latest_first(
-    connection: Connection,
-    player: str,
-    start: datetime | None,
-    end: datetime | None,
-    up_to: tuple[datetime, str] | None,
-    limit: int,
+
+async def in_use(
+    connection: Connection, player: str, start: datetime | None, end: datetime | None
 ) -> list[Record]:
-    """Those that were in use between the two times, by `opened_at` and id, from `up_to` down."""
+    """Those that were in use between the two times, each with its `last_event_at`."""
     where = Filters()
     where.add("p.player = {}", player)
     where.add("t.opened_at < {}", end)
-    where.add(
-        "(select recorded_at from appends where table_id = t.table_id"
-        " order by seq desc limit 1) >= {}",
-        start,
-    )
+    where.add("a.recorded_at >= {}", start)
+    sql = f"""
+        select t.*, a.recorded_at as last_event_at
+        from table_players p join tables t using (table_id), lateral (
+            select recorded_at from appends where table_id = t.table_id order by seq desc limit 1
+        ) a where {where}
+    """
+    return await connection.fetch(sql, *where.values)
+
+
+async def reversed_among(connection: Connection, rounds: Collection[Round]) -> set[Round]:
+    sql = """
+        select table_id, round from unnest($1::text[], $2::bigint[]) as w(table_id, round)
+        where exists (
+            select from entries
+            where table_id = w.table_id and round = w.round and transfer_id is not null
+            and undoes is not null offset 0
+        )
+    """
+    rows = await connection.fetch(sql, *zip(*rounds, strict=True)) if rounds else []
+    return {(table_id, number) for table_id, number in rows}
+
+
+async def latest_first(
+    connection: Connection, player: str, up_to: tuple[datetime, str] | None, limit: int
+) -> list[Record]:
+    """By `opened_at` and id, from `up_to` down."""
+    where = Filters()
+    where.add("p.player = {}", player)
     if up_to is not None:
         where.conditions.append(
             f"(t.opened_at, t.table_id) <= ({', '.join(map(where.value, up_to))})"
