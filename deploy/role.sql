@@ -38,6 +38,7 @@ grant select on api_keys, _pogo_migration, _pogo_version to chan_ledger_service;
 grant select, insert, delete on sessions to chan_ledger_service;
 
 grant select, insert on appends, entries, refusals to chan_ledger_service;
+grant select on packs to chan_ledger_service;
 
 -- Projections, which `chan-ledger verify` checks against the log.
 grant select, update on journal_head, rollups_head to chan_ledger_service;

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeVar
 from msgspec import Raw, Struct
 
 from domain.refusal import Refusal
+from service.store.log.scan import DAMAGED_PACK
 
 # Links are read, checked and written this many at a time.
 PAGE = 1_000
@@ -89,6 +90,8 @@ def fault_at(line: int, link: Link, error: Exception) -> AuditError:
 
 def check_hash(link: Link, computed: bytes) -> None:
     if link.hash != computed.hex():
+        if bytes(link.record).startswith(DAMAGED_PACK):
+            raise Broken(link, "the pack that starts here is damaged, or is in another's place")
         raise Broken(
             link,
             "it does not match its hash, so it was edited, reformatted or moved, "

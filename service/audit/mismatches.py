@@ -32,7 +32,9 @@ class Mismatch(AuditError):
     pass
 
 
-def compare(projection: Projection, expected: Sequence[Values], stored: Sequence[Record]) -> None:
+def compare(
+    projection: Projection, expected: Sequence[Values], stored: Sequence[Record | Values]
+) -> None:
     """Raises for the lowest key at which they differ."""
     if len(expected) == len(stored) and all(map(eq, stored, expected)):
         return

@@ -7,8 +7,9 @@ from service.projections.records import decode_entry
 from service.store.connection import Connection
 from service.store.log import journal, scan
 from service.store.log.journal import EntryFilter
-from service.store.log.scan import Position
+from service.store.log.scan import Cursor, Position
 from service.store.log.streams import END
+from service.store.rows import AppendRow
 
 _BEFORE_EVERY_TABLE = ("", -END)
 _PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
@@ -24,7 +25,7 @@ class Reader:
         # For each table that has moved money since `end`, the first `seq` that did.
         self.moved_on: dict[str, int] = {}
         self._connection = connection
-        self._last_append = _BEFORE_EVERY_TABLE
+        self._last_append = Cursor(*_BEFORE_EVERY_TABLE, -END)
         self._last_entry_seen = end.entry
         self._position = Position(0, 0)
 
@@ -32,21 +33,25 @@ class Reader:
     def has_play(self) -> bool:
         return self.reached != _PAST_EVERY_TABLE
 
-    async def play(self, *, past_end: bool = False) -> list[AppendLink]:
-        """The next appends. Unless `past_end`, a table stops short of the entries after `end`."""
-        rows = await scan.appends(self._connection, self._last_append, PAGE)
-        if len(rows) < PAGE:
+    async def appends(self) -> list[AppendRow]:
+        """The next ones, to each table's very end."""
+        rows, has_more = await scan.appends(
+            self._connection, self._last_append, _PAST_EVERY_TABLE[0], PAGE
+        )
+        if not has_more:
             self.reached = _PAST_EVERY_TABLE
-        else:
-            table_id, seq, next_seq, _, _ = rows[-1]
-            self._last_append, self.reached = (table_id, seq), (table_id, next_seq)
+        elif rows:
+            last = rows[-1]
+            self._last_append = Cursor(last.table_id, last.seq, last.next_seq)
+            self.reached = last.table_id, last.next_seq
         # An append commits with its entries, so reading these second misses none of them.
         await self.note_later_entries()
-        return [
-            AppendLink(table_id, seq, hash=chain.hex(), record=Raw(record))
-            for table_id, seq, next_seq, chain, record in rows
-            if past_end or next_seq <= self.moved_on.get(table_id, next_seq)
-        ]
+        return rows
+
+    async def play(self) -> list[AppendLink]:
+        """The next appends. A table stops short of the entries after `end`."""
+        rows, moved_on = await self.appends(), self.moved_on
+        return links_of([r for r in rows if r.next_seq <= moved_on.get(r.table_id, r.next_seq)])
 
     async def journal(self) -> list[Link]:
         """The next entries and refused transfers: none, once `end` is reached."""
@@ -82,3 +87,7 @@ class Reader:
                     self.moved_on.setdefault(entry.table, entry.seq)
             if len(rows) < PAGE:
                 return
+
+
+def links_of(rows: list[AppendRow]) -> list[AppendLink]:
+    return [AppendLink(r.table_id, r.seq, hash=r.hash.hex(), record=Raw(r.record)) for r in rows]

@@ -18,7 +18,7 @@ from service.projections.background.runner import finish_rollups
 from service.store import keys, recovery, rollups
 from service.store.citus import check_workers
 from service.store.connection import Connection
-from service.store.log import scan
+from service.store.log import packing, scan
 from service.store.log.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
 from service.store.log.scratch import scratch_file
 from service.store.log.writes import write_money, write_play
@@ -36,7 +36,9 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
     try:
         async with writers_shut_out(connection):
             await clear_projections(connection, zone)
-            return await _replay_log(connection, zone, advance, _Writer(connection))
+            report = await _replay_log(connection, zone, advance, _Writer(connection))
+            await packing.thin_snapshots(connection)
+            return report
     except BAD_ROWS:
         # Rows are written before their entries are matched with the play. Name the cause.
         await _replay_log(connection, zone, lambda links: None, None)

@@ -9,13 +9,13 @@ from service.audit.exports import ExportFile, Lines
 from service.audit.links import AppendLink, Checkpoint, LinkPage, without_lines
 from service.audit.mismatches import Mismatch
 from service.audit.play import PlayResult, Snapshots
-from service.audit.reader import Reader
+from service.audit.reader import Reader, links_of
 from service.audit.replay import Advance, Replay, Report, replaying
 from service.store import projections
 from service.store.connection import Connection, one_snapshot
 from service.store.log import scan
 from service.store.log.scratch import scratch_file
-from service.store.projections import SNAPSHOTS, StoredRows
+from service.store.projections import APPENDS, SNAPSHOTS, StoredRows
 
 
 def verify_file(lines: Lines, checkpoints: Collection[Checkpoint] = ()) -> Report:
@@ -80,11 +80,12 @@ class _Verification:
             # A table's projections are of its latest event, so it is read to its very end.
             async with one_snapshot(self._connection):
                 start = reader.reached
-                links = await reader.play(past_end=True)
+                appends = await reader.appends()
                 stored = await projections.of_play(self._connection, start, reader.reached)
+            stored[APPENDS] = APPENDS.values_of(appends)
             self._stored.append((stored, reader.reached[0]))
             snapshots = {(table_id, seq): state for table_id, seq, state in stored[SNAPSHOTS]}
-            yield without_lines(links), snapshots
+            yield without_lines(links_of(appends)), snapshots
 
     async def _compare_play(self, result: PlayResult) -> None:
         stored, unfinished = self._stored.popleft()

@@ -21,6 +21,7 @@ COMMANDS = {
     "open-balances": "service.cli.open_balances:open_balances",
     "reconcile": "service.cli.reconcile:reconcile",
     "verify": "service.cli.audit:verify",
+    "compact": "service.cli.compact:compact",
     "rebuild": "service.cli.audit:rebuild",
     "export": "service.cli.audit:export",
     "import": "service.cli.audit:import_",

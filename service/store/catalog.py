@@ -3,7 +3,7 @@
 from service.store.projections import REBUILT as PROJECTIONS
 
 # An export has their records, with their hashes.
-LOG = ("appends", "entries", "refusals")
+LOG = ("appends", "packs", "entries", "refusals")
 
 # They follow from the log, so `rebuild` and `import` start them afresh.
 REBUILT = (
@@ -21,6 +21,7 @@ PAPERS = (
     "opening_files",
     "opening_chunks",
     "opening_refusals",
+    "name_changes",
 )
 
 # An export has these in its header and in its lines of names.

@@ -6,7 +6,7 @@ from service.settings import SetupError
 from service.store.connection import Connection
 
 # The first leads, and a table's rows in the others go wherever its row in the first does.
-PLAY = ("tables", "appends", "table_players", "snapshots", "rounds", "pot_moves")
+PLAY = ("tables", "appends", "packs", "table_players", "snapshots", "rounds", "pot_moves")
 # A batch pays for every shard that it touches, so there should be few.
 SHARDS_A_WORKER = 2
 # By default, Citus takes up to a minute to finish a commit that a worker missed.
@@ -111,12 +111,15 @@ async def _configure(connection: Connection) -> None:
     [(database, commits)] = await connection.fetch(sql)
     for name, value in {"synchronous_commit": commits, **_SETTINGS}.items():
         await connection.execute(f"alter database {database} set {name} = {value}")
+    # The triggers on the workers must find `packs`, wherever the ledger is.
+    if (schema := await connection.fetchval("show search_path")) != "public":
+        await connection.execute(f"alter database {database} set search_path = {schema}, public")
 
 
 async def _distribute(connection: Connection, shards: int) -> None:
-    # Or else Citus would refuse a table that has triggers. Ours look at nothing but their row.
+    # Or else Citus would refuse a table that has triggers. Ours look only within their own shards.
     await connection.execute("set local citus.enable_unsafe_triggers = on")
-    await connection.execute("lock table appends in exclusive mode")
+    await connection.execute("lock table packs, appends in exclusive mode")
     leader, *others = PLAY
     await connection.execute(
         "select create_distributed_table($1::text, 'table_id', shard_count => $2)", leader, shards
@@ -128,9 +131,11 @@ async def _distribute(connection: Connection, shards: int) -> None:
             leader,
         )
     # The rows have been copied. Their originals are out of sight, and would only fill the disk.
-    await connection.execute("alter table appends disable trigger never_emptied")
+    for log in ("appends", "packs"):
+        await connection.execute(f"alter table {log} disable trigger never_emptied")
     for table in PLAY:
         await connection.execute(
             "select truncate_local_data_after_distributing_table($1::text)", table
         )
-    await connection.execute("alter table appends enable trigger never_emptied")
+    for log in ("appends", "packs"):
+        await connection.execute(f"alter table {log} enable trigger never_emptied")

@@ -1,6 +1,6 @@
 """Reading back all that is derived from the log, for `verify` to compare."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -83,7 +83,6 @@ _OF_EVENTS = (
     "table_id between $1 and $3 and (table_id, {0}) >= ($1, $2) and (table_id, {0}) < ($3, $4)"
 )
 _OF_PLAY = {
-    APPENDS: _OF_EVENTS.format("seq"),
     ROUNDS: _OF_EVENTS.format("seq"),
     POT_MOVES: _OF_EVENTS.format("seq"),
     SNAPSHOTS: "(table_id, next_seq) > ($1, $2) and (table_id, next_seq) <= ($3, $4)",
@@ -97,14 +96,14 @@ _SETTLED = {
     **dict.fromkeys(ROLLUPS, "day < $1"),
 }
 
-StoredRows = dict[Projection, list[Record]]
+StoredRows = dict[Projection, Sequence[Record | Values]]
 
 
 async def of_play(
     connection: Connection, start: tuple[str, int], end: tuple[str, int]
 ) -> StoredRows:
     """The rows of the events from one (table, seq) up to another, and of the tables they finish."""
-    stored = {
+    stored: StoredRows = {
         projection: await connection.fetch(f"{projection.select} where {where}", *start, *end)
         for projection, where in _OF_PLAY.items()
     }
@@ -130,7 +129,7 @@ async def rolled_up_time(connection: Connection) -> datetime | None:
 async def still_moving(connection: Connection, day: date) -> StoredRows:
     """What the next entry may change: the heads, the waits, and the rollups from `day` on."""
     whole = (HEAD, ROLLUPS_HEAD, WAITING, CLOCK_CORRECTIONS)
-    stored = {each: await connection.fetch(each.select) for each in whole}
+    stored: StoredRows = {each: await connection.fetch(each.select) for each in whole}
     for rollup in ROLLUPS:
         stored[rollup] = await connection.fetch(f"{rollup.select} where day >= $1", day)
     return stored

@@ -65,7 +65,7 @@ class AppendRow(Row):
     table_id: str
     seq: int
     next_seq: int
-    recorded_at: datetime
+    appended_at: datetime
     hash: Hash
     record: Packed
 

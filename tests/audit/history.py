@@ -3,10 +3,12 @@
 import hashlib
 import io
 import json
+from datetime import timedelta
 
 from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
+from service.operations import compaction
 from service.projections.background.runner import finish_rollups
 from service.simulate.evening import Evening
 from service.store.log.compression import pack, unpack
@@ -111,6 +113,10 @@ def verify(database, *checkpoints):
 
 def rebuild(database, zone=ZONE):
     return database.run(lambda connection: restore.rebuild(connection, zone, unwatched))
+
+
+def compact(database):
+    return database.run(lambda connection: compaction.compact(connection, timedelta(0), unwatched))
 
 
 def export(database):

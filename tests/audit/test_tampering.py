@@ -70,7 +70,7 @@ DAMAGE = {
     ),
     "a table given another name": (
         """with taken as (delete from appends where table_id = 'score' returning *)
-           insert into appends select 'stolen', seq, next_seq, recorded_at, hash, record
+           insert into appends select 'stolen', seq, next_seq, appended_at, hash, record
            from taken""",
         "table 'stolen', seq 1: its record belongs to table 'score'",
     ),

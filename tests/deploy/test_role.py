@@ -27,6 +27,7 @@ def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
         day = {"day": date(2026, 1, 1), "basis": basis, "players": [b""], "pairs": [b""]}
         deployed.limited.run(partial(collusion.keep, currency="VND", **day))
     take_files(deployed.api)
+    assert deployed.owner.command("compact", "--older-than", 0).returncode == 0
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     # Only the owner writes the first. The test of a recovery has the role write the second.
@@ -57,7 +58,7 @@ def test_the_role_can_verify_the_ledger(deployed):
     assert run.returncode == 0, run.stderr
 
 
-@pytest.mark.parametrize("log", ["appends", "entries", "refusals"])
+@pytest.mark.parametrize("log", ["appends", "packs", "entries", "refusals"])
 def test_the_role_cannot_alter_the_log_or_its_triggers(deployed, log):
     for statement in (
         f"update {log} set hash = ''",

@@ -2,7 +2,11 @@
 
 import asyncio
 import signal
+from contextlib import suppress
+from datetime import timedelta
 
+from service.operations import compaction
+from service.store.connection import connected
 from service.web.edge import MAX_IN_FLIGHT
 from tests.client import unique
 from tests.faults.bots import PAUSE_S
@@ -56,6 +60,17 @@ async def stop_instance(storm):
     instance = storm.rng.choice(storm.instances)
     assert await instance.stop() == 0
     await instance.start()
+
+
+async def compact(storm):
+    """While a commit is late. It packs every finished round, unless it is cut off first."""
+    _, commit = await at_a_commit(storm)
+    commit.cut_client()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(storm.rng.choice((0.02, 2))), connected(storm.database.url) as c:
+            assert not (await compaction.compact(c, timedelta(0), lambda appends: None)).damage
+    await commit.deliver_unheard()
+    commit.cut()
 
 
 async def crash_postgres(storm):
@@ -114,9 +129,10 @@ async def _deposit_at(instance, callers):
 
 # How many of each there are in a hundred. Those that take seconds to get over are the rarest.
 SHARES = {
-    cut_before_commit: 26,
-    cut_after_commit: 27,
-    commit_arrives_late: 26,
+    cut_before_commit: 23,
+    cut_after_commit: 24,
+    commit_arrives_late: 23,
+    compact: 9,
     end_every_session: 8,
     crash_postgres: 6,
     kill_instance: 3,

@@ -78,7 +78,7 @@ def fall_silent(database, table, minutes):
     database.sql(
         "begin",
         *TRIGGERS_OFF,
-        f"update appends set recorded_at = now() - interval '{minutes} minutes'"
+        f"update appends set appended_at = now() - interval '{minutes} minutes'"
         f" where table_id = '{table}'",
         "commit",
     )

@@ -1,9 +1,14 @@
 """Reading one table's play."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+import asyncpg
+
 from service.store.connection import Connection
+from service.store.log import appends
+from service.store.log.appends import Link, Range
 from service.store.log.compression import unpack
 
 END = 2**62  # past every `seq`
@@ -35,7 +40,6 @@ class StoredTable(NamedTuple):
     appends: list[tuple[bytes, bytes]]
 
 
-# Citus lets a lateral subquery with a limit refer to `w` only in a left join, here and below.
 class StoredVersion(NamedTuple):
     """A round as one event left it, with the record of that event's append."""
 
@@ -47,8 +51,10 @@ class StoredVersion(NamedTuple):
     record: bytes
 
 
+# Citus lets a lateral subquery with a limit refer to `w` only in a left join, here and below.
 _SPANS = """
-    select w.n, t.game, t.opened_by, s.state, a.hashes, a.records
+    select w.n, t.game, t.opened_by, s.state, coalesce(s.next_seq, w.known), p.next_seq,
+           a.seqs, a.hashes, a.records
     from tables t
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
         with ordinality as w(table_id, known, first, last, n) on w.table_id = t.table_id
@@ -58,61 +64,72 @@ _SPANS = """
         order by next_seq desc limit 1
     ) s on true
     left join lateral (
-        select array_agg(hash order by seq) as hashes, array_agg(record order by seq) as records
+        select array_agg(seq order by seq) as seqs, array_agg(hash order by seq) as hashes,
+               array_agg(record order by seq) as records
         from appends
         where table_id = t.table_id and seq >= coalesce(s.next_seq, w.known) and seq <= w.last
     ) a on true
+    left join lateral (
+        select next_seq from packs where table_id = t.table_id order by seq desc limit 1
+    ) p on true
     where t.table_id = any($1)
 """
-
-# The append that holds `seq` $2 starts at or before it.
-_START = "select seq from appends where table_id = $1 and seq <= $2 order by seq desc limit 1"
 
 
 async def spans(connection: Connection, wanted: list[Span]) -> list[StoredTable | None]:
     """In the order asked, with None for a table that does not exist."""
-    found: list[StoredTable | None] = [None] * len(wanted)
-    for n, game, opened_by, state, hashes, frames in await connection.fetch(
+    tables, partly_packed = {}, []
+    for n, game, opened_by, state, start, packed, seqs, hashes, frames in await connection.fetch(
         _SPANS, *zip(*wanted, strict=True)
     ):
-        appends = list(zip(hashes, map(unpack, frames), strict=True)) if frames else []
-        found[n - 1] = StoredTable(game, opened_by, state, appends)
+        links = list(map(Link, seqs, hashes, map(unpack, frames))) if frames else []
+        tables[n - 1] = game, opened_by, state, links
+        if packed and start < packed:
+            partly_packed.append(((wanted[n - 1].table_id, start, wanted[n - 1].last), links))
+    await appends.add_packed(connection, partly_packed)
+    found: list[StoredTable | None] = [None] * len(wanted)
+    for n, (game, opened_by, state, links) in tables.items():
+        found[n] = StoredTable(game, opened_by, state, [link[1:] for link in links])
     return found
 
 
 async def ends(connection: Connection, table_ids: Collection[str]) -> dict[str, End]:
     """Of each table that exists."""
-    sql = """
-        select t.table_id, a.next_seq, a.hash from tables t,
-        lateral (select next_seq, hash from appends
-                 where table_id = t.table_id order by seq desc limit 1) a
-        where t.table_id = any($1)
+    sql = f"""
+        select table_id, {appends.of_last("next_seq", "t.table_id")},
+               {appends.of_last("hash", "t.table_id")}
+        from tables t where table_id = any($1)
     """
     rows = await connection.fetch(sql, list(table_ids))
-    return {table_id: End(next_seq, chain) for table_id, next_seq, chain in rows}
+    return {table_id: End(next_seq, chain) for table_id, next_seq, chain in rows if next_seq}
 
 
 async def await_appends(connection: Connection, wanted: Collection[tuple[str, int]]) -> None:
     """Wait out any commit at each table's `seq` that is under way. Only an insert can see one."""
     sql = """
-        insert into appends (table_id, seq, next_seq, recorded_at, hash, record)
+        insert into appends (table_id, seq, next_seq, appended_at, hash, record)
         select id, seq, seq + 1, 'epoch', '', '' from unnest($1::text[], $2::bigint[]) as w(id, seq)
         on conflict do nothing
     """
     await connection.execute("begin")
     try:
-        await connection.execute(sql, *zip(*sorted(wanted), strict=True))
+        # A `seq` that is packed is refused only after every wait.
+        with suppress(asyncpg.UniqueViolationError):
+            await connection.execute(sql, *zip(*sorted(wanted), strict=True))
     finally:
         await connection.execute("rollback")
 
 
+async def holding(connection: Connection, wanted: Sequence[Range]) -> list[list[bytes]]:
+    """For each table, first `seq` and last: the records of the appends that hold those events."""
+    found = await appends.holding(connection, wanted)
+    return [[link.record for link in links] for links in found]
+
+
 async def records(connection: Connection, table_id: str, first: int, last: int) -> list[bytes]:
     """The appends that hold events `first` to `last`."""
-    sql = f"""
-        select record from appends
-        where table_id = $1 and seq >= ({_START}) and seq <= $3 order by seq
-    """
-    return [unpack(frame) for (frame,) in await connection.fetch(sql, table_id, first, last)]
+    [found] = await holding(connection, [(table_id, first, last)])
+    return found
 
 
 async def visits(
@@ -133,38 +150,40 @@ async def latest_versions(
 ) -> list[tuple[str, int, int, bytes]]:
     """Each table and round, with the `seq` of its latest version and that append's record."""
     sql = """
-        select t.table_id, w.number, r.seq, a.record
+        select t.table_id, w.number, r.seq
         from tables t join unnest($1::text[], $2::bigint[]) as w(id, number) on w.id = t.table_id
         left join lateral (
-            select seq, append_seq from rounds
+            select seq from rounds
             where table_id = t.table_id and round = w.number order by seq desc limit 1
         ) r on true
-        left join lateral (
-            select record from appends where table_id = t.table_id and seq = r.append_seq limit 1
-        ) a on true
-        where t.table_id = any($1)
+        where t.table_id = any($1) and r.seq is not null
     """
     rows = await connection.fetch(sql, *zip(*wanted, strict=True))
-    return [(table, number, seq, unpack(frame)) for table, number, seq, frame in rows if frame]
+    found = await holding(connection, [(table_id, seq, seq) for table_id, _, seq in rows])
+    return [
+        (table_id, number, seq, record)
+        for (table_id, number, seq), held in zip(rows, found, strict=True)
+        for record in held
+    ]
 
 
 async def appends_up_to(
     connection: Connection, wanted: Collection[tuple[str, int, int]]
 ) -> list[tuple[str, bytes]]:
     """For each table, `seq` and count: the append that holds it, and that many before."""
-    sql = """
-        select t.table_id, a.record
-        from tables t
-        join unnest($1::text[], $2::bigint[], $3::bigint[]) as w(id, seq, more)
-            on w.id = t.table_id
-        left join lateral (
-            select record from appends where table_id = t.table_id and seq <= w.seq
-            order by seq desc limit w.more + 1
-        ) a on true
-        where t.table_id = any($1)
-    """
-    rows = await connection.fetch(sql, *zip(*wanted, strict=True))
-    return [(table_id, unpack(frame)) for table_id, frame in rows if frame]
+    found, asking, events_each = [], list(wanted), 1
+    while asking:
+        ranges = [(table, max(1, seq - more * events_each), seq) for table, seq, more in asking]
+        too_few = []
+        for asked, (table_id, first, _), held in zip(
+            asking, ranges, await holding(connection, ranges), strict=True
+        ):
+            if len(held) > (more := asked[2]) or first == 1 or not held:
+                found += [(table_id, record) for record in held[::-1][: more + 1]]
+            else:
+                too_few.append(asked)
+        asking, events_each = too_few, events_each * 8
+    return found
 
 
 async def banked(connection: Connection, table_id: str) -> dict[str, int]:
@@ -189,7 +208,7 @@ async def versions(
     """Of each round from `first` to `last`: its first version, and then its `latest` so many."""
     order = f"round {'desc' if newest_first else ''}, r.seq"
     sql = f"""
-        select r.round, r.count, r.first_seq, r.seq, a.record from (
+        select r.round, r.count, r.first_seq, r.seq from (
             select * from (
                 select *, row_number() over of_round as n, count(*) over of_round as count
                 from rounds where table_id = $1 and round between $2 and $3
@@ -198,12 +217,16 @@ async def versions(
                     rows between unbounded preceding and unbounded following
                 )
             ) r where n = 1 or n > count - $4 order by {order} limit $5
-        ) r,
-        lateral (select record from appends where table_id = $1 and seq = r.append_seq limit 1) a
+        ) r
         order by {order}
     """
     rows = await connection.fetch(sql, table_id, first, last, latest, limit)
-    return [StoredVersion._make((*place, unpack(frame))) for *place, frame in rows]
+    found = await holding(connection, [(table_id, row["seq"], row["seq"]) for row in rows])
+    return [
+        StoredVersion._make((*row, record))
+        for row, held in zip(rows, found, strict=True)
+        for record in held
+    ]
 
 
 async def pot_moves(

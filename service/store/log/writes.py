@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 from service.store import rows as r
 from service.store.bulk_insert import Write, Writes, execute, insert, insert_rows
 from service.store.connection import Conflict, Connection
-from service.store.log import streams
+from service.store.log import appends, streams
 from service.store.rows import Head, MoneyRows, PlayRows, Values
 
 _FIRST_STANDS = "on conflict do nothing"
@@ -29,9 +29,7 @@ _TABLE_PLAYERS = insert(
 # The database may have been restored to a time before the append that this one follows.
 _CHAIN_ENDS = Write(
     "table_id text, hash hash",
-    """from {rows} where r.hash is distinct from (
-           select hash from appends where table_id = r.table_id order by seq desc limit 1
-       )""",
+    f"from {{rows}} where r.hash is distinct from {appends.of_last('hash', 'r.table_id')}",
     checks="a table",
 )
 

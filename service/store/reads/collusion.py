@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from service.store.connection import Connection, Record
+from service.store.log import streams
 from service.store.log.compression import unpack
 
 
@@ -48,21 +49,11 @@ _ROUND_ENTRIES = f"""
     order by e.entry
 """
 
-_APPENDS = """
-    select w.n, r.first_seq, a.records
-    from rounds r
+_FIRST_SEQS = """
+    select w.n, r.first_seq from rounds r
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::boolean[])
         with ordinality as w(table_id, round, seq, whole, n)
         on (w.table_id, w.round, w.seq) = (r.table_id, r.round, r.seq)
-    left join lateral (
-        select seq from appends
-        where table_id = r.table_id and seq <= case when w.whole then r.first_seq else r.seq end
-        order by seq desc limit 1
-    ) start on true
-    left join lateral (
-        select array_agg(record order by seq) as records from appends
-        where table_id = r.table_id and seq >= start.seq and seq <= r.seq
-    ) a on true
     where r.table_id = any($1)
 """
 
@@ -97,15 +88,16 @@ async def last_change(connection: Connection, after: int, through: int) -> int:
 async def appends(
     connection: Connection, wanted: Sequence[RoundWanted]
 ) -> dict[RoundWanted, StoredRound]:
-    rows = await connection.fetch(_APPENDS, *zip(*wanted, strict=True))
-    return {
-        wanted[n - 1]: StoredRound(first, list(map(unpack, frames))) for n, first, frames in rows
-    }
+    rows = await connection.fetch(_FIRST_SEQS, *zip(*wanted, strict=True))
+    firsts = {wanted[n - 1]: first for n, first in rows}
+    ranges = [(w.table_id, first if w.whole else w.seq, w.seq) for w, first in firsts.items()]
+    found = await streams.holding(connection, ranges)
+    return {w: StoredRound(firsts[w], held) for w, held in zip(firsts, found, strict=True)}
 
 
 async def openings(connection: Connection, table_ids: Collection[str]) -> dict[str, bytes]:
-    sql = "select table_id, record from appends where table_id = any($1) and seq = 1"
-    return {table: unpack(frame) for table, frame in await connection.fetch(sql, list(table_ids))}
+    found = await streams.holding(connection, [(table_id, 1, 1) for table_id in table_ids])
+    return {table_id: held[0] for table_id, held in zip(table_ids, found, strict=True) if held}
 
 
 async def places(connection: Connection, entries: Sequence[int]) -> list[Record]:

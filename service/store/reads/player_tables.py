@@ -5,6 +5,7 @@ from datetime import datetime
 
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
+from service.store.log import appends
 
 # A table's id, and a round's number.
 Round = tuple[str, int]
@@ -17,12 +18,11 @@ async def in_use(
     where = Filters()
     where.add("p.player = {}", player)
     where.add("t.opened_at < {}", end)
-    where.add("a.recorded_at >= {}", start)
+    last_at = appends.of_last("appended_at", "t.table_id")
+    where.add(last_at + " >= {}", start)
     sql = f"""
-        select t.*, a.recorded_at as last_event_at
-        from table_players p join tables t using (table_id), lateral (
-            select recorded_at from appends where table_id = t.table_id order by seq desc limit 1
-        ) a where {where}
+        select t.*, {last_at} as last_event_at
+        from table_players p join tables t using (table_id) where {where}
     """
     return await connection.fetch(sql, *where.values)
 

@@ -6,6 +6,10 @@ from msgspec import Struct
 
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
+from service.store.log import appends
+
+_NEXT_SEQ = appends.of_last("next_seq", "t.table_id")
+_LAST_AT = appends.of_last("appended_at", "t.table_id")
 
 
 class TableFilter(Struct, kw_only=True):
@@ -47,16 +51,14 @@ async def tables(connection: Connection, wanted: TableFilter, limit: int) -> lis
     )
     where.add("t.opened_by = {}", wanted.opened_by)
     # Most tables are closed, and `opened_at` rules one out without a look at its events.
-    where.add("(not t.closed or t.opened_at <= {0}) and a.recorded_at <= {0}", wanted.idle_since)
-    where.add("not t.closed and not t.score_only and a.recorded_at <= {}", wanted.silent_since)
+    where.add(f"(not t.closed or t.opened_at <= {{0}}) and {_LAST_AT} <= {{0}}", wanted.idle_since)
+    where.add(f"not t.closed and not t.score_only and {_LAST_AT} <= {{}}", wanted.silent_since)
     if wanted.closed is not None:
         where.conditions.append("t.closed" if wanted.closed else "not t.closed")
     sql = f"""
-        select t.*, a.next_seq, a.recorded_at as last_event_at,
-               not t.closed and a.next_seq - 1 is distinct from r.seq as maybe_in_round
+        select t.*, {_NEXT_SEQ} as next_seq, {_LAST_AT} as last_event_at,
+               not t.closed and {_NEXT_SEQ} - 1 is distinct from r.seq as maybe_in_round
         from tables t
-        join lateral (select next_seq, recorded_at from appends
-                      where table_id = t.table_id order by seq desc limit 1) a on true
         left join lateral (select seq from rounds where table_id = t.table_id
                            order by round desc, seq desc limit 1) r on true
         where {where} order by t.table_id limit {where.value(limit)}
