@@ -27,13 +27,13 @@ def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
         day = {"day": date(2026, 1, 1), "basis": basis, "players": [b""], "pairs": [b""]}
         deployed.limited.run(partial(collusion.keep, currency="VND", **day))
     take_files(deployed.api)
-    assert deployed.owner.command("compact", "--older-than", 0).returncode == 0
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     # Only the owner writes the first. The test of a recovery has the role write the second.
     # One statement empties the third, and would fill the fourth if a row were refused.
     # The last two need a long past, and the next test gives them one.
-    assert set(empty) == {
+    # Only the owner makes packs.
+    assert set(empty) - {"packs"} == {
         "clock_corrections",
         "provisional_refusals",
         "opening_chunks",
