@@ -41,13 +41,15 @@ grant select, insert on appends, entries, refusals to chan_ledger_service;
 grant select on packs to chan_ledger_service;
 
 -- Projections, which `chan-ledger verify` checks against the log.
-grant select, update on journal_head, rollups_head to chan_ledger_service;
+grant select, update on journal_head to chan_ledger_service;
 grant select, insert on snapshots, rounds, pot_moves, players, balances, player_words,
     player_transfers, accounts, policies, currencies, payments, moved_alone, reviews
     to chan_ledger_service;
 grant select, insert, delete on waiting to chan_ledger_service;
-grant select, insert, update on tables, table_players, player_days, player_counts, fee_days,
-    account_days to chan_ledger_service;
+grant select, insert, update on tables, table_players, projections to chan_ledger_service;
+grant select, insert, update, delete on player_days, player_counts, fee_days, account_days,
+    standings, player_months, posting_groups, entry_facts, activity, active_players, collusion_days
+    to chan_ledger_service;
 
 -- What instances tell each other.
 grant select, insert, update, delete on recent_batches to chan_ledger_service;
@@ -59,13 +61,6 @@ grant select, insert on name_changes to chan_ledger_service;
 -- Only the owner corrects the clock, and ends a recovery.
 grant select on clock_corrections to chan_ledger_service;
 grant select, insert on provisional_refusals to chan_ledger_service;
-
--- The collusion report keeps its evidence of finished days.
-grant select, insert, update on collusion_days to chan_ledger_service;
-
--- What reads work out once about the past.
-grant select, insert on posting_groups to chan_ledger_service;
-grant select, insert, delete on standings_before to chan_ledger_service;
 
 -- Finance's working papers.
 grant select, insert on reconciliations, reconciliation_items, break_notes to chan_ledger_service;

@@ -40,6 +40,12 @@ IN_RECOVERY = Gauge(
     "Whether refusals are provisional, after a restore.",
     multiprocess_mode="mostrecent",
 )
+PROJECTION_LAG = Gauge(
+    "chan_ledger_projection_lag_entries",
+    "How far a background projection is behind the journal.",
+    ["projection"],
+    multiprocess_mode="mostrecent",
+)
 DATABASE_UP = Gauge(
     "chan_ledger_database_up",
     "Whether the latest check found a writable database.",

@@ -10,9 +10,9 @@ import structlog
 from service import logs, metrics
 from service.access.keys import Keyring
 from service.batcher import Batcher
+from service.projections.background import follower
 from service.queries.balances import BalanceReader
 from service.queries.feed import Feed
-from service.queries.upkeep import Upkeep
 from service.routing.router import Router
 from service.routing.workers import Workers
 from service.settings import Settings
@@ -40,7 +40,6 @@ class Ledger:
         # Where the API posts tables' events.
         self.tables = Router(self.writer, workers) if workers else self.writer
         self.balances = BalanceReader(self.database)
-        self._upkeep = Upkeep(self.database)
         self._checks: Batcher[None, bool] = Batcher("checks", self._check)
         # Set when the server begins to shut down, so that feeds end.
         self.stopping = asyncio.Event()
@@ -56,19 +55,21 @@ class Ledger:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         watch = asyncio.create_task(self._watch())
+        following = asyncio.create_task(follower.follow(self.database))
         try:
             async with self._workers.running(self.writer) if self._workers else nullcontext():
                 yield
         finally:
             watch.cancel()
-            await self._upkeep.finish()
+            following.cancel()
+            await asyncio.wait([following])
+            await follower.finish(self.database)
             self.database.close()
             logs.flush()
 
     async def _watch(self) -> None:
         while True:
-            if is_up := await self._checks.submit(None):
-                self._upkeep.note(self.room.last_entry)
+            is_up = await self._checks.submit(None)
             await asyncio.sleep(CHECK_EVERY_S if is_up else CHECK_AGAIN_S)
 
     async def _check(self, askers: list[None]) -> list[bool]:

@@ -1,17 +1,16 @@
 """Comparing the stored projections with the rows that a replay makes."""
 
 from collections.abc import AsyncIterator, Iterator
-from datetime import date
-from itertools import groupby, islice
-from zoneinfo import ZoneInfo
+from itertools import islice
 
 from service.audit.mismatches import Mismatch, compare, mismatch
 from service.audit.play import PlayResult
+from service.projections.background import checking
 from service.store import projections as p
 from service.store.connection import Connection
 from service.store.log.scratch import Scratch
 from service.store.projections import Projection, StoredRows
-from service.store.rows import Head, MoneyRows, PlayRows, Rollups, Values, WaitingRow
+from service.store.rows import Head, MoneyRows, PlayRows, Values, WaitingRow
 
 _PAGE = 10_000
 
@@ -22,18 +21,13 @@ class Comparison:
     def __init__(self, connection: Connection, scratch: Scratch) -> None:
         self._connection = connection
         self._scratch = scratch
-        self._last_day = date.min
         self._still_moving: StoredRows = {}
         # A table's own rows can be compared only once all of its appends are in.
         self._unfinished = PlayRows()
         self._waiting: dict[int, WaitingRow] = {}
 
-    async def start(self, zone: str) -> int:
-        """Returns the last entry that the stored rollups claim to count."""
-        if time := await p.rolled_up_time(self._connection):
-            self._last_day = time.astimezone(ZoneInfo(zone)).date()
-        self._still_moving = await p.still_moving(self._connection, self._last_day)
-        return next((entry for (entry,) in self._still_moving[p.ROLLUPS_HEAD]), 0)
+    async def start(self) -> None:
+        self._still_moving = await p.still_moving(self._connection)
 
     def play(self, result: PlayResult, stored: StoredRows, unfinished: str) -> None:
         rows = result.rows
@@ -69,17 +63,10 @@ class Comparison:
             stored = await p.numbered(self._connection, projection, first, last)
             compare(projection, projection.values_of(getattr(rows, projection.name)), stored)
 
-    def add_rollups(self, sums: Rollups) -> None:
-        for rollup in p.ROLLUPS:
-            self._scratch.add_rows(rollup, _day_rows(rollup, getattr(sums, rollup.name)))
-
     async def finish(self, head: Head) -> AsyncIterator[None]:
         """Yields after each page, so that other work can use the connection."""
         end = (head.entry, head.refusals, head.hash, head.recorded_at)
         compare(p.HEAD, [end], self._still_moving[p.HEAD])
-        rolled_up = self._still_moving[p.ROLLUPS_HEAD]
-        possible = min(max(rolled_up[0][0], 0), head.entry) if rolled_up else 0
-        compare(p.ROLLUPS_HEAD, [(possible,)], rolled_up)
         for number, *_ in self._still_moving[p.CLOCK_CORRECTIONS]:
             if not 0 < number <= head.entry:
                 raise mismatch(p.CLOCK_CORRECTIONS, (number,), "there is no such entry")
@@ -90,12 +77,6 @@ class Comparison:
             expected = self._scratch.sorted_rows(projection)
             async for _ in self._page_through(projection, expected, head.entry):
                 yield
-        for rollup in p.ROLLUPS:
-            moving: list[Values] = []
-            expected = self._settled_days(rollup, moving)
-            async for _ in self._page_through(rollup, expected, self._last_day):
-                yield
-            compare(rollup, moving, self._still_moving[rollup])
 
     def _redate_payments(self, rows: MoneyRows) -> None:
         """As the corrections of later pages will. Those are checked when they come."""
@@ -110,20 +91,8 @@ class Comparison:
                         payment.at = time
                     times[payment.entry].add(time)
 
-    def _settled_days(self, rollup: Projection, moving: list[Values]) -> Iterator[Values]:
-        """Adds up what each page gave a key. The rows of the last day go to `moving` instead."""
-        width, at = len(rollup.key), rollup.key.index("day")
-        for key, parts in groupby(self._scratch.sorted_rows(rollup), lambda row: row[:width]):
-            day = date.fromordinal(key[at])
-            sums = map(sum, zip(*[part[width:] for part in parts], strict=True))
-            row = (*key[:at], day, *key[at + 1 :], *sums)
-            if day < self._last_day:
-                yield row
-            else:
-                moving.append(row)
-
     async def _page_through(
-        self, projection: Projection, expected: Iterator[Values], bound: int | date
+        self, projection: Projection, expected: Iterator[Values], bound: int
     ) -> AsyncIterator[None]:
         after: Values = ()
         while True:
@@ -143,10 +112,7 @@ async def compare_journal(connection: Connection, rows: MoneyRows) -> None:
             compare(projection, expected, stored)
 
 
-def _day_rows(rollup: Projection, sums: dict[Values, list[int] | int]) -> list[Values]:
-    """With each day as a number, which SQLite can sort."""
-    at = rollup.key.index("day")
-    return [
-        (*key[:at], key[at].toordinal(), *key[at + 1 :], *(n if isinstance(n, list) else [n]))
-        for key, n in sums.items()
-    ]
+async def compare_background(connection: Connection, after: int = 0) -> None:
+    """Once the log has proved sound. With `after`, only from the day of that entry."""
+    async for table, expected, stored in checking.pages(connection, after):
+        compare(Projection(table.name, table.key, table.values), expected, stored)

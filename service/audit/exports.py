@@ -28,7 +28,7 @@ from service.store.connection import Connection, one_snapshot
 from service.store.log import scan
 from service.store.papers import names
 from service.store.reads import currencies
-from service.store.rows import MoneyRows, PlayRows, Rollups
+from service.store.rows import MoneyRows, PlayRows
 
 VERSION = 3
 # An append holds at most one request's events, and their rulings.
@@ -142,7 +142,7 @@ class ExportFile:
         # The line at which the links and names ended.
         self._after_links: Link | NameLine | PaperLine | Trailer | None = None
 
-    def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows | Rollups]:
+    def replay(self, replay: Replay) -> Iterator[PlayRows | MoneyRows]:
         """The rows of each page of links. Whatever is wrong is named with its line."""
         players: set[str] = set()
         for rows in replay.follow_in_order(self._pages()):

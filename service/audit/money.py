@@ -6,7 +6,6 @@ The entries from tables are only noted here, for `table_entries` to match.
 from datetime import UTC, datetime
 
 from msgspec import Struct
-from msgspec.structs import astuple
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
@@ -28,16 +27,13 @@ from service.audit.links import (
 from service.audit.replayed_books import recall
 from service.audit.table_entries import check_entry
 from service.projections import chain
-from service.projections.background.rollups import roll_up
 from service.projections.inline.journal_chain import Journal
 from service.projections.records import decode_entry, decode_refusal
 from service.projections.redating import Redating
 from service.store.log.scratch import Scratch
-from service.store.rows import Head, MoneyRows, Rollups
+from service.store.rows import Head, MoneyRows
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
-# Most entries add to the rollups of the ones before, so this many are summed before they go out.
-ROLLUP_ROWS = 50_000
 MAX_LISTED = 1_000
 
 
@@ -50,10 +46,8 @@ class Breach(Struct, gc=False):
 
 
 class MoneyReplay:
-    def __init__(self, scratch: Scratch, zone: str, rolled_up: float) -> None:
+    def __init__(self, scratch: Scratch, zone: str) -> None:
         self._rows = MoneyRows()
-        self._rollups = Rollups()
-        self._rolled_up = rolled_up
         self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
         self.highest_key = 0
         self.breaches: list[Breach] = []
@@ -74,16 +68,6 @@ class MoneyReplay:
         """Those made since the last call."""
         taken, self._rows = self._rows, MoneyRows()
         return taken
-
-    def take_rollups(self, *, is_last: bool) -> Rollups:
-        """They are held back until there are many."""
-        sums = self._rollups
-        # Beyond this, another page could take a sum past 64 bits.
-        is_large = sum(map(sum, sums.account_days.values())) > MAX_AMOUNT
-        if not (is_last or is_large or sum(map(len, astuple(sums))) >= ROLLUP_ROWS):
-            return Rollups()
-        self._rollups = Rollups()
-        return sums
 
     def apply(self, link: EntryLink, line: int) -> None:
         head, record, books = self.head, bytes(link.record), self._books
@@ -109,8 +93,6 @@ class MoneyReplay:
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
-        if entry.entry <= self._rolled_up:
-            roll_up(entry, self._journal.zone, self._rollups)
         self._check_nothing_overdrawn(link, entry)
         if isinstance(command, CorrectClock):
             self._redate(link, entry, command.after)
@@ -146,7 +128,7 @@ class MoneyReplay:
 
     def _redate(self, link: Link, correction: Entry, after: int) -> None:
         """It must cover all the entries that are dated later than itself, and no other."""
-        redating = Redating(self._journal, correction, self._rows, self._rollups)
+        redating = Redating(self._journal, correction, self._rows)
         now = correction.recorded_at
         misdated = map(decode_entry, self._scratch.newest_first(after))
         earliest = min(map(redating.move, misdated), default=_EPOCH)

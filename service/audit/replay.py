@@ -15,7 +15,6 @@ from collections.abc import (
     Mapping,
 )
 from contextlib import closing, contextmanager
-from math import inf
 from typing import Any
 
 from msgspec import Struct
@@ -38,7 +37,7 @@ from service.audit.table_entries import match_table_entries
 from service.audit.workers import PlayWorkers
 from service.projections.chain import GENESIS
 from service.store.log.scratch import Scratch
-from service.store.rows import MoneyRows, PlayRows, Rollups
+from service.store.rows import MoneyRows, PlayRows
 
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
@@ -64,11 +63,10 @@ class Replay:
         workers: PlayWorkers,
         zone: str,
         checkpoints: Collection[Checkpoint],
-        rolled_up: float,
     ) -> None:
         self._scratch = scratch
         self._workers = workers
-        self._money = MoneyReplay(scratch, zone, rolled_up)
+        self._money = MoneyReplay(scratch, zone)
         self.head = self._money.head
         self._report = Report(0, 0, 0, Checkpoint(0, GENESIS.hex()), zone, [], 0)
         self._highest_play_key = 0
@@ -79,9 +77,7 @@ class Replay:
     def highest_key(self) -> int:
         return max(self._highest_play_key, self._money.highest_key)
 
-    def follow_in_order(
-        self, pages: Iterable[LinkPage[Any]]
-    ) -> Iterator[PlayRows | MoneyRows | Rollups]:
+    def follow_in_order(self, pages: Iterable[LinkPage[Any]]) -> Iterator[PlayRows | MoneyRows]:
         """For a source that can be read only once. Use it within `naming_the_first_fault`."""
         submitted: deque[LinkPage[AppendLink]] = deque()
 
@@ -98,9 +94,7 @@ class Replay:
             else:
                 yield from map(with_records, self._remaining_play_results())
                 yield self.follow_journal(page)
-                yield self.take_rollups()
         yield from map(with_records, self._remaining_play_results())
-        yield self.take_rollups(is_last=True)
 
     async def follow_side_by_side(
         self,
@@ -142,9 +136,6 @@ class Replay:
             except FAULTS as error:
                 raise fault_at(line, link, error) from error
         return money.take_rows()
-
-    def take_rollups(self, *, is_last: bool = False) -> Rollups:
-        return self._money.take_rollups(is_last=is_last)
 
     @contextmanager
     def naming_the_first_fault(self) -> Iterator[None]:
@@ -211,8 +202,6 @@ def replaying(
     checkpoints: Collection[Checkpoint] = (),
     *,
     checks_rules: bool,
-    rolled_up: float = inf,
 ) -> Iterator[Replay]:
-    """Its rollups count the entries through `rolled_up`."""
     with closing(PlayWorkers(checks_rules=checks_rules)) as workers:
-        yield Replay(scratch, workers, zone, checkpoints, rolled_up)
+        yield Replay(scratch, workers, zone, checkpoints)

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import suppress
-from operator import add
 
 from msgspec.structs import replace
 
@@ -14,8 +13,9 @@ from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
 from service.audit.replay import Advance, Report, replaying
 from service.currencies import published_decimals
-from service.projections.background.runner import finish_rollups
-from service.store import keys, recovery, rollups
+from service.projections.background import runner
+from service.projections.background.catalogue import PROJECTIONS
+from service.store import keys, recovery
 from service.store.citus import check_workers
 from service.store.connection import Connection
 from service.store.log import packing, scan
@@ -25,50 +25,29 @@ from service.store.log.writes import write_money, write_play
 from service.store.migrate import migrate_if_empty
 from service.store.papers import names
 from service.store.reads import currencies
-from service.store.rows import ALL_TIME, Head, MoneyRows, PlayRows, Rollups
+from service.store.rows import MoneyRows, PlayRows
 
 
 async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
     """Reads rulings and decides none again, so mending a rule cannot move old money."""
     # So that reports can go on meanwhile. If this fails, the rebuild mends or names the cause.
     with suppress(Exception):
-        await finish_rollups(connection)
+        await runner.catch_up(connection, PROJECTIONS)
     try:
         async with writers_shut_out(connection):
             await clear_projections(connection, zone)
-            report = await _replay_log(connection, zone, advance, _Writer(connection))
+            report = await _replay_log(connection, zone, advance, writes=True)
             await packing.thin_snapshots(connection)
+            await runner.rebuild(connection)
             return report
     except BAD_ROWS:
         # Rows are written before their entries are matched with the play. Name the cause.
-        await _replay_log(connection, zone, lambda links: None, None)
+        await _replay_log(connection, zone, lambda links: None, writes=False)
         raise
 
 
-class _Writer:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
-        self._all_time = Rollups()
-
-    async def write(self, rows: PlayRows | MoneyRows | Rollups) -> None:
-        if isinstance(rows, PlayRows):
-            await write_play(self._connection, rows)
-        elif isinstance(rows, MoneyRows):
-            await write_money(self._connection, rows)
-        else:
-            # In one transaction, each update of a row is slower than the last. These come often.
-            for key in [key for key in rows.player_days if ALL_TIME in key]:
-                so_far = self._all_time.player_days[key]
-                so_far[:] = map(add, so_far, rows.player_days.pop(key))
-            await rollups.write(self._connection, rows)
-
-    async def finish(self, head: Head) -> None:
-        await write_money(self._connection, MoneyRows(), head)
-        await rollups.write(self._connection, self._all_time, head.entry)
-
-
 async def _replay_log(
-    connection: Connection, zone: str, advance: Advance, writer: _Writer | None
+    connection: Connection, zone: str, advance: Advance, *, writes: bool
 ) -> Report:
     reader = Reader(connection, await scan.end(connection))
 
@@ -77,22 +56,20 @@ async def _replay_log(
             yield without_lines(await reader.play()), {}
 
     async def use_play(result: PlayResult) -> None:
-        if writer:
-            await writer.write(replace(result.rows, appends=[]))
+        if writes:
+            await write_play(connection, replace(result.rows, appends=[]))
         advance(len(result.rows.appends))
 
     async def journal() -> AsyncIterator[None]:
         while links := await reader.journal():
             rows = replay.follow_journal(without_lines(links))
             await compare_journal(connection, rows)
-            if writer:
-                await writer.write(replace(rows, entries=[], refusals=[]))
-                await writer.write(replay.take_rollups())
+            if writes:
+                await write_money(connection, replace(rows, entries=[], refusals=[]))
             advance(len(links))
             yield
-        if writer:
-            await writer.write(replay.take_rollups(is_last=True))
-            await writer.finish(replay.head)
+        if writes:
+            await write_money(connection, MoneyRows(), replay.head)
 
     with scratch_file() as scratch, replaying(scratch, zone, checks_rules=False) as replay:
         await replay.follow_side_by_side(play(), use_play, journal())
@@ -121,15 +98,19 @@ async def import_(
                     "CHAN_LEDGER_DATA_DIR to a new folder"
                 )
             await clear_projections(connection, file.zone)
-            writer, papers = _Writer(connection), PaperWriter(connection)
+            papers = PaperWriter(connection)
             with replay.naming_the_first_fault():
                 for rows in file.replay(replay):
-                    await writer.write(rows)
-                await writer.finish(replay.head)
+                    if isinstance(rows, PlayRows):
+                        await write_play(connection, rows)
+                    else:
+                        await write_money(connection, rows)
+                await write_money(connection, MoneyRows(), replay.head)
                 for paper in file.papers():
                     await papers.write(paper)
                 await papers.finish()
             report = replay.finish()
+            await runner.rebuild(connection)
             await currencies.fix_those_in_use(
                 connection, lambda code: file.decimals.get(code, published_decimals(code))
             )

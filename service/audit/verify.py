@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import AsyncIterator, Collection
 from itertools import chain
 
-from service.audit.comparison import Comparison
+from service.audit.comparison import Comparison, compare_background
 from service.audit.exports import ExportFile, Lines
 from service.audit.links import AppendLink, Checkpoint, LinkPage, without_lines
 from service.audit.mismatches import Mismatch
@@ -22,7 +22,7 @@ def verify_file(lines: Lines, checkpoints: Collection[Checkpoint] = ()) -> Repor
     file = ExportFile(lines)
     with (
         scratch_file() as scratch,
-        replaying(scratch, file.zone, checkpoints, checks_rules=True, rolled_up=0) as replay,
+        replaying(scratch, file.zone, checkpoints, checks_rules=True) as replay,
     ):
         with replay.naming_the_first_fault():
             for _ in chain(file.replay(replay), file.papers()):
@@ -38,10 +38,8 @@ async def verify_database(
         async with one_snapshot(connection):
             reader = Reader(connection, await scan.end(connection))
             zone = await scan.zone(connection)
-            rolled_up = await comparison.start(zone)
-        with replaying(
-            scratch, zone, checkpoints, checks_rules=True, rolled_up=rolled_up
-        ) as replay:
+            await comparison.start()
+        with replaying(scratch, zone, checkpoints, checks_rules=True) as replay:
             return await _Verification(connection, reader, replay, comparison, advance).run()
 
 
@@ -72,6 +70,7 @@ class _Verification:
         # A damaged log upsets its projections too, so they are named only once it has proved sound.
         if mismatch := self._play_mismatch or self._money_mismatch:
             raise mismatch
+        await compare_background(self._connection)
         return report
 
     async def _play(self) -> AsyncIterator[tuple[LinkPage[AppendLink], Snapshots]]:
@@ -99,7 +98,6 @@ class _Verification:
         replay, comparison = self._replay, self._comparison
         while links := await self._reader.journal():
             rows = replay.follow_journal(without_lines(links))
-            comparison.add_rollups(replay.take_rollups())
             try:
                 await comparison.money(rows)
             except Mismatch as mismatch:
@@ -108,7 +106,6 @@ class _Verification:
             yield
         if self._money_mismatch is None:
             try:
-                comparison.add_rollups(replay.take_rollups(is_last=True))
                 async for _ in comparison.finish(replay.head):
                     yield
             except Mismatch as mismatch:

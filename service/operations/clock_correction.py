@@ -9,14 +9,14 @@ from domain.ledger.entries import Entry
 from domain.ledger.needs import Needs
 from domain.refusal import Refusal
 from service.operations.operator import Operator, operating
+from service.projections.background.runner import rewind
 from service.projections.records import decode_entry
 from service.projections.redating import Redating
-from service.store import rollups
 from service.store.connection import Connection
 from service.store.log import journal as stored
 from service.store.log.journal import EntryFilter
 from service.store.log.writes import write_money
-from service.store.rows import MoneyRows, Rollups
+from service.store.rows import MoneyRows
 from service.writing.clock import TOLERANCE_S
 
 PAGE = 2_000
@@ -42,8 +42,8 @@ async def correct_clock(connection: Connection, reason: str) -> Entry:
         # Or the correction would itself be dated after the last entry.
         operator.journal.head.recorded_at = datetime.min.replace(tzinfo=now.tzinfo)
         control = CorrectClock(f"correct-clock-{now:%Y%m%dT%H%M%S.%fZ}", after, reason)
-        correction, rows, moved = await operator.post(control), MoneyRows(), Rollups()
-        redating = Redating(operator.journal, correction, rows, moved)
+        correction, rows = await operator.post(control), MoneyRows()
+        redating = Redating(operator.journal, correction, rows)
         while through > after:
             wanted = EntryFilter(after=after, through=through)
             page = await stored.entries(connection, wanted, PAGE, newest_first=True)
@@ -54,8 +54,7 @@ async def correct_clock(connection: Connection, reason: str) -> Entry:
             through = entries[-1].entry - 1
         redating.finish()
         await write_money(connection, rows)
-        await rollups.lock(connection)
-        await rollups.write(connection, moved)
+        await rewind(connection, correction.recorded_at)
         return correction
 
 

@@ -10,7 +10,6 @@ from domain.ledger.command import OPERATOR, Poster
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.needs import Needs
-from service.projections.background.runner import finish_rollups
 from service.projections.inline.journal_chain import Journal
 from service.store.connection import Connection
 from service.store.log import journal as stored
@@ -71,4 +70,3 @@ async def operating(
         head, now, _ = await stored.lock_head(connection)
         ClockCheck(Clock()).check(asked, now, head.recorded_at if past_the_last_entry else now)
         yield Operator(connection, await open_journal(reading(connection), head), now)
-        await finish_rollups(connection)

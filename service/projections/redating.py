@@ -1,4 +1,4 @@
-"""What a clock correction does to the projections of the entries that were misdated."""
+"""What a clock correction does to the inline projections of the entries that were misdated."""
 
 from datetime import datetime
 
@@ -6,37 +6,31 @@ from domain.ledger.controls import CorrectClock, PlayerControl
 from domain.ledger.entries import Entry
 from domain.ledger.evolve import Changes
 from domain.ledger.transfers import Payment
-from service.projections.background.rollups import move_day
 from service.projections.inline.commands import project_accounts
 from service.projections.inline.journal_chain import Journal
-from service.store.rows import MoneyRows, Rollups
+from service.store.rows import MoneyRows
 
 
 class Redating:
     """Give it each misdated entry, newest first, and then finish it."""
 
-    def __init__(
-        self, journal: Journal, correction: Entry, rows: MoneyRows, rollups: Rollups
-    ) -> None:
+    def __init__(self, journal: Journal, correction: Entry, rows: MoneyRows) -> None:
         self._journal = journal
         self._correction = correction
         self._rows = rows
-        self._rollups = rollups
         self._changes = Changes()
         # The entries after this number counted at this time. A correction can be misdated too.
         self._earlier: tuple[int, datetime] | None = None
 
     def move(self, entry: Entry) -> datetime:
         """Returns the time at which the entry counted until now."""
-        rows, zone, now = self._rows, self._journal.zone, self._correction.recorded_at
+        rows, now = self._rows, self._correction.recorded_at
         counted_at = entry.recorded_at
         if self._earlier and entry.entry > self._earlier[0]:
             counted_at = self._earlier[1]
         elif isinstance(entry.control, CorrectClock):
             self._earlier = entry.control.after, entry.recorded_at
 
-        old_day, new_day = counted_at.astimezone(zone).date(), now.astimezone(zone).date()
-        move_day(entry, old_day, new_day, self._rollups)
         if entry.waits is not None:
             rows.redated_waits[entry.entry] = now
         elif isinstance(payment := entry.withdrawal or entry.transfer, Payment):

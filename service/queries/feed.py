@@ -19,8 +19,8 @@ import structlog
 from domain.ledger.entries import Entry
 from service.batcher import yield_to_writes
 from service.projections.records import decode_entry
+from service.queries.entry_search import first_found
 from service.queries.journal import EntriesQuery, EntryView
-from service.queries.scanning import scan_page
 from service.store.connection import Database, Unavailable
 from service.store.log import journal
 from service.store.log.journal import EntryFilter, StoredEntry
@@ -152,9 +152,13 @@ class Feed:
         await yield_to_writes()
         through = self._head
         # Controls are found too, and then left out for a reader who may not see them.
-        search = EntriesQuery(**topic._asdict()).search(self._database, after, through, True)
-        rows, gave_up_at = await scan_page(search.chunks(limit + 1), lambda row: [row], limit)
-        reached = rows[-1].entry if len(rows) > limit else gave_up_at or max(after, through)
+        search = EntriesQuery(**topic._asdict()).search(after, through)
+
+        async def fetch(numbers: list[int]) -> list[StoredEntry]:
+            return await self._database.run(lambda c: journal.numbered(c, numbers, False))
+
+        rows = await first_found(self._database, search, fetch, limit)
+        reached = rows[-1].entry if len(rows) > limit else max(after, through)
         return Run(rows, after, reached).since(after, topic, encode, limit)
 
     async def _poll(self) -> None:

@@ -13,23 +13,22 @@ from domain.ledger.postings import Posting
 from domain.text import Id
 from service.access.roles import Caller
 from service.contract.replies import PostingView
+from service.projections.background.posting_groups import side_of
 from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
 from service.queries.balances import entry_at
-from service.queries.entry_search import Search, side_of
+from service.queries.entry_search import first_found
 from service.queries.entry_views import EntryView as EntryView
 from service.queries.entry_views import sees_in_full, view_of
-from service.queries.paging import Moment, Page, Query, cursor_of, not_found, page
+from service.queries.paging import Moment, Page, Query, not_found, page
 from service.queries.ranges import RangeQuery
-from service.queries.scanning import scan_page
 from service.queries.tables import GameName
 from service.store.connection import Connection, Database
 from service.store.log import journal
-from service.store.log.journal import EntryFilter, StoredEntry
+from service.store.log.journal import StoredEntry
 from service.store.reads import reports
-from service.store.reads.entry_search import Owner
-from service.store.reads.posting_groups import PostingFilter
+from service.store.reads.entry_search import Kind, Search
 from service.store.rows import MOVEMENTS
 
 Bps = Annotated[int, Meta(ge=0, le=10_000)]
@@ -41,10 +40,6 @@ if TYPE_CHECKING:
 else:
     Movement = Annotated[Literal[MOVEMENTS], Meta(description="A column of the daily report.")]
 
-# Movements and accounts whose entries the database can pick out, which saves scanning for them.
-MOVED_ONLY_BY_TRANSFER = {"deposits", "withdrawals", "adjustments", "bonuses", "carried_over"}
-_POSTED_ONLY_BY_TRANSFER = {"cashier", "held", "promotions", "opening"}
-_ONLY_BY_ROUND = {"won", "lost"}
 _FILTERS = (
     "currency",
     "table",
@@ -83,22 +78,19 @@ class EntriesQuery(RangeQuery, kw_only=True):
             return True
         return any(map(self._matches, entry.postings))
 
-    def search(self, database: Database, after: int, through: int, in_full: bool) -> Search:
-        wanted = EntryFilter(
-            after=after,
-            through=through,
+    def search(self, after: int, through: int) -> Search:
+        kind = Kind(
             currency=self.currency,
             game=self.game,
-            table=self.table,
-            transfer=self.transfer,
-            key=self.key,
-            only_transfers=self.movement in MOVED_ONLY_BY_TRANSFER
-            or self.account in _POSTED_ONLY_BY_TRANSFER,
-            first_round=1 if self.movement in _ONLY_BY_ROUND else None,
+            fee_bps=self.fee_bps,
+            key_id=self.key,
+            account=self.account,
+            side=self.side,
+            movement=self.movement,
         )
-        postings = PostingFilter(self.fee_bps, self.account, self.side, self.movement)
-        owner = Owner(self.player, in_full and self.currency is None) if self.player else None
-        return Search(database, wanted, postings, owner, self.newest_first)
+        return Search(
+            after, through, kind, self.newest_first, self.player, self.table, self.transfer
+        )
 
     def filters(self) -> set[str]:
         """The names of those that are given, besides the range."""
@@ -115,7 +107,8 @@ class EntriesQuery(RangeQuery, kw_only=True):
 
     def _is_of_its_kind(self, entry: Entry) -> bool:
         return (
-            self.game in (None, entry.game)
+            self.currency in (None, entry.currency)
+            and self.game in (None, entry.game)
             and self.fee_bps in (None, entry.fee_bps)
             and self.key in (None, entry.key)
         )
@@ -150,14 +143,12 @@ async def entries(database: Database, caller: Caller, query: EntriesQuery) -> Pa
     elif last_seen is not None:
         after = max(after, last_seen)
 
-    def keep(row: StoredEntry) -> list[EntryView]:
-        entry = decode_entry(row.record)
-        return [view_of(entry, row.hash, in_full)] if query.takes(entry, in_full) else []
+    async def fetch(numbers: list[int]) -> list[EntryView]:
+        rows = await database.run(lambda c: journal.numbered(c, numbers, query.newest_first))
+        found = [(decode_entry(row.record), row.hash) for row in rows]
+        return [view_of(*each, in_full) for each in found if query.takes(each[0], in_full)]
 
-    chunks = query.search(database, after, through, in_full).chunks(query.limit + 2)
-    views, gave_up_at = await scan_page(chunks, keep, query.limit)
-    if gave_up_at is not None:
-        return Page(views, cursor_of(gave_up_at))
+    views = await first_found(database, query.search(after, through), fetch, query.limit)
     return page(views, query.limit, lambda view: view.entry)
 
 

@@ -1,32 +1,28 @@
 """A player's statement: every posting to their wallet and stacks, with running balances."""
 
 from datetime import datetime
-from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import Account
-from domain.ledger.money import DEFAULT_CURRENCY, MAX_AMOUNT, Currency, Holding, Ordinal
+from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding, Ordinal
 from domain.ledger.postings import Reason, Undoing
 from domain.text import Id
 from service.access.roles import Caller
 from service.projections.background.rollups import MOVEMENT_OF
 from service.projections.records import decode_entry
 from service.queries.balances import Balance
-from service.queries.entry_search import Search
+from service.queries.entry_search import first_found
 from service.queries.entry_views import sees_in_full
-from service.queries.journal import MOVED_ONLY_BY_TRANSFER, Movement
-from service.queries.paging import cursor_of, page
-from service.queries.ranges import SHORT_READ, RangeQuery
-from service.queries.scanning import Chunks, scan_page, walk
+from service.queries.journal import Movement
+from service.queries.paging import page
+from service.queries.ranges import RangeQuery
 from service.queries.tables import GameName
 from service.store.connection import Connection, Database, Record
-from service.store.log.journal import EntryFilter
 from service.store.reads import balances
 from service.store.reads.balances import StoredChange
-from service.store.reads.entry_search import Chunk, Owner, changes_at
-from service.store.reads.posting_groups import PostingFilter
+from service.store.reads.entry_search import Kind, Search, changes
 
 
 class StatementQuery(RangeQuery, kw_only=True):
@@ -98,47 +94,22 @@ async def statement(
             return [x for x in lines[::-1] if not last_seen or (x.entry, x.line) < last_seen]
         return [x for x in lines if not last_seen or (x.entry, x.line) > last_seen]
 
-    wanted = EntryFilter(
-        after=after,
-        through=through,
-        currency=query.currency,
-        game=query.game,
-        table=query.table,
-        only_transfers=query.movement in MOVED_ONLY_BY_TRANSFER,
-    )
-    changes = _filtered if query.movement or query.game or query.table else _all
-    chunks = changes(database, player, query, wanted)
-    lines, gave_up_at = await scan_page(chunks, keep, query.limit)
+    async def fetch(numbers: list[int]) -> list[StatementLine]:
+        rows = await database.run(
+            lambda c: changes(c, player, query.currency, numbers, query.newest_first)
+        )
+        return [line for row in rows for line in keep(row)]
+
+    kind = Kind(currency=query.currency, game=query.game, movement=query.movement)
+    search = Search(after, through, kind, query.newest_first, player, query.table)
+    lines = await first_found(database, search, fetch, query.limit)
     listed = page(lines, query.limit, lambda line: (line.entry, line.line))
     if not sees_in_full(caller):
         for line in listed.items:
             line.note = None
-    if gave_up_at is not None:
-        listed.next = cursor_of((gave_up_at, 0 if query.newest_first else MAX_AMOUNT))
     return Statement(
         player, query.currency, opening.total, closing.total, listed.items, listed.next
     )
-
-
-def _all(
-    database: Database, player: str, query: StatementQuery, wanted: EntryFilter
-) -> Chunks[StoredChange]:
-    async def read(connection: Connection, wanted: EntryFilter, limit: int) -> Chunk[StoredChange]:
-        span = (player, query.currency, wanted.after or 0, wanted.through or 0)
-        rows = await balances.history(connection, *span, limit, query.newest_first)
-        return Chunk(rows, rows[-1].entry if len(rows) == limit else None)
-
-    return walk(database, read, wanted, (query.limit + 2, SHORT_READ), query.newest_first)
-
-
-async def _filtered(
-    database: Database, player: str, query: StatementQuery, wanted: EntryFilter
-) -> Chunks[StoredChange]:
-    postings = PostingFilter(movement=query.movement)
-    search = Search(database, wanted, postings, Owner(player), query.newest_first)
-    async for found in search.chunks(query.limit + 2):
-        read = partial(changes_at, player=player, currency=query.currency, entries=found.rows)
-        yield Chunk(await database.run(read) if found.rows else [], found.reached)
 
 
 def statement_lines(player: str, row: StoredChange) -> list[StatementLine]:

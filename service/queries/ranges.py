@@ -1,7 +1,7 @@
 """The range of the journal that a read covers, and going through it in short reads."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, tzinfo
 from typing import Annotated, Literal, Protocol, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -11,6 +11,8 @@ from msgspec.structs import replace
 from domain.ledger.money import Holding
 from domain.refusal import Refusal
 from service.batcher import yield_to_writes
+from service.projections.background.periods import ONE_DAY as ONE_DAY
+from service.projections.background.periods import start_of as start_of
 from service.queries.paging import Moment, Order, PageQuery
 from service.store.connection import Connection, Database
 from service.store.log import journal
@@ -23,7 +25,6 @@ Day = Annotated[date, Meta(description="One day in the ledger's zone, for `from`
 
 # No entry lies outside these, and no zone can push them off the calendar.
 FIRST_DAY, LAST_DAY = date(1970, 1, 2), date(9000, 1, 1)
-ONE_DAY = timedelta(days=1)
 
 # Few enough rows that the writes which wait for the same event loop hardly notice.
 SHORT_READ = 250
@@ -31,11 +32,6 @@ SHORT_READ = 250
 
 def on_the_calendar(day: date) -> date:
     return min(max(day, FIRST_DAY), LAST_DAY)
-
-
-def start_of(day: date, zone: tzinfo) -> datetime:
-    """Where clocks skip midnight, the moment that they do. Where it comes twice, the first."""
-    return datetime.combine(day, time(), zone)
 
 
 def check_range(day: date | None, from_: date | None, to: date | None) -> None:

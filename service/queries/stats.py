@@ -2,17 +2,19 @@
 
 from datetime import date
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
-from service.projections.background.runner import catch_up_rollups, read_rollups
+from service.projections.background.rollups import DAYS, MONTHS, STANDINGS
+from service.projections.background.runner import read_current
+from service.projections.background.status import read_status
 from service.queries.balances import check_known
 from service.queries.paging import Limit, Page, Query
 from service.queries.ranges import ONE_DAY, Day, check_range, on_the_calendar
 from service.queries.tables import GameName
-from service.store.connection import Database
+from service.store.connection import Connection, Database, Record
 from service.store.reads import leaders, stats
 from service.store.reads.leaders import Measure
 from service.store.reads.stats import Period
@@ -36,6 +38,9 @@ class StatsQuery(Query, kw_only=True):
 
 class LeaderboardQuery(StatsQuery, kw_only=True):
     by: Measure = "net"
+    order: Annotated[Literal["desc", "asc"], Meta(description="`asc` is the lowest first.")] = (
+        "desc"
+    )
     limit: Limit = 100
 
 
@@ -56,7 +61,7 @@ class Stats(Standing):
 async def player_stats(database: Database, player: str, query: StatsQuery) -> Stats:
     await check_known(database, player)
     read = partial(stats.of_player, player=player, period=query.period)
-    sums, counts = await read_rollups(database, read)
+    sums, counts = await read_current(database, [DAYS], read)
     cuoc, faults = (
         {name: int(count) for of_kind, name, count in counts if of_kind == kind}
         for kind in ("cuoc", "faults")
@@ -66,7 +71,18 @@ async def player_stats(database: Database, player: str, query: StatsQuery) -> St
 
 
 async def leaderboard(database: Database, query: LeaderboardQuery) -> Page[Standing]:
-    read = partial(leaders.leaders, period=query.period, by=query.by, limit=query.limit)
-    await catch_up_rollups(database)
-    rows = await database.run(read)
+    period, lowest_first = query.period, query.order == "asc"
+
+    async def read(connection: Connection) -> list[Record]:
+        has_months = (await read_status(connection)).reached(MONTHS) > 0
+        return await leaders.leaders(
+            connection,
+            period,
+            query.by,
+            query.limit,
+            lowest_first=lowest_first,
+            has_months=has_months,
+        )
+
+    rows = await read_current(database, [DAYS, STANDINGS], read)
     return Page([Standing(player, *map(int, sums)) for player, *sums in rows], None)

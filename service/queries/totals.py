@@ -9,14 +9,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain.ledger.accounts import ACCOUNTS
-from service.access.roles import Caller
 from service.projections.records import decode_entry
 from service.queries import balances
-from service.queries.entry_views import sees_in_full
+from service.queries.entry_search import candidates, summed
 from service.queries.journal import EntriesQuery
-from service.queries.ranges import FIRST_DAY, SHORT_READ, every_page, start_of
+from service.queries.ranges import FIRST_DAY, start_of
 from service.queries.reports import days as day_reports
-from service.queries.reports.days import DailyQuery, FeesQuery
+from service.queries.reports.days import DailyQuery
 from service.store.connection import Connection, Database
 from service.store.log import journal as stored_journal
 from service.store.reads import balances as stored_balances
@@ -27,16 +26,14 @@ PATIENCE_S = 3
 _OWNED = {account: terms.counts_in for account, terms in ACCOUNTS.items() if terms.counts_in}
 
 
-async def totals(
-    database: Database, caller: Caller, query: EntriesQuery, zone: tzinfo
-) -> dict[str, int] | None:
-    """From balances or rollups, as every figure of a report is. Other filters are added up from
-    the postings, and give None if that takes too long."""
+async def totals(database: Database, query: EntriesQuery, zone: tzinfo) -> dict[str, int] | None:
+    """From balances or rollups where they have it. Other filters are added up from the postings,
+    and give None if that takes too long."""
     found = {}
     for currency in [query.currency] if query.currency else await balances.currencies(database):
         total = await _already_summed(database, replace(query, currency=currency), currency, zone)
         if total is None:
-            return await _added_up(database, caller, query)
+            return await _added_up(database, query)
         if total or query.currency:
             found[currency] = total
     return found
@@ -48,27 +45,11 @@ async def _already_summed(
     given = query.filters() - {"currency"}
     if given <= {"player", "account"}:
         return await database.run(partial(_balance_change, query=query, currency=currency))
-    if (days := _whole_days(query, zone)) is None or query.movement is None:
+    if given != {"movement", "player"} or (days := _whole_days(query, zone)) is None:
         return None
-    if given <= {"movement", "player"}:
-        wanted = DailyQuery(currency=currency, player=query.player, limit=1, **days)
-        report = await day_reports.daily(database, wanted)
-        rows = report.items if query.player else [report.total]
-        return sum(getattr(row, query.movement) for row in rows)
-    if query.account == query.movement == "fees" and given <= {
-        "account",
-        "movement",
-        "game",
-        "fee_bps",
-    }:
-        fees = FeesQuery(currency=currency, game=query.game, **days)
-        lines = [
-            line
-            async for page in every_page(partial(day_reports.fees, database), fees)
-            for line in page.items
-        ]
-        return sum(line.fees for line in lines if query.fee_bps in (None, line.bps))
-    return None
+    wanted = DailyQuery(currency=currency, player=query.player, limit=1, **days)
+    report = await day_reports.daily(database, wanted)
+    return sum(getattr(row, query.movement or "") for row in report.items)
 
 
 async def _balance_change(connection: Connection, query: EntriesQuery, currency: str) -> int:
@@ -99,20 +80,17 @@ def _whole_days(query: EntriesQuery, zone: tzinfo) -> dict[str, Any] | None:
     return {"from_": first or FIRST_DAY, "to": until}
 
 
-async def _added_up(
-    database: Database, caller: Caller, query: EntriesQuery
-) -> dict[str, int] | None:
-    deadline, in_full = monotonic() + PATIENCE_S, sees_in_full(caller)
-    search = query.search(database, *await database.run(query.entry_range), in_full)
-    if (of_blocks := await search.totals(deadline)) is None:
-        return None
-    sums = Counter(of_blocks[0])
-    for rest in of_blocks[1]:
-        async for chunk in rest.chunks(SHORT_READ):
-            for entry in (decode_entry(row.record) for row in chunk.rows):
-                sums[entry.currency] += query.counted_in(entry)
-            if chunk.reached and monotonic() > deadline:
+async def _added_up(database: Database, query: EntriesQuery) -> dict[str, int] | None:
+    deadline = monotonic() + PATIENCE_S
+    of_blocks, rest = await summed(database, query.search(*await database.run(query.entry_range)))
+    sums = Counter(of_blocks)
+    for search in rest:
+        async for numbers in candidates(database, search):
+            if monotonic() > deadline:
                 return None
+            read = partial(stored_journal.numbered, numbers=numbers, newest_first=False)
+            for entry in (decode_entry(row.record) for row in await database.run(read)):
+                sums[entry.currency] += query.counted_in(entry)
     return (
         {query.currency: sums[query.currency]}
         if query.currency

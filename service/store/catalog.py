@@ -8,7 +8,11 @@ LOG = ("appends", "packs", "entries", "refusals")
 # They follow from the log, so `rebuild` and `import` start them afresh.
 REBUILT = (
     *(projection.name for projection in PROJECTIONS),
-    *("journal_head", "rollups_head", "posting_groups", "standings_before", "recent_batches"),
+    *("journal_head", "recent_batches"),
+    # Those of the background projections.
+    *("projections", "player_days", "player_counts", "fee_days", "account_days", "standings"),
+    *("player_months", "posting_groups", "entry_facts", "activity", "active_players"),
+    "collusion_days",
 )
 
 # An export has their rows as they are. Each comes after those that it refers to.
@@ -31,7 +35,6 @@ LEFT_OUT = {
     "api_keys": "whoever holds an export must not hold the means to check a key",
     "sessions": "they end with their keys",
     "provisional_refusals": "they belong to one recovery, and an import starts its own",
-    "collusion_days": "the report makes them again",
     "_pogo_migration": "an import migrates its own database",
     "_pogo_version": "an import migrates its own database",
 }

@@ -1,14 +1,12 @@
-"""Reading back all that is derived from the log, for `verify` to compare."""
+"""Reading back what commits derive from the log, for `verify` to compare."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from domain.ledger.accounts import ACCOUNTS
 from service.store import rows as r
 from service.store.connection import Connection, Record
-from service.store.rows import DAY_SUMS, Values
+from service.store.rows import Values
 
 
 class Projection(NamedTuple):
@@ -46,15 +44,8 @@ ROUNDS = Projection.of(r.RoundRow)
 POT_MOVES = Projection.of(r.PotMoveRow)
 
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))
-ROLLUPS_HEAD = Projection("rollups_head", (), ("entry",))
 WAITING = Projection.of(r.WaitingRow)
 CLOCK_CORRECTIONS = Projection.of(r.ClockCorrectionRow)
-PLAYER_DAYS = Projection("player_days", ("player", "currency", "day", "game"), DAY_SUMS)
-PLAYER_COUNTS = Projection(
-    "player_counts", ("player", "currency", "day", "game", "kind", "name"), ("count",)
-)
-FEE_DAYS = Projection("fee_days", ("currency", "day", "game", "bps"), ("fees",))
-ACCOUNT_DAYS = Projection("account_days", ("currency", "day"), tuple(ACCOUNTS))
 
 # Each of these is named as its field of `MoneyRows` is, and only a clock correction changes a row.
 # Those of the first group are kept in the journal's order, and those of the second are not.
@@ -73,10 +64,9 @@ BY_PLAYER = (
     Projection.of(r.PlayerRow, without=("entry",)),
     Projection.of(r.PlayerWordRow, without=("entry",)),
 )
-ROLLUPS = (PLAYER_DAYS, PLAYER_COUNTS, FEE_DAYS, ACCOUNT_DAYS)
 REBUILT = (
     *(TABLES, TABLE_PLAYERS, SNAPSHOTS, ROUNDS, POT_MOVES),
-    *(WAITING, *BY_ENTRY, *BY_PLAYER, *ROLLUPS),
+    *(WAITING, *BY_ENTRY, *BY_PLAYER),
 )
 
 _OF_EVENTS = (
@@ -89,12 +79,7 @@ _OF_PLAY = {
 }
 
 # What later entries wrote is left out. A row that is ahead of every entry is not.
-_SETTLED = {
-    **dict.fromkeys(
-        BY_PLAYER, "(entry <= $1 or entry > coalesce((select max(entry) from entries), 0))"
-    ),
-    **dict.fromkeys(ROLLUPS, "day < $1"),
-}
+_SETTLED = "(entry <= $1 or entry > coalesce((select max(entry) from entries), 0))"
 
 StoredRows = dict[Projection, Sequence[Record | Values]]
 
@@ -120,31 +105,23 @@ async def numbered(
     return await connection.fetch(sql, first, last)
 
 
-async def rolled_up_time(connection: Connection) -> datetime | None:
-    sql = "select recorded_at from entries join rollups_head using (entry)"
-    time: datetime | None = await connection.fetchval(sql)
-    return time
-
-
-async def still_moving(connection: Connection, day: date) -> StoredRows:
-    """What the next entry may change: the heads, the waits, and the rollups from `day` on."""
-    whole = (HEAD, ROLLUPS_HEAD, WAITING, CLOCK_CORRECTIONS)
-    stored: StoredRows = {each: await connection.fetch(each.select) for each in whole}
-    for rollup in ROLLUPS:
-        stored[rollup] = await connection.fetch(f"{rollup.select} where day >= $1", day)
-    return stored
+async def still_moving(connection: Connection) -> StoredRows:
+    """What the next entry may change."""
+    return {
+        each: await connection.fetch(each.select) for each in (HEAD, WAITING, CLOCK_CORRECTIONS)
+    }
 
 
 async def settled(
     connection: Connection,
     projection: Projection,
-    bound: int | date,
+    bound: int,
     after: tuple[Any, ...],
     limit: int,
 ) -> list[Record]:
-    """A page, in order of key, of the rows through an entry or of the rollups before a day."""
+    """A page, in order of key, of the rows through an entry."""
     key = ", ".join(projection.key)
-    where = _SETTLED[projection]
+    where = _SETTLED
     if after:
         where += f" and ({key}) > ({', '.join(f'${n + 3}' for n in range(len(after)))})"
     sql = f"{projection.select} where {where} order by {key} limit $2"

@@ -1,15 +1,11 @@
 """The rows that a commit writes. Each class is its table's columns, with the primary key first."""
 
-from collections import defaultdict
-from collections.abc import Callable
-from datetime import date, datetime
+from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
-from msgspec import Struct, field
+from msgspec import Struct
 
-from domain.ledger.accounts import ACCOUNTS
-
-# The columns of `player_days` that are sums: first the money, then the stats.
+# The columns of `player_days` that are sums of money.
 MOVEMENTS = (
     "deposits",
     "withdrawals",
@@ -21,11 +17,8 @@ MOVEMENTS = (
     "bonuses",
     "carried_over",
 )
-DAY_SUMS = (*MOVEMENTS, "rounds", "wins", "points", "net")
 EVERYONE = ""
 NO_GAME = ""
-# Past every range of days. Its rows hold the stats alone.
-ALL_TIME = date(9999, 1, 1)
 
 # A row's values, in the order of its columns.
 Values = tuple[Any, ...]
@@ -300,10 +293,6 @@ class PlayRows(Struct, gc=False):
         self.table_players[key] = earlier if net is None else (earlier or 0) + net
 
 
-def _sums(nothing: Callable[[], object]) -> Any:
-    return field(default_factory=lambda: defaultdict(nothing))
-
-
 class MoneyRows(Struct, gc=False):
     entries: list[EntryRow] = []
     refusals: list[RefusalRow] = []
@@ -326,12 +315,3 @@ class MoneyRows(Struct, gc=False):
     waiting: dict[int, WaitingRow] = {}
     ended_waits: list[int] = []
     recent_batches: list[RecentBatchRow] = []
-
-
-class Rollups(Struct, gc=False):
-    """What to add to each table of sums by day, by primary key."""
-
-    player_days: dict[tuple[str, str, date, str], list[int]] = _sums(([0] * len(DAY_SUMS)).copy)
-    player_counts: dict[tuple[str, str, date, str, str, str], int] = _sums(int)
-    fee_days: dict[tuple[str, date, str, int], int] = _sums(int)
-    account_days: dict[tuple[str, date], list[int]] = _sums(([0] * len(ACCOUNTS)).copy)

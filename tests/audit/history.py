@@ -9,7 +9,7 @@ from service.audit import exports, restore
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
 from service.operations import compaction
-from service.projections.background.runner import finish_rollups
+from service.projections.background.runner import catch_up
 from service.simulate.evening import Evening
 from service.store.log.compression import pack, unpack
 from tests.client import numbered
@@ -90,10 +90,10 @@ def edit_record(table, where, old, new):
 
 def contents(database):
     """Every row but the keys, the caches and the count of rebuilds."""
-    database.run(finish_rollups)
+    database.run(catch_up)
     names = database.sql(
         "select tablename from pg_tables where schemaname = 'public' "
-        "and tablename not in ('api_keys', 'recent_batches', 'posting_groups') "
+        "and tablename not in ('api_keys', 'recent_batches') "
         "and tablename not like '%pogo%'"
     )
     rows = " union all ".join(

@@ -161,13 +161,24 @@ DOCTORING = {
     "the pot": ("update pot_moves set move = '\\xff'", "pot_moves.*: move is"),
     "the journal's head": ("update journal_head set entry = 3", "journal_head: entry is 3"),
     "rollups that would count twice": (
-        "update rollups_head set entry = entry / 2",
+        "update projections set entry = entry / 2 where name = 'days'",
         "player_days.*: deposits is",
     ),
     "rollups that would skip entries": (
-        "update rollups_head set entry = entry + 1",
-        "rollups_head: entry is",
+        "update projections set entry = entry + 1 where name = 'days'",
+        "projections, name 'days': entry is",
     ),
+    "lost progress": ("delete from projections", "projections.*: the row is missing"),
+    "the leaderboard": ("update standings set wins = wins + 1", "standings.*: wins is"),
+    "the journal's index": (
+        "update posting_groups set entries = ~entries",
+        "posting_groups.*: entries is",
+    ),
+    "a posting of the views": (
+        "update entry_facts set amounts[1] = 7",
+        "entry_facts, entry 1: amounts",
+    ),
+    "a series": ("update activity set fees = 1", "activity.*: fees is 1"),
     "a lost head": ("delete from journal_head", "journal_head: the row is missing"),
 }
 

@@ -16,7 +16,7 @@ from domain.ledger.entries import Command
 from domain.ledger.reversals import as_booked
 from domain.table.facts import Facts
 from service.access.keys import create_key
-from service.projections.background.runner import finish_rollups
+from service.projections.background.runner import catch_up
 from service.projections.inline.stream import Stream
 from service.projections.records import Append, codec, encode
 from service.store.log import journal as stored
@@ -119,7 +119,7 @@ class Room:
             batch = Batch(journal, end - timedelta(days=days_ago))
             await self._day(connection, batch, is_first=days_ago == days, is_last=days_ago == 1)
             await write_both(connection, batch.play, batch.money, journal.head, is_citus=False)
-            await finish_rollups(connection)
+            await catch_up(connection)
             journal.books.forget_history()
 
     async def _day(self, connection, batch, is_first, is_last):

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from playwright.async_api import expect
 
 from service.console.templating import url
-from service.queries.scanning import MAX_SCANNED
 from tests.browser.given import changes_in, post, signed_in
 from tests.client import numbered, ok, unique
 from tests.domain.capsa.given import edge
@@ -84,18 +83,15 @@ async def test_a_players_net_and_standing_lead_to_entries_that_add_up_to_them(sh
         assert [int(row["net"]) for row in csv_rows(file.content)] == [*lines, total]
 
 
-async def test_a_settlement_is_found_under_more_entries_than_one_read_scans(database, serve):
+async def test_a_settlement_is_found_under_many_other_entries(database, serve):
     when = "2026-03-01T20:00:00Z"
     entries = [past.deposit(when, "an", 1_000), past.buy_in(when, "an", 1_000)]
     entries += [past.deposit(when, "binh", 1), past.buy_in(when, "binh", 1)]
     entries += [replace(past.win(when, "binh", "an", 1_000, bps=300), round=1, table=None)]
-    entries += [past.deposit(when, "chi", 1) for _ in range(MAX_SCANNED + 500)]
+    entries += [past.deposit(when, "chi", 1) for _ in range(2_000)]
     finance = signed_in(serve(past.write_past(database, entries)))
     assert "+₫970" in finance.get("/").text
-    page = finance.get("/journal?fee_bps=300").text
-    while onward := re.search(r'content="0; url=([^"]+)', page):
-        page = finance.get(unescape(onward[1])).text
-    assert "+₫970" in page
+    assert "+₫970" in finance.get("/journal?fee_bps=300").text
 
 
 async def test_a_download_has_the_days_typed_and_is_never_the_sign_in_page(shared, visit, room):

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from service.projections.background.runner import catch_up
 from service.simulate.season import Season
 from tests.browser.given import WAITING_ON_TAM
 from tests.client import numbered, ok, refused, unique
@@ -209,12 +210,14 @@ def test_a_finished_day_is_kept_until_one_of_its_rounds_changes(fresh):
             "begin",
             *TRIGGERS_OFF,
             f"update entries set recorded_at = recorded_at - interval '{days} days'",
+            "update projections set version = 0",
             "commit",
         )
 
     def kept():
-        sql = "select xmin::text from collusion_days where part = 0 order by day"
-        return [version for (version,) in fresh.database.sql(sql)]
+        """Each day's rows change together."""
+        sql = "select distinct day, xmin::text from collusion_days order by day"
+        return [version for _, version in fresh.database.sql(sql)]
 
     table = Table(fresh.api, ["mule", "boss"], "capsa")
     for days in (28, 3, 0):
@@ -223,11 +226,10 @@ def test_a_finished_day_is_kept_until_one_of_its_rounds_changes(fresh):
         age(days)
     since = (datetime.now(UTC) - timedelta(days=40)).date()
 
+    fresh.database.run(catch_up)
     assert table.line("mule", "boss")["losses"]["in_a_row"] == 8
     assert table.line("mule", "boss", from_=since)["losses"]["in_a_row"] == 12
     oldest, newer = kept()
-    assert table.line("mule", "boss", from_=since)["rounds"] == 12
-    assert kept() == [oldest, newer]
 
     table.post(type="delete_round", round=6)
     assert table.line("mule", "boss")["rounds"] == 7
@@ -236,10 +238,16 @@ def test_a_finished_day_is_kept_until_one_of_its_rounds_changes(fresh):
     table.reverse(7)
     from_what_was_kept = table.report(from_=since)
     assert from_what_was_kept["items"][0]["rounds"] == 11
-    assert kept()[0] == oldest
+    assert kept() == [oldest, newer]
 
-    fresh.database.sql("delete from collusion_days where part = 5")
-    assert table.report(from_=since) == from_what_was_kept
+    # Once today is over too, the day that it changed is made again.
+    shift = "update entries set recorded_at = recorded_at - interval '1 day'"
+    shift += " where recorded_at > now() - interval '1 hour'"
+    fresh.database.sql("begin", *TRIGGERS_OFF, shift, "commit")
+    fresh.api.deposit("an", 1)
+    fresh.database.run(catch_up)
+    assert (kept()[0], newer in kept()) == (oldest, False)
+    assert table.report(from_=since)["items"][0]["rounds"] == 11
 
 
 def test_planted_pairs_rise_to_the_top_of_a_room_of_honest_bots(api):

@@ -1,12 +1,10 @@
 """deploy/role.sql: enough to serve with, and too little to rewrite history."""
 
-from datetime import date
-from functools import partial
-
 import asyncpg
 import pytest
 
-from service.store.reads import collusion, posting_groups
+from service.projections.background.catalogue import SUMMARIES
+from service.projections.background.runner import catch_up
 from tests.client import Client, ok
 
 
@@ -22,35 +20,31 @@ def take_files(api):
 def test_the_role_has_written_to_every_table_of_the_ledger(deployed):
     with Client(deployed.service.url) as browser:
         browser.post("/", data={"key": deployed.api.key})
-    # The collusion report does this once a day has finished.
-    for basis in ("first", "changed"):
-        day = {"day": date(2026, 1, 1), "basis": basis, "players": [b""], "pairs": [b""]}
-        deployed.limited.run(partial(collusion.keep, currency="VND", **day))
     take_files(deployed.api)
+    deployed.limited.run(catch_up)
     tables = deployed.owner.sql("select tablename from pg_tables where schemaname = 'public'")
     empty = [name for (name,) in tables if not deployed.limited.sql(f"table {name} limit 1")]
     # Only the owner writes the first. The test of a recovery has the role write the second.
     # One statement empties the third, and would fill the fourth if a row were refused.
-    # The last two need a long past, and the next test gives them one.
+    # The last three need a finished day, and the next test tries them.
     # Only the owner makes packs.
     assert set(empty) - {"packs"} == {
         "clock_corrections",
         "provisional_refusals",
         "opening_chunks",
         "opening_refusals",
-        "posting_groups",
-        "standings_before",
+        "player_months",
+        "active_players",
+        "collusion_days",
     }
 
 
-def test_the_role_can_keep_what_reads_work_out(deployed):
-    async def keep(connection):
-        async with connection.transaction():
-            await posting_groups.keep(connection, only_transfers=True, blocks={10**9: {}})
-            await connection.execute("insert into standings_before table standings_before")
-            await connection.execute("delete from standings_before")
-
-    deployed.limited.run(keep)
+def test_the_role_can_make_every_projection_again(deployed):
+    deployed.owner.sql("update projections set version = 0")
+    deployed.limited.run(catch_up)
+    assert deployed.limited.sql("select from projections where version = 0") == []
+    for table in (table for summary in SUMMARIES for table in summary.tables):
+        deployed.limited.sql(f"insert into {table.name} table {table.name}")
 
 
 def test_the_role_can_verify_the_ledger(deployed):

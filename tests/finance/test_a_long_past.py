@@ -1,6 +1,5 @@
-"""Reads that keep what they work out about the past give what a plain look at every entry gives."""
+"""Reads of the projections give what a plain look at every entry gives."""
 
-import asyncio
 from collections import Counter, defaultdict
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -13,14 +12,17 @@ from msgspec.structs import astuple, replace
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.entries import Tally
 from service.access.roles import Caller
+from service.audit.comparison import compare_background
+from service.audit.links import AuditError
 from service.operations.clock_correction import correct_clock
+from service.projections.background import runner
+from service.projections.background.posting_groups import POSTING_GROUPS
 from service.projections.records import decode_entry
 from service.queries import (
     entry_search,
     journal,
     player_rounds,
     player_statement,
-    scanning,
     stats,
     totals,
 )
@@ -35,7 +37,7 @@ from service.store.connection import Database
 from service.store.log import journal as stored
 from service.store.log.journal import EntryFilter
 from service.store.reads import entry_search as stored_search
-from service.store.reads.posting_groups import BLOCK
+from service.store.reads.entry_search import BLOCK
 from service.store.rows import MOVEMENTS
 from tests.bench import year
 from tests.finance import past
@@ -83,9 +85,7 @@ async def opened():
 @pytest.fixture
 def impatient(monkeypatch):
     """So that these few blocks are a long way to look."""
-    for module in (entry_search, stored_search):
-        monkeypatch.setattr(module, "LOOK_AHEAD", 50)
-    monkeypatch.setattr(scanning, "MAX_GROUPED", BLOCK)
+    monkeypatch.setattr(stored_search, "LOOK_AHEAD", 50)
     monkeypatch.setattr(entry_search, "SHORT_READ", 40)
 
 
@@ -96,6 +96,7 @@ async def all_of(read, query):
         found += page.items
         if page.next is None:
             return found
+        assert len(page.items) == query.limit
         query = replace(query, cursor=page.next)
 
 
@@ -111,18 +112,41 @@ def filters(count, entries):
 
 def plainly(query, entries, in_full=True):
     for entry in entries[query.after : query.through]:
-        is_apart = query.player and query.currency and entry.control
-        if query.currency in (None, entry.currency) and query.table in (None, entry.table):
-            yield from [entry] if query.takes(entry, in_full) and not is_apart else []
+        if query.table in (None, entry.table) and query.takes(entry, in_full):
+            yield entry
 
 
 def test_the_made_up_past_is_a_sound_ledger(ledger):
     assert ledger.command("verify").returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("table", "change"),
+    [
+        ("player_months", "wins = wins + 1"),
+        ("active_players", "players = 0"),
+        ("collusion_days", "items = '{\"items\":[]}'"),
+    ],
+)
+def test_a_doctored_summary_is_named(ledger, table, change):
+    doctored, [(after,)] = ledger.copy(), ledger.sql("select entry - 500 from journal_head")
+    last = f"day = (select max(day) from {table})"
+    doctored.sql(f"update {table} set {change} where {last}")
+    with pytest.raises(AuditError, match=f"^{table}, .*rebuild"):
+        doctored.run(partial(compare_background, after=1 if "months" in table else after))
+    ledger.run(partial(compare_background, after=after))
+
+
 @pytest.mark.usefixtures("impatient")
-@pytest.mark.parametrize("caller", [FINANCE, DASHBOARD], ids=["ungrouped", "grouped"])
+@pytest.mark.parametrize("caller", [FINANCE, DASHBOARD], ids=["all indexed", "half indexed"])
 async def test_every_mix_of_filters_finds_its_entries(ledger, everything, opened, caller):
+    if caller is DASHBOARD:
+        ledger = ledger.copy()
+        ledger.sql("update projections set version = 0 where name = 'posting_groups'")
+        while not ledger.sql(
+            "select from projections where name = 'posting_groups' and entry = 2500"
+        ):
+            await runner.advance(opened(ledger).run, [POSTING_GROUPS], 2_500)
     read, found_some = partial(journal.entries, opened(ledger), caller), 0
     for query in filters(70, everything):
         expected = [entry.entry for entry in plainly(query, everything, caller is FINANCE)]
@@ -130,25 +154,15 @@ async def test_every_mix_of_filters_finds_its_entries(ledger, everything, opened
         assert found == sorted(expected, reverse=query.newest_first), query
         found_some += bool(found)
     assert found_some > 20
-    assert len(ledger.sql("select distinct only_transfers from posting_groups")) == 2
 
 
 async def test_a_total_is_the_sum_of_what_its_filter_counts(ledger, everything, opened):
-    ledger.sql("delete from posting_groups")
     database = opened(ledger)
     for query in filters(70, everything):
         expected = Counter()
         for entry in plainly(query, everything):
             expected[entry.currency] += sum(p.amount for p in entry.postings if query.counts(p))
-        assert Counter(await totals.totals(database, FINANCE, query, ZONE)) == expected, query
-
-
-async def test_readers_may_group_the_same_entries_at_once(ledger, everything, opened):
-    ledger.sql("delete from posting_groups")
-    database, query = opened(ledger), EntriesQuery(fee_bps=year.RARE_BPS, limit=1_000)
-    pages = await asyncio.gather(*(journal.entries(database, FINANCE, query) for _ in range(3)))
-    expected = [entry.entry for entry in plainly(query, everything)]
-    assert expected and all([view.entry for view in page.items] == expected for page in pages)
+        assert Counter(await totals.totals(database, query, ZONE)) == expected, query
 
 
 @pytest.mark.usefixtures("impatient")
@@ -182,7 +196,8 @@ def plain_board(entries, query, zone=ZONE):
             for t in entry.tallies:
                 sums[t.player].update(rounds=t.rounds, wins=t.wins, points=t.points, net=t.net)
     lines = [(p, s["rounds"], s["wins"], s["points"], s["net"]) for p, s in sums.items()]
-    return sorted((x for x in lines if x[1] or x[4]), key=lambda x: (-x[4], x[0]))
+    sign = 1 if query.order == "asc" else -1
+    return sorted((x for x in lines if x[1] or x[4]), key=lambda x: (sign * x[4], x[0]))
 
 
 async def check_boards(database, entries, zone):
@@ -191,7 +206,9 @@ async def check_boards(database, entries, zone):
         ends = sorted(start + timedelta(days=rng.randint(-5, DAYS + 5)) for _ in "ab")
         from_, to = (None if rng.random() < 0.2 else end for end in ends)
         game = rng.choice([None, "capsa"])
-        query = LeaderboardQuery(from_=from_, to=to, game=game, limit=1_000)
+        query = LeaderboardQuery(
+            from_=from_, to=to, game=game, order=rng.choice(["asc", "desc"]), limit=1_000
+        )
         board = await stats.leaderboard(database, query)
         assert list(map(astuple, board.items)) == plain_board(entries, query, zone), query
 
@@ -201,8 +218,9 @@ async def test_a_leaderboard_of_any_days_stays_right_when_a_rebuild_moves_midnig
 ):
     moved = ledger.copy()
     await check_boards(opened(moved), everything, ZONE)
-    assert len(moved.sql("select distinct day from standings_before")) > 3
+    assert len(moved.sql("select distinct day from player_months")) >= 2
     assert moved.command("rebuild", zone="America/Lima").returncode == 0
+    moved.run(runner.catch_up)
     await check_boards(opened(moved), everything, ZoneInfo("America/Lima"))
 
 
@@ -215,7 +233,8 @@ async def test_a_leaderboard_stays_right_when_the_clock_is_corrected(database, o
     read = partial(stats.leaderboard, opened(past.write_past(database, funds + rounds)))
     query = LeaderboardQuery(to=(now + timedelta(days=40)).date())
     assert [line.rounds for line in (await read(query)).items] == [2]
-    assert database.sql("table standings_before")
+    database.run(runner.catch_up)
+    assert database.sql("table player_months")
     database.run(partial(correct_clock, reason="It ran ahead"))
     assert [line.rounds for line in (await read(query)).items] == [3]
 

@@ -9,7 +9,6 @@ import pytest
 from service.api.spreadsheets.csv_file import CUT_SHORT
 from service.api.spreadsheets.download import MAX_DOWNLOADS
 from service.queries.reports.days import DailyQuery, daily, whole_daily
-from service.queries.scanning import MAX_SCANNED
 from service.settings import Settings
 from service.wiring import Ledger
 from tests.client import numbered, ok, refused, unique
@@ -18,6 +17,7 @@ from tests.finance.reading import FEED, away, csv_rows, dawdling, following, hea
 from tests.rig import Service, wait_until
 
 JOURNAL_CSV = "/v1/entries?format=csv"
+MANY = 20_500
 LONG_AGO = "2026-01-01T00:00:00Z"
 
 
@@ -26,7 +26,7 @@ def ledger(postgres, tmp_path_factory):
     today = datetime.now(UTC).isoformat()
     past = [
         adjustment(LONG_AGO, "an", 1, "first"),
-        *(deposit(LONG_AGO, "an", 1, reason="đồng " * 20) for _ in range(MAX_SCANNED + 500)),
+        *(deposit(LONG_AGO, "an", 1, reason="đồng " * 20) for _ in range(MANY)),
         adjustment(LONG_AGO, "an", 2, "last"),
         *(deposit(today, f"p{n:03}", 20_000) for n in range(600)),
     ]
@@ -60,24 +60,11 @@ async def test_a_daily_report_is_of_one_moment_though_money_moves_between_its_pa
     assert (lines, report.total) == (before.items, before.total)
 
 
+@pytest.mark.parametrize("path", ["entries?", "entries?player=an&", "players/an/statement?"])
 @pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
-def test_a_rare_movement_is_found_among_many_others_in_one_page(ledger, order):
-    page = ledger.api.read("/v1/entries", movement="adjustments", order=order)
-    assert ({item["entry"] for item in page["items"]}, page["next"]) == (
-        {1, MAX_SCANNED + 502},
-        None,
-    )
-
-
-@pytest.mark.parametrize("path", ["/v1/entries?player=an&", "/v1/players/an/statement?"])
-@pytest.mark.parametrize("order", ["oldest_first", "newest_first"])
-def test_a_filter_with_no_index_gives_short_pages_and_misses_nothing(ledger, path, order):
-    ledger.database.sql("delete from posting_groups")
-    address = f"{path}movement=adjustments&order={order}"
-    first = ok(ledger.api.get(address))
-    second = ok(ledger.api.get(f"{address}&cursor={first['next']}"))
-    assert (len(first["items"]), len(second["items"]), second["next"]) == (1, 1, None)
-    assert {page["items"][0]["entry"] for page in (first, second)} == {1, MAX_SCANNED + 502}
+def test_a_rare_movement_is_found_among_many_others_in_one_page(ledger, path, order):
+    page = ok(ledger.api.get(f"/v1/{path}movement=adjustments&order={order}"))
+    assert ({item["entry"] for item in page["items"]}, page["next"]) == ({1, MANY + 2}, None)
 
 
 def test_downloads_past_the_limit_are_turned_away_until_a_reader_goes(ledger):

@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from domain.ledger.entries import Entry
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.text import Id
-from service.projections.background.rollups import MOVEMENT_OF
-from service.projections.background.runner import read_rollups
+from service.projections.background.rollups import DAYS, MOVEMENT_OF
+from service.projections.background.runner import read_current
 from service.projections.records import decode_entry
 from service.queries.journal import Bps
 from service.queries.paging import Key, PageQuery, Query, page
@@ -30,7 +30,7 @@ from service.queries.ranges import (
     start_of,
 )
 from service.queries.tables import GameName
-from service.store import rollups
+from service.store import background
 from service.store.connection import Connection, Database, Record
 from service.store.log import journal
 from service.store.log.journal import EntryFilter
@@ -142,7 +142,7 @@ async def daily(
         listed = page(players, query.limit, lambda row: (row.player, days.first, days.until))
         return DailyReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
-    return await read_rollups(database, read)
+    return await read_current(database, [DAYS], read)
 
 
 async def fees(database: Database, query: FeesQuery) -> FeesReport:
@@ -155,7 +155,7 @@ async def fees(database: Database, query: FeesQuery) -> FeesReport:
         listed = page(lines, query.limit, lambda line: (line.day, line.game, line.bps))
         return FeesReport(**heading(zone, days), total=total, items=listed.items, next=listed.next)
 
-    return await read_rollups(database, read)
+    return await read_current(database, [DAYS], read)
 
 
 async def whole_daily(database: Database, query: DailyQuery) -> AsyncIterator[DailyReport]:
@@ -204,7 +204,7 @@ async def days_of(
     after = await journal.entry_before(connection, start_of(first, zone))
     through = await journal.entry_before(connection, start_of(until, zone))
     # Entries that are newer than the request may not be in the rollups yet.
-    counted = (await rollups.progress(connection)).rolled_up
+    counted = (await background.progress(connection))[DAYS.name].entry
     return head.zone, Days(query.currency, first, until, min(after, counted), min(through, counted))
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.ledger.accounts import ACCOUNTS, Account, Totals
-from service.projections.background.runner import read_rollups
+from service.projections.background.rollups import DAYS
+from service.projections.background.runner import read_current
 from service.queries.reports.days import DayRange, Report, days_of, heading
 from service.store.connection import Connection, Database
 from service.store.log import journal
@@ -56,7 +57,7 @@ async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
             debts=Ends(before["debt"], since["debt"]),
         )
 
-    return await read_rollups(database, read)
+    return await read_current(database, [DAYS], read)
 
 
 def _owed(totals: Totals) -> int:

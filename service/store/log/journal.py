@@ -18,46 +18,23 @@ MAX_BATCHES = 64
 _TOTALS = ", ".join(TOTALS)
 _HEAD = f"select {', '.join(Head.__struct_fields__)} from journal_head"
 _CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
-
-
-class Index(NamedTuple):
-    """A filter, and the order by entry, said so that the planner must use that filter's index.
-
-    It would otherwise walk the whole journal in the hope of a match. `= any` keeps the first
-    column of the order from being simplified away. A table's entries have to be sorted.
-    """
-
-    condition: str
-    order: tuple[str, ...]
-
-
-# Those that are likely to have the fewest entries come first.
-_INDEXES = {
-    "table": Index("table_id = {}", ("entry + 0",)),
-    "only_transfers": Index("transfer_id is not null", ("entry",)),
-    "key": Index("key_id = any(array[{}::bigint])", ("key_id", "entry")),
-    "game": Index("game = any(array[{}::text])", ("game", "entry")),
-    "currency": Index("currency = any(array[{}::text])", ("currency", "entry")),
-}
+_COUNTED_AT = f"""
+    coalesce((select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1), e.recorded_at)
+"""
+# The last entry whose time meets a comparison. Misdated ones go with their correction.
+ENTRY_BEFORE = f"""
+    select entry from entries e where recorded_at {{}}
+    and not exists (select {_CORRECTIONS} offset 0)
+    order by recorded_at desc limit 1
+"""
 
 
 class EntryFilter(Struct, kw_only=True):
     after: int | None = None
     through: int | None = None
     currency: str | None = None
-    game: str | None = None
     table: str | None = None
     first_round: int | None = None
-    transfer: str | None = None
-    key: int | None = None
-    only_transfers: bool = False
-
-    def indexed(self) -> dict[str, Index]:
-        return {name: index for name, index in _INDEXES.items() if getattr(self, name)}
-
-    def condition(self, name: str, values: Filters) -> str:
-        sql = _INDEXES[name].condition
-        return sql.format(values.value(getattr(self, name))) if "{}" in sql else sql
 
 
 class StoredEntry(NamedTuple):
@@ -94,31 +71,32 @@ async def status(connection: Connection) -> tuple[Head, datetime, bool]:
     return Head(*row), now, is_citus
 
 
-async def frames(connection: Connection, after: int, limit: int) -> list[Record]:
-    """The next entries' numbers, and their records as they are packed."""
-    sql = "select entry, record from entries where entry > $1 order by entry limit $2"
-    return await connection.fetch(sql, after, limit)
+async def with_times(
+    connection: Connection, after: int, through: int
+) -> list[tuple[datetime, bytes]]:
+    """The time at which each entry counts, and its record."""
+    sql = f"""
+        select {_COUNTED_AT}, record from entries e where entry > $1 and entry <= $2 order by entry
+    """
+    return [(at, unpack(frame)) for at, frame in await connection.fetch(sql, after, through)]
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:
-    """The number of the last entry before a time, or 0. Misdated ones go with their correction."""
-    sql = f"""
-        select entry from entries e where recorded_at {"<=" if inclusive else "<"} $1
-        and not exists (select {_CORRECTIONS} offset 0)
-        order by recorded_at desc limit 1
-    """
+    """The number of the last entry before a time, or 0."""
+    sql = ENTRY_BEFORE.format("<= $1" if inclusive else "< $1")
     return await connection.fetchval(sql, moment) or 0
 
 
 async def counted_at(connection: Connection, entry: int) -> datetime:
     """The entry's own time or, if it was misdated, that of its latest correction."""
-    sql = f"""
-        select coalesce(
-            (select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1), e.recorded_at
-        ) from entries e where entry = $1
-    """
+    sql = f"select {_COUNTED_AT} from entries e where entry = $1"
     moment: datetime = await connection.fetchval(sql, entry)
     return moment
+
+
+async def hash_of(connection: Connection, entry: int) -> bytes | None:
+    row = await connection.fetchrow("select hash from entries where entry = $1", entry)
+    return row["hash"] if row else None
 
 
 async def totals(connection: Connection, currency: str, through: int) -> Totals:
@@ -153,9 +131,16 @@ async def currencies(connection: Connection) -> list[str]:
 async def entries(
     connection: Connection, wanted: EntryFilter, limit: int | None, newest_first: bool = False
 ) -> list[StoredEntry]:
-    """For one indexed filter at most. `entry_search` takes several."""
-    where = _where(wanted)
-    order = next((index.order for index in wanted.indexed().values()), ("entry",))
+    """`entry_search` takes every other filter."""
+    where = Filters()
+    where.add("entry > {}", wanted.after)
+    where.add("entry <= {}", wanted.through)
+    where.add("round >= {}", wanted.first_round)
+    where.add("table_id = {}", wanted.table)
+    # Said so that the planner must use the filter's index, and not walk the whole journal in the
+    # hope of a match. `= any` keeps the first column of the order from being simplified away.
+    where.add("currency = any(array[{}::text])", wanted.currency)
+    order = ["entry + 0"] if wanted.table else ["currency"] * bool(wanted.currency) + ["entry"]
     first = f"where {where} order by {ordered(order, newest_first)} limit {where.value(limit)}"
     if wanted.table:
         # Only the numbers are sorted, which the index has.
@@ -193,30 +178,8 @@ async def numbered(
     return unpacked(await connection.fetch(sql, numbers))
 
 
-async def matching(connection: Connection, numbers: list[int], wanted: EntryFilter) -> list[int]:
-    where = _where(wanted)
-    # `offset 0` keeps the other filters' indexes out of it.
-    sql = f"""
-        select array(select entry from (
-            select * from entries where entry = any({where.value(numbers)}) offset 0
-        ) e where {where})
-    """
-    found: list[int] = await connection.fetchval(sql, *where.values)
-    return found
-
-
 def ordered(keys: Iterable[str], newest_first: bool) -> str:
     return ", ".join(f"{key} desc" if newest_first else key for key in keys)
-
-
-def _where(wanted: EntryFilter) -> Filters:
-    where = Filters()
-    where.add("entry > {}", wanted.after)
-    where.add("entry <= {}", wanted.through)
-    where.add("round >= {}", wanted.first_round)
-    where.add("transfer_id = {}", wanted.transfer)
-    where.conditions += [wanted.condition(name, where) for name in wanted.indexed()]
-    return where
 
 
 async def entry(connection: Connection, number: int) -> StoredEntry | None:

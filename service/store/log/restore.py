@@ -14,12 +14,9 @@ from service.store.projections import REBUILT
 # What PostgreSQL raises for a row that does not fit its table.
 BAD_ROWS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError)
 
-ROLLUPS_WAIT_S = 3
 # A running service reads the zone every second. Once we return, it must cut days by the new one.
 NEW_ZONE_KNOWN_S = 2
 
-_ROLLUPS_BEHIND = "select from rollups_head r, journal_head j where r.entry < j.entry"
-_RESET_ROLLUPS = "insert into rollups_head (entry) values (0) on conflict do nothing"
 _RESET_HEAD = """
     insert into journal_head (zone, rebuild_count) values ($1, 1)
     on conflict (only_row) do update
@@ -36,12 +33,6 @@ async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
         # In the order that a money batch takes them.
         await connection.execute("lock table journal_head in exclusive mode")
         await connection.execute("lock table appends in exclusive mode")
-        # A report waits for the rollups to catch up, so let a running service do that first.
-        for _ in range(ROLLUPS_WAIT_S * 10):
-            if not await connection.fetch(_ROLLUPS_BEHIND):
-                break
-            await asyncio.sleep(0.1)
-        await connection.execute("lock table rollups_head in exclusive mode")
         yield
     if await scan.zone(connection) != zone:
         await asyncio.sleep(NEW_ZONE_KNOWN_S)
@@ -55,7 +46,5 @@ async def clear_projections(connection: Connection, zone: str) -> None:
     for projection in REBUILT:
         # Not TRUNCATE, which would stop readers, and then show empty tables to their snapshots.
         await connection.execute(f"delete from {projection.name}")
-    for cache in ("posting_groups", "standings_before", "recent_batches"):
-        await connection.execute(f"delete from {cache}")
-    await connection.execute(_RESET_ROLLUPS)
+    await connection.execute("delete from recent_batches")
     await connection.execute(_RESET_HEAD, zone)

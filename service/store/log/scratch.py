@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from service.settings import SetupError
-from service.store.projections import BY_PLAYER, ROLLUPS, Projection
+from service.store.projections import BY_PLAYER, Projection
 from service.store.rows import Values
 
 _SCHEMA = """
@@ -46,7 +46,7 @@ class Scratch:
         self._database = database
         self._unsaved_entries: list[Values] = []
         database.executescript(_SCHEMA)
-        for projection in (*BY_PLAYER, *ROLLUPS):
+        for projection in BY_PLAYER:
             columns = ", ".join(projection.key + projection.values)
             self._run(f"create table {projection.name} ({columns})")
 
@@ -135,9 +135,8 @@ class Scratch:
     def sorted_rows(self, projection: Projection) -> Iterator[Values]:
         """SQLite compares text by its bytes, as the "C" collation does."""
         # A player's id and words come again with each of their currencies.
-        distinct = "" if projection in ROLLUPS else "distinct"
         order = ", ".join(projection.key)
-        return self._run(f"select {distinct} * from {projection.name} order by {order}")
+        return self._run(f"select distinct * from {projection.name} order by {order}")
 
 
 @contextmanager

@@ -1,8 +1,8 @@
-"""Reading rounds for the collusion report, and keeping its evidence of finished days."""
+"""Reading rounds for the collusion report, and its evidence of finished days."""
 
 from collections.abc import Collection, Sequence
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from service.store.connection import Connection, Record
 from service.store.log import streams
@@ -26,16 +26,16 @@ class StoredRound(NamedTuple):
 # For each entry in a range that was undone, the last correction or reversal of its round.
 # `+ 0` keeps the planner on the index by round.
 _LATEST = """
-    select e.entry as first, latest.entry, latest.record
+    select e.entry as first, latest.record
     from entries undoing
     join lateral (
         select entry, table_id, round from entries
         where entry = undoing.undoes and undoes is null and table_id is not null limit 1
     ) e on true
     join lateral (
-        select entry, record from entries
+        select record from entries
         where table_id = e.table_id and round = e.round and undoes + 0 is not null
-        order by entry + 0 desc limit 1
+        and entry + 0 <= $4 order by entry + 0 desc limit 1
     ) latest on true
     where undoing.undoes > $1 and undoing.undoes <= $2
 """
@@ -49,6 +49,15 @@ _ROUND_ENTRIES = f"""
     order by e.entry
 """
 
+# A correction has a flag, and so has a reversal. `undoes` leads back to the round's first version.
+_CHANGED = """
+    with recursive versions as (
+        select entry, undoes from entries where entry > $1 and entry <= $2
+        and flags is not null and undoes + 0 is not null and round is not null
+        union select e.entry, e.undoes from versions v join entries e on e.entry = v.undoes
+    ) select entry from versions where undoes is null and entry <= $1
+"""
+
 _FIRST_SEQS = """
     select w.n, r.first_seq from rounds r
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::boolean[])
@@ -57,20 +66,12 @@ _FIRST_SEQS = """
     where r.table_id = any($1)
 """
 
-_KEEP = """
-    insert into collusion_days (currency, day, basis, part, players, pairs)
-    select $1, $2, $3, n - 1, players, pairs
-    from unnest($4::bytea[], $5::bytea[]) with ordinality as parts(players, pairs, n)
-    on conflict (currency, day, part) do update
-    set basis = excluded.basis, players = excluded.players, pairs = excluded.pairs
-"""
-
 
 async def round_entries(
-    connection: Connection, currency: str, after: int, through: int
+    connection: Connection, currency: str, after: int, through: int, as_of: int
 ) -> list[tuple[int, bytes]]:
     """Each entry that a round first made, with the record that has taken its place, or its own."""
-    rows = await connection.fetch(_ROUND_ENTRIES, after, through, currency)
+    rows = await connection.fetch(_ROUND_ENTRIES, after, through, currency, as_of)
     return [(number, unpack(frame)) for number, frame in rows]
 
 
@@ -79,10 +80,14 @@ async def entries(connection: Connection, numbers: Sequence[int]) -> list[bytes]
     return [unpack(frame) for (frame,) in await connection.fetch(sql, numbers)]
 
 
-async def last_change(connection: Connection, after: int, through: int) -> int:
-    """The latest entry to correct or reverse a round that was first settled in this range."""
-    sql = f"select max(entry) from ({_LATEST}) changed"
-    return await connection.fetchval(sql, after, through) or 0
+async def currencies(connection: Connection, after: int, through: int) -> list[str]:
+    sql = "select distinct currency from entries where entry > $1 and entry <= $2 and round > 0"
+    return [currency for (currency,) in await connection.fetch(sql, after, through)]
+
+
+async def changed(connection: Connection, after: int, through: int) -> list[int]:
+    """The first entry of each earlier round that was corrected or reversed in this range."""
+    return [entry for (entry,) in await connection.fetch(_CHANGED, after, through)]
 
 
 async def appends(
@@ -106,30 +111,12 @@ async def places(connection: Connection, entries: Sequence[int]) -> list[Record]
     return await connection.fetch(sql, entries)
 
 
-async def parts_kept(connection: Connection, currency: str, day: date, basis: str) -> int:
-    sql = "select count(*) from collusion_days where currency = $1 and day = $2 and basis = $3"
-    return int(await connection.fetchval(sql, currency, day, basis))
-
-
-async def keep(
-    connection: Connection,
-    currency: str,
-    day: date,
-    basis: str,
-    players: list[bytes],
-    pairs: list[bytes],
-) -> None:
-    await connection.execute(_KEEP, currency, day, basis, players, pairs)
-
-
 async def kept(
-    connection: Connection,
-    currency: str,
-    days: list[date],
-    part: int,
-    column: Literal["players", "pairs"],
+    connection: Connection, currency: str, days: list[date], kind: str, part: int
 ) -> dict[date, bytes]:
-    sql = f"""
-        select day, {column} from collusion_days where currency = $1 and day = any($2) and part = $3
+    sql = """
+        select day, items from collusion_days
+        where day = any($1) and currency = $2 and kind = $3 and part = $4
     """
-    return {day: frame for day, frame in await connection.fetch(sql, currency, days, part)}  # noqa: C416
+    rows = await connection.fetch(sql, days, currency, kind, part)
+    return {row["day"]: row["items"] for row in rows}

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from service.store.connection import Connection, Record
 from service.store.filters import Filters
-from service.store.rows import ALL_TIME
 
 MEASURES = ("rounds", "wins", "points", "net")
 SUMS = ", ".join(f"coalesce(sum({name}), 0) as {name}" for name in MEASURES)
@@ -23,7 +22,7 @@ class Period(Struct):
         where.add("currency = {}", self.currency)
         where.add("game = {}", self.game)
         where.add("day >= {}", self.first)
-        where.add("day < {}", min(self.until or ALL_TIME, ALL_TIME))
+        where.add("day < {}", self.until)
         return where
 
 

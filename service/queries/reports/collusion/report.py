@@ -15,10 +15,10 @@ from domain.collusion.signs import Sign
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
 from domain.text import Id
+from service.projections.background.collusion.steps import in_steps
 from service.queries.paging import Moment, Query
 from service.queries.ranges import ONE_DAY, SHORT_READ, Day, RangeQuery, on_the_calendar, start_of
 from service.queries.reports.collusion.days import Days
-from service.queries.reports.collusion.steps import in_steps
 from service.store.connection import Database, Record
 from service.store.log import journal
 from service.store.reads import collusion as store

@@ -3,9 +3,7 @@
 An entry says who paid whom. A table's own log is read only for a round that has more to tell.
 """
 
-import asyncio
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import aclosing
+from collections.abc import Iterator
 from functools import partial
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -23,11 +21,10 @@ from domain.collusion.scoring import imbalance
 from domain.collusion.signs import Move
 from domain.games import GAMES
 from domain.ledger.entries import Entry
+from service.projections.background.collusion.steps import in_steps, pause
+from service.projections.background.projection import Run
 from service.projections.records import Append, codec, decode_entry
-from service.queries.ranges import SHORT_READ
-from service.queries.reports.collusion.steps import in_steps, pause
 from service.store.citus import let_workers_catch_up
-from service.store.connection import Database
 from service.store.reads import collusion as store
 from service.store.reads.collusion import RoundWanted, StoredRound
 
@@ -35,6 +32,7 @@ from service.store.reads.collusion import RoundWanted, StoredRound
 MOST_REPLAYS = 3_000
 # What it costs to find that a round has no cards to replay.
 FETCH_AS_REPLAYS = 0.25
+ENTRIES_A_STEP = 250
 REPLAYS_A_STEP = 25
 LOOKS_A_STEP = 100
 PAIR_ROUNDS_A_STEP = 20_000
@@ -58,55 +56,34 @@ _decode_open = Decoder(ChanOpen).decode
 _decode_moves = Decoder(Append[Move, ChanRuling]).decode
 
 
-async def read_evidence(database: Database, currency: str, after: int, through: int) -> Evidence:
+async def read_evidence(run: Run, currency: str, after: int, through: int, as_of: int) -> Evidence:
     evidence = Evidence()
     with_more: list[_Settled] = []
-    async with aclosing(_round_entries(database, currency, after, through)) as steps:
-        async for records in steps:
-            for number, record in records:
-                entry = decode_entry(record)
-                if (round_ := Round.of(number, entry)) is None:
-                    continue
-                evidence.add_round(round_)
-                if signs.is_plain(entry):
-                    continue
-                evidence.add_acts(round_, signs.fouls(entry))
-                if signs.needs_ruling(entry):
-                    with_more.append(_Settled.of(round_, entry, signs.needs_moves(entry)))
-            if len(with_more) >= LOOKS_A_STEP:
-                await _add_from_the_tables(database, with_more, evidence)
-                with_more = []
-    await _add_from_the_tables(database, with_more, evidence)
-    await _replay(database, evidence)
+    read = partial(store.round_entries, currency=currency, as_of=as_of)
+    for start in range(after, through, ENTRIES_A_STEP):
+        end = min(start + ENTRIES_A_STEP, through)
+        for number, record in await run(partial(read, after=start, through=end)):
+            entry = decode_entry(record)
+            if (round_ := Round.of(number, entry)) is None:
+                continue
+            evidence.add_round(round_)
+            if signs.is_plain(entry):
+                continue
+            evidence.add_acts(round_, signs.fouls(entry))
+            if signs.needs_ruling(entry):
+                with_more.append(_Settled.of(round_, entry, signs.needs_moves(entry)))
+        if len(with_more) >= LOOKS_A_STEP:
+            await _add_from_the_tables(run, with_more, evidence)
+            with_more = []
+        await pause()
+    await _add_from_the_tables(run, with_more, evidence)
+    await _replay(run, evidence)
     return evidence
 
 
-async def _round_entries(
-    database: Database, currency: str, after: int, through: int
-) -> AsyncGenerator[list[tuple[int, bytes]], None]:
-    """PostgreSQL reads each step while the one before it is in use."""
-
-    def read(start: int) -> asyncio.Task[list[tuple[int, bytes]]]:
-        end = min(start + SHORT_READ, through)
-        work = partial(store.round_entries, currency=currency, after=start, through=end)
-        return asyncio.create_task(database.run(work))
-
-    coming = read(after)
-    try:
-        for start in range(after + SHORT_READ, through, SHORT_READ):
-            records, coming = await coming, read(start)
-            await pause()
-            yield records
-        yield await coming
-    finally:
-        coming.cancel()
-
-
-async def _add_from_the_tables(
-    database: Database, rounds: list[_Settled], evidence: Evidence
-) -> None:
+async def _add_from_the_tables(run: Run, rounds: list[_Settled], evidence: Evidence) -> None:
     async for step in in_steps(rounds, LOOKS_A_STEP):
-        stored = await _appends(database, step)
+        stored = await _appends(run, step)
         for round_, wanted in step:
             if wanted.whole:
                 evidence.add_acts(round_, signs.fed_chiu_u(*_moves(stored[wanted], wanted.seq)))
@@ -115,21 +92,21 @@ async def _add_from_the_tables(
             evidence.add_debts(round_, settlement)
 
 
-async def _replay(database: Database, evidence: Evidence) -> None:
+async def _replay(run: Run, evidence: Evidence) -> None:
     """Look for wins let go."""
     rules: dict[str, ChanRules] = {}
     replays = 0.0
     async for numbers in in_steps(await _most_one_sided_first(evidence), REPLAYS_A_STEP):
         replays += len(numbers) * FETCH_AS_REPLAYS
-        records = await database.run(partial(store.entries, numbers=numbers))
+        records = await run(partial(store.entries, numbers=numbers))
         step = [
             _Settled.of(round_, entry, whole=True)
             for entry in map(decode_entry, records)
             if entry.game == CHAN.name and (round_ := Round.of(entry.entry, entry))
         ]
-        stored = await _appends(database, step)
+        stored = await _appends(run, step)
         if new := {wanted.table_id for _, wanted in step} - rules.keys():
-            opened = await database.run(partial(store.openings, table_ids=new))
+            opened = await run(partial(store.openings, table_ids=new))
             for table_id, record in opened.items():
                 rules[table_id] = _decode_open(_decode_events(record).events[0]).rules
         for round_, wanted in step:
@@ -160,13 +137,13 @@ async def _most_one_sided_first(evidence: Evidence) -> Iterator[int]:
     return in_turn()
 
 
-async def _appends(database: Database, step: list[_Settled]) -> dict[RoundWanted, StoredRound]:
+async def _appends(run: Run, step: list[_Settled]) -> dict[RoundWanted, StoredRound]:
     read = partial(store.appends, wanted=[wanted for _, wanted in step])
-    stored = await database.run(read) if step else {}
+    stored = await run(read) if step else {}
     # On Citus, an entry can be seen a moment before its events.
     if len(stored) < len(step):
-        await database.run(let_workers_catch_up)
-        stored = await database.run(read)
+        await run(let_workers_catch_up)
+        stored = await run(read)
     return stored
 
 

@@ -1,21 +1,27 @@
-"""The sums by day follow the journal. No reader can tell, and no entry counts twice."""
+"""The background projections follow the journal. No reader can tell, and no entry counts twice."""
 
 import asyncio
 from datetime import date
+from types import SimpleNamespace
 
 import asyncpg
 import pytest
+from msgspec.structs import replace
 
+from domain.refusal import Refusal
 from service.audit import restore
-from service.projections.background import runner as rollups
+from service.projections.background import runner
+from service.projections.background.catalogue import PROJECTIONS
+from service.projections.background.rollups import DAYS
+from service.projections.background.status import read_status
 from service.queries import stats
 from service.queries.reports import days
 from service.queries.reports.days import DailyQuery
 from service.queries.reports.general_ledger import general_ledger
 from service.queries.stats import LeaderboardQuery, StatsQuery
-from service.store.connection import Database
+from service.store.connection import Conflict, Database
+from service.store.log import journal
 from service.store.log.restore import writers_shut_out
-from service.store.reads.posting_groups import BLOCK
 from tests.api.scenes import Table, win
 from tests.audit.history import ZONE, unwatched, verify
 from tests.finance import past
@@ -25,7 +31,9 @@ FIRST_DAY = "2026-03-01"
 
 
 def behind(database):
-    return database.sql("select j.entry - r.entry from journal_head j, rollups_head r")[0][0]
+    return database.sql(
+        "select j.entry - p.entry from journal_head j, projections p where name = 'days'"
+    )[0][0]
 
 
 def with_deposits(database, count):
@@ -52,7 +60,7 @@ async def deposited(reader):
 
 
 async def test_readers_that_catch_up_together_count_each_entry_once(database, readers, monkeypatch):
-    monkeypatch.setattr(rollups, "MAX_ENTRIES", 30)
+    monkeypatch.setattr(runner, "SHORT_PAGE", 30)
     with_deposits(database, 200)
     assert verify(database).checkpoint.entry == 200
     assert await asyncio.gather(*map(deposited, readers * 2)) == [2_000] * 6
@@ -64,16 +72,12 @@ async def test_a_report_ties_though_entries_come_after_it_has_caught_up(
     database, readers, monkeypatch
 ):
     with_deposits(database, 20)
-    await rollups.catch_up_rollups(readers[0])
-    database.sql("update rollups_head set entry = 0")
-    for rollup in ("player_days", "account_days"):
-        database.sql(f"delete from {rollup}")
-    monkeypatch.setattr(rollups, "MAX_ENTRIES", 5)
+    await runner.advance(readers[0].run, [DAYS], 5)
 
-    async def as_if_there_were_five(reader):
-        await reader.run(lambda connection: rollups._add_some(connection, 5))
+    async def when_there_were_five(connection):
+        return replace(await journal.head(connection), entry=5)
 
-    monkeypatch.setattr(rollups, "catch_up_rollups", as_if_there_were_five)
+    monkeypatch.setattr(runner, "journal", SimpleNamespace(head=when_there_were_five))
     assert await deposited(readers[0]) == 50
     ledger = await general_ledger(readers[0], days.DayRange())
     assert (ledger.through, ledger.debit, ledger.credit) == (5, 50, 50)
@@ -97,15 +101,46 @@ async def test_every_read_of_rollups_shows_the_latest_write(fresh, readers):
         assert await read() == played
 
 
-def test_a_service_catches_up_and_groups_postings_with_no_read(database, serve):
-    with_deposits(database, BLOCK + 1)
-    service = serve(database)
-    marked = "select only_transfers from posting_groups where n = 0 order by 1"
-    wait_until(lambda: [row[0] for row in database.sql(marked)] == [False, True])
-    assert behind(database) == 0
+async def test_a_step_from_progress_that_has_moved_since_stores_nothing(database, readers):
+    stale = await readers[0].run(read_status)
+    with_deposits(database, 20)
+    await runner.advance(readers[1].run, [DAYS], 5)
+    with pytest.raises(Conflict):
+        await readers[0].run(lambda connection: runner._add_page(connection, [DAYS], stale, 20))
+    assert await deposited(readers[0]) == 200
+
+
+async def test_a_new_version_is_made_again_and_an_old_instance_leaves_it_alone(database, readers):
+    with_deposits(database, 20)
+    assert await deposited(readers[0]) == 200
+    twice = DAYS._replace(version=2, project=lambda *given: [DAYS.project(*given) for _ in "ab"])
+    sql = "select sum(deposits) from player_days where player = ''"
+    assert await runner.read_current(readers[1], [twice], lambda c: c.fetchval(sql)) == 400
+    database.run(runner.catch_up)
+    with pytest.raises(Refusal, match="being made again"):
+        await deposited(readers[0])
+    assert database.sql(sql)[0][0] == 400
+
+
+async def test_a_read_far_ahead_of_its_projection_says_how_far_that_has_got(
+    database, readers, monkeypatch
+):
+    monkeypatch.setattr(runner, "MAX_AWAITED", 10)
+    with_deposits(database, 20)
+    await runner.advance(readers[0].run, [DAYS], 5)
+    with pytest.raises(Refusal, match="reached entry 5 of 20"):
+        await deposited(readers[0])
+
+
+@pytest.mark.parametrize("count", [5, runner.SHORT_PAGE + 1], ids=["itself", "in a child"])
+def test_a_service_catches_up_with_no_read(database, serve, count):
+    service = serve(with_deposits(database, count))
+    done = f"select from projections where entry = {count}"
+    wait_until(lambda: len(database.sql(done)) == len(PROJECTIONS))
     service.api.deposit("an", 1)
     service.stop()
     assert behind(database) == 0
+    assert "projections failed" not in service.log
 
 
 async def test_reports_go_on_during_a_rebuild_that_follows_a_crash(database, readers, monkeypatch):
