@@ -40,7 +40,9 @@ create trigger append_only before update or delete on packs
 create trigger never_emptied before truncate on packs execute function refuse_change();
 
 -- Both look only at the packs of the row's own table, which Citus keeps on the same worker.
-create function refuse_unless_packed() returns trigger language plpgsql as $$
+-- With no sorting, a plan that was made while there were few packs still uses the index.
+create function refuse_unless_packed() returns trigger
+language plpgsql set enable_sort = off as $$
 begin
     if (select next_seq >= old.next_seq from packs
         where table_id = old.table_id and seq <= old.seq order by seq desc limit 1)
@@ -54,7 +56,8 @@ end $$;
 
 -- The primary key no longer guards a `seq` once it is packed. This runs after the insert, with a
 -- new snapshot, so it sees the pack of any row whose deletion let the insert through.
-create function refuse_if_packed() returns trigger language plpgsql as $$
+create function refuse_if_packed() returns trigger
+language plpgsql set enable_sort = off as $$
 begin
     if (select next_seq > new.seq from packs
         where table_id = new.table_id order by seq desc limit 1)

@@ -19,6 +19,7 @@ from tests.bench.scenarios import (
     collusion,
     files,
     growth,
+    keeping,
     reads,
     search,
     size,
@@ -62,6 +63,8 @@ LONG = WIDE | {
     "search": search.search,
     "files": files.files,
     "collusion": collusion.collusion,
+    "packing": keeping.packing,
+    "daily": keeping.daily,
 }
 SCENARIOS = USUAL | LONG
 

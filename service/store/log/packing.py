@@ -123,7 +123,7 @@ async def thin_snapshots(connection: Connection) -> None:
 
 async def free_room(connection: Connection) -> None:
     """So that new appends take the place of the deleted ones."""
-    await connection.execute("vacuum (analyze) appends, snapshots")
+    await connection.execute("vacuum (analyze) appends, snapshots, packs")
 
 
 async def rough_count(connection: Connection) -> int | None:
