@@ -67,6 +67,20 @@ services:
     restart: unless-stopped
     stop_grace_period: 30s
 
+  # Checks and compacts the log each day. Only the owner may compact.
+  daily:
+    <<: *ledger
+    command: [schedule, /home/ledger]
+    environment:
+      CHAN_LEDGER_DATABASE_URL: postgresql://postgres@postgres/ledger
+      PGPASSWORD: ${OWNER_PASSWORD:?}
+    volumes: ["daily:/home/ledger", "scratch:/var/tmp"]
+    healthcheck: {disable: true}
+    depends_on:
+      migrate: {condition: service_completed_successfully}
+    restart: unless-stopped
+
 volumes:
+  daily:
   postgres:
   scratch:

@@ -8,6 +8,7 @@ resources:
   - kubernetes/migrate.yaml
   - kubernetes/ledger.yaml
   - kubernetes/router.yaml
+  - kubernetes/daily.yaml
 
 # Name the image that you built from deploy/Dockerfile and pushed.
 images:

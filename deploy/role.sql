@@ -62,6 +62,9 @@ grant select, insert on name_changes to chan_ledger_service;
 grant select on clock_corrections to chan_ledger_service;
 grant select, insert on provisional_refusals to chan_ledger_service;
 
+-- The time of the last good `verify --state`.
+grant select, update on last_check to chan_ledger_service;
+
 -- Finance's working papers.
 grant select, insert on reconciliations, reconciliation_items, break_notes to chan_ledger_service;
 grant select, insert, update on matched_payments, opening_files to chan_ledger_service;

@@ -89,3 +89,20 @@ def waiting_exposition(queues: Iterable[tuple[str, int, float]]) -> bytes:
         counts.labels(status).set(count)
         ages.labels(status).set(seconds)
     return generate_latest(registry)
+
+
+def backup_exposition(is_up: bool, age_s: float) -> bytes:
+    return _gauge(
+        "chan_ledger_backup_up", "Whether commits are reaching the backup.", is_up
+    ) + _gauge("chan_ledger_backup_age_seconds", "Time since the last good base backup.", age_s)
+
+
+def check_exposition(age_s: float) -> bytes:
+    meaning = "Time since `verify --state` last passed, or since the migration if it never has."
+    return _gauge("chan_ledger_check_age_seconds", meaning, age_s)
+
+
+def _gauge(name: str, meaning: str, value: float) -> bytes:
+    registry = CollectorRegistry()
+    Gauge(name, meaning, registry=registry).set(value)
+    return generate_latest(registry)

@@ -18,12 +18,19 @@ class SetupError(Exception):
 class Settings(msgspec.Struct, frozen=True, kw_only=True, rename=lambda f: PREFIX + f.upper()):
     database_url: str | None = None
     data_dir: str = msgspec.field(default_factory=lambda: platformdirs.user_data_dir("chan-ledger"))
+    backup_dir: str | None = None
+    backup_days: Annotated[int, msgspec.Meta(ge=1, le=36_500)] | None = None
     zone: str = "Asia/Ho_Chi_Minh"
     cors_origins: str = ""
     cached_tables: Annotated[int, msgspec.Meta(ge=0)] = 25_000
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     def __post_init__(self) -> None:
+        if self.backup_dir and self.database_url:
+            raise ValueError(
+                f"{PREFIX}BACKUP_DIR is only for the private cluster; with {PREFIX}DATABASE_URL, "
+                "unset it and use that server's own archiving"
+            )
         try:
             ZoneInfo(self.zone)
         except (ZoneInfoNotFoundError, ValueError, OSError):

@@ -1,4 +1,4 @@
-# The only pod with the owner's credentials. New ledger pods fail, and retry, until it has run.
+# It has the owner's credentials. New ledger pods fail, and retry, until it has run.
 apiVersion: batch/v1
 kind: Job
 metadata:

@@ -20,6 +20,27 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has no database to write to."
 
+      - alert: LedgerBackupUnavailable
+        expr: chan_ledger_backup_up == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} takes no writes, because its backup cannot be written."
+
+      - alert: LedgerBackupOld
+        expr: chan_ledger_backup_age_seconds > 26 * 3600
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The last good base backup is {{ $value | humanizeDuration }} old."
+
+      - alert: LedgerNotChecked
+        expr: min(chan_ledger_check_age_seconds) > 26 * 3600
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "No check of the log has passed for {{ $value | humanizeDuration }}."
+
       - alert: LedgerClockWrong
         # The clocks are not checked while the database is away.
         expr: chan_ledger_clock_ok == 0 and chan_ledger_database_up == 1

@@ -28,6 +28,7 @@ from service.api.routes import (
     writes,
 )
 from service.finance import opening_queue
+from service.operations.readiness import Obstacles
 from service.web.edge import Edge
 from service.web.problems import problem_response
 from service.wiring import Ledger
@@ -67,7 +68,7 @@ def create_app(
         lifespan=[ledger.running(), opening_queue.running(ledger)],
         logging_config=None,
         openapi_config=None,
-        state=State({"ledger": ledger}),
+        state=State({"ledger": ledger, "obstacles": Obstacles(ledger.database, ledger.settings)}),
     )
     raw = [RawEndpoint(handler) for handler in chain(*HANDLERS.values()) if "raw" in handler.opt]
     return Edge(app, raw, ledger)

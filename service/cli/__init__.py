@@ -25,6 +25,10 @@ COMMANDS = {
     "rebuild": "service.cli.audit:rebuild",
     "export": "service.cli.audit:export",
     "import": "service.cli.audit:import_",
+    "backup": "service.cli.backup:backup",
+    "restore": "service.cli.backup:restore",
+    "upgrade-postgres": "service.cli.backup:upgrade_postgres",
+    "schedule": "service.cli.schedule:schedule",
     "recovery": "service.cli.recovery:recovery",
     "correct-clock": "service.cli.clock:correct_clock",
 }

@@ -35,7 +35,7 @@ def _read_checkpoint(text: str) -> Checkpoint:
     raise ValueError("write the entry's number, a colon, and the 64 hex digits of its hash")
 
 
-_checkpoints = click.option(
+checkpoints_option = click.option(
     "--checkpoint",
     "checkpoints",
     type=_read_checkpoint,
@@ -46,7 +46,7 @@ _checkpoints = click.option(
 
 
 @click.command()
-@_checkpoints
+@checkpoints_option
 @click.option(
     "--file",
     type=click.File("rb"),
@@ -117,7 +117,7 @@ def export(file: str, force: bool) -> None:
 
 @click.command("import")
 @click.argument("file", type=click.File("rb"))
-@_checkpoints
+@checkpoints_option
 @click.option(
     "--complete",
     is_flag=True,

@@ -14,8 +14,9 @@ from chan_ledger_client import Unavailable
 from service import logs
 from service.access.keys import create_key
 from service.access.roles import Role
-from service.cli.database import database_url, run_on
+from service.cli.database import run_on
 from service.cli.server import address_of, listen, run_server
+from service.localdb.cluster import private_cluster
 from service.settings import from_environment
 from service.simulate.room import KEY_NAMES, room_at
 from service.simulate.statement import PROVIDER
@@ -45,20 +46,27 @@ Ctrl-C stops the demo and deletes its ledger."""
 def demo(host: str, port: int, seed: int) -> None:
     """Serve a throwaway ledger, with bots playing into it.
 
-    It ignores CHAN_LEDGER_DATABASE_URL and CHAN_LEDGER_DATA_DIR, so no real ledger is touched.
+    It ignores the settings of the database and its backup, so no real ledger is touched.
     """
     with listen(host, port) as listener, tempfile.TemporaryDirectory(prefix="chan-demo-") as folder:
         settings = replace(
-            from_environment(), database_url=None, data_dir=folder, log_level="warning"
+            from_environment(),
+            database_url=None,
+            data_dir=folder,
+            backup_dir=None,
+            log_level="warning",
         )
         logs.configure(settings.log_level)
         click.echo("Making a ledger, and playing its first rounds…", err=True)
         stop, statement = threading.Event(), Path(folder, f"{PROVIDER}.csv")
-        with database_url(settings) as url, ThreadPoolExecutor(1) as thread:
-            keys = run_on(url, partial(_prepare, zone=settings.zone))
+        with (
+            private_cluster(Path(folder), disposable=True) as cluster,
+            ThreadPoolExecutor(1) as thread,
+        ):
+            keys = run_on(cluster.url, partial(_prepare, zone=settings.zone))
             try:
                 thread.submit(_play, address_of(listener), keys, seed, statement, stop)
-                run_server(url, settings, listener)
+                run_server(cluster.url, settings, listener)
             finally:
                 stop.set()
                 listener.close()  # or a request that nobody will accept waits out its timeout

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from service import logs
 from service.access.keys import create_key
 from service.cli.database import database_url, run_on
+from service.cli.schedule import looking_after
 from service.cli.server import address_of, listen, run_server
 from service.settings import Settings, from_environment, given_zone
 from service.store import keys
@@ -30,9 +31,10 @@ def serve(host: str, port: int, workers: int) -> None:
     settings = from_environment()
     logs.configure(settings.log_level)
     with listen(host, port) as listener, database_url(settings) as url:
-        settings = run_on(url, partial(prepare, settings=settings))
-        structlog.get_logger().info("serving", url=address_of(listener), workers=workers)
-        run_server(url, settings, listener, workers)
+        settings = run_on(url, partial(prepare, settings=settings), settings)
+        with looking_after(url, settings):
+            structlog.get_logger().info("serving", url=address_of(listener), workers=workers)
+            run_server(url, settings, listener, workers)
 
 
 async def prepare(connection: Connection, settings: Settings) -> Settings:

@@ -17,6 +17,7 @@ from service.cli.gc_tuning import tune_gc
 from service.cli.supervisor import Supervisor, end_with_parent
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
+from service.localdb.cluster import stay_up
 from service.localdb.folders import short_path
 from service.routing.workers import Workers
 from service.settings import Settings, SetupError
@@ -100,6 +101,8 @@ def _config(application: Callable[[], Edge], workers: int) -> uvicorn.Config:
 def _application(url: str, settings: Settings, workers: Workers | None) -> Edge:
     logs.configure(settings.log_level)
     end_with_parent(DRAIN_S)
+    if workers and not settings.database_url:
+        stay_up(settings.data_path)  # a worker may outlive the command, while it drains
     app = create_app(Ledger(url, settings, workers), PAGES, page_or_problem)
     tune_gc()
     return app

@@ -1,4 +1,4 @@
-"""Running the programs of one PostgreSQL installation, as a user other than root."""
+"""Running the programs of one PostgreSQL installation. Its servers never run as root."""
 
 import os
 import pwd
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from service.localdb.errors import ClusterError
 
@@ -24,49 +24,77 @@ class Installation:
         data: Path,
         log: IO[bytes] | None = None,
         inherit: Sequence[int] = (),
+        cwd: Path = Path("/"),
+        **folders: Path,
     ) -> None:
         """Run a program to its end, with the folder `data` (made if need be) as its PGDATA.
 
         `pg_ctl start` needs a `log`, as the server keeps that output open. `inherit` names
-        descriptors for the program and its children to hold.
+        descriptors for the program and its children to hold. `folders` are passed as `data` is,
+        each in the variable of its name.
         """
-        data.mkdir(mode=0o700, exist_ok=True)
+        # pg_ctl would paste a -D into a shell command; the environment is safe.
+        account, variables = _unprivileged_account(), _environment()
         with ExitStack() as stack:
-            account, pgdata = _unprivileged_account(), str(data.absolute())
-            if account:
-                # The account may have no access to the parent folders (/root is 0700), whose modes
-                # we must not change. An inherited descriptor gives access to this folder alone.
-                _change_owner(data, account)
-                descriptor = os.open(data, os.O_RDONLY | os.O_DIRECTORY)
-                stack.callback(os.close, descriptor)
-                inherit, pgdata = (*inherit, descriptor), f"/proc/self/fd/{descriptor}"
+            for variable, folder in {"PGDATA": data, **folders}.items():
+                folder.mkdir(mode=0o700, exist_ok=True)
+                variables[variable] = str(folder.absolute())
+                if account:
+                    # The account may have no access to the parent folders (/root is 0700), whose
+                    # modes we must not change. A descriptor gives access to this folder alone.
+                    _change_owner(folder, account)
+                    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+                    stack.callback(os.close, descriptor)
+                    inherit = (*inherit, descriptor)
+                    variables[variable] = f"/proc/self/fd/{descriptor}"
+            process = self.spawn(
+                name,
+                *arguments,
+                env=variables,
+                cwd=cwd,
+                stdout=log or subprocess.PIPE,
+                pass_fds=inherit,
+                start_new_session=True,  # so that Ctrl-C does not reach it
+                user=account.pw_uid if account else None,
+                group=account.pw_gid if account else None,
+                extra_groups=[] if account else None,
+            )
+            _finish(name, process)
+
+    def run_tool(self, name: str, *arguments: str | Path, inherit: Sequence[int] = ()) -> None:
+        """Run a client to its end. Unlike a server, it can run as the caller, even as root."""
+        with self.spawn(name, *arguments, pass_fds=inherit) as process:
             try:
-                done = subprocess.run(
-                    [self.folder / name, *arguments],
-                    # pg_ctl would paste a -D into a shell command; the environment is safe.
-                    env={**_environment(), "PGDATA": pgdata},
-                    cwd="/",
-                    stdin=subprocess.DEVNULL,
-                    stdout=log or subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    pass_fds=inherit,
-                    start_new_session=True,  # so that Ctrl-C does not reach it
-                    user=account.pw_uid if account else None,
-                    group=account.pw_gid if account else None,
-                    extra_groups=[] if account else None,
-                )
-            except OSError as error:
-                raise ClusterError(
-                    f"cannot run {self.folder / name} ({error.strerror}); "
-                    "install PostgreSQL where every user can run it"
-                ) from error
-        if done.returncode:
-            output = done.stdout.decode(errors="replace").strip() if done.stdout else "see its log"
-            raise ClusterError(f"{name} failed: {output}")
+                _finish(name, process)
+            finally:
+                process.kill()
+
+    def spawn(self, name: str, *arguments: str | Path, **options: Any) -> subprocess.Popen[bytes]:
+        """`options` are `Popen`'s. By default, all that the program prints is in `stdout`."""
+        options = {"env": _environment(), "stdout": subprocess.PIPE, **options}
+        try:
+            return subprocess.Popen(
+                [self.folder / name, *arguments],
+                stdin=subprocess.DEVNULL,
+                stderr=subprocess.STDOUT,
+                **options,
+            )
+        except OSError as error:
+            raise ClusterError(
+                f"cannot run {self.folder / name} ({error.strerror}); "
+                "install PostgreSQL where every user can run it"
+            ) from error
 
     def accepts_connections(self, host: Path | str, port: int) -> bool:
         probe = [str(self.folder / "pg_isready"), "-q", "-h", str(host), "-p", str(port)]
         return subprocess.run([*probe, "-U", "postgres"], env=_environment()).returncode == 0
+
+
+def _finish(name: str, process: subprocess.Popen[bytes]) -> None:
+    output, _ = process.communicate()
+    if process.returncode:
+        said = output.decode(errors="replace").strip() if output else "see its log"
+        raise ClusterError(f"{name} failed: {said}")
 
 
 def _environment() -> dict[str, str]:

@@ -31,6 +31,19 @@ _INSTALLERS = {
 }
 
 
+def programs_for(data: Path) -> Installation:
+    """The installation that made the cluster in `data`, or the newest if there is none yet."""
+    if not data.exists():
+        return find_programs()
+    try:
+        return find_programs(int((data / "PG_VERSION").read_text()))
+    except (FileNotFoundError, ValueError):
+        raise ClusterError(
+            f"{data} is not a complete PostgreSQL cluster; restore it from a backup, "
+            "or move it away to start an empty ledger"
+        ) from None
+
+
 def find_programs(major: int | None = None) -> Installation:
     """The installation of that major version, or else the newest that the ledger can use."""
     usable = [

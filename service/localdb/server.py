@@ -2,140 +2,133 @@
 
 import os
 import shutil
-import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from uuid import uuid4
 
+from service.localdb import configuration
+from service.localdb.configuration import BACKUP, PORT, socket_name
 from service.localdb.errors import ClusterError
+from service.localdb.files import sync
+from service.localdb.home import Home, State
+from service.localdb.installation import Installation
 from service.localdb.locks import is_held, locked
-from service.localdb.programs import find_programs
+from service.localdb.programs import programs_for
 
-PORT = 5432  # only names the socket
-SOCKET = f".s.PGSQL.{PORT}"
 TIMEOUT_S = 600  # replaying a full write-ahead log after a crash can take minutes
-
-_CONFIGURATION = f"""
-# chan-ledger. The socket is in this folder, where no other user can reach it.
-listen_addresses = ''
-port = {PORT}
-unix_socket_directories = '.'
-unix_socket_permissions = 0700
-fsync = on
-full_page_writes = on
-synchronous_commit = on
-max_connections = 250
-shared_buffers = 512MB
-max_wal_size = 4GB
-checkpoint_timeout = 15min
-random_page_cost = 1.1
-jit = off
-logging_collector = off
-log_checkpoints = off
-log_error_verbosity = terse  # an error's detail can quote a row, and so a live round's cards
-"""
-if sys.platform == "darwin":  # where a plain fsync stops at the drive's cache
-    _CONFIGURATION += "wal_sync_method = fsync_writethrough\n"
 
 
 class Server:
     """The server whose files are in `home`. Callers must hold the control lock."""
 
-    def __init__(self, home: Path, socket_folder: Path) -> None:
-        self._data = home / "data"
-        self._log = home / "postgres.log"
-        self._pid_file = self._data / "postmaster.pid"
-        # Every PostgreSQL process inherits this lock. Unlike a process id it is never stale, and
-        # it also covers the children that outlive a killed server or command.
-        self._process_lock = home / "server.lock"
-        self._socket_folder = socket_folder
-        self._programs = find_programs(self._major())
+    def __init__(self, home: Home, socket_folder: Path) -> None:
+        self.home = home
+        self.socket_folder = socket_folder
+        self.programs = programs_for(home.data)
+        self._pid_file = home.data / "postmaster.pid"
 
     def start(self) -> None:
         """Start the server unless it is running, making its cluster first if need be."""
-        if self._is_running():
-            return
-        if not self._data.exists():
+        data, is_running = self.home.data, self.is_running()
+        if not (is_running or data.exists()):
             self._create()
-        # PostgreSQL would not start if the process id in these files has been reused.
-        self._pid_file.unlink(missing_ok=True)
-        (self._data / f"{SOCKET}.lock").unlink(missing_ok=True)
-        self._data.chmod(0o700)  # a copy may have lost the mode that PostgreSQL requires
-        with locked(self._process_lock) as process_lock, self._log.open("a+b") as log:
+        if not State.read(data):
+            State(ledger=uuid4().hex).write(data)
+        if is_running:
+            return
+        self._prepare()
+        with locked(self.home.server_lock) as server_lock, self.home.log.open("a+b") as log:
             start = log.tell()
             try:
-                self._programs.run(
+                self.programs.run(
                     *("pg_ctl", "start", "--silent", f"--timeout={TIMEOUT_S}"),
-                    data=self._data,
+                    data=data,
                     log=log,
-                    inherit=[process_lock],
+                    inherit=[server_lock],
                 )
             except ClusterError as error:
                 log.seek(start)
                 output = log.read().decode(errors="replace").strip() or error
-                raise ClusterError(
-                    f"PostgreSQL did not start in {self._data}:\n{output}"
-                ) from error
+                raise ClusterError(f"PostgreSQL did not start in {data}:\n{output}") from error
 
     def stop(self) -> None:
-        if self._is_running():
-            self._programs.run(
-                "pg_ctl", "stop", "--mode=fast", f"--timeout={TIMEOUT_S}", data=self._data
+        if self.is_running():
+            self.programs.run(
+                "pg_ctl", "stop", "--mode=fast", f"--timeout={TIMEOUT_S}", data=self.home.data
             )
 
+    def reload(self) -> None:
+        """Have the running server follow a change to its backup."""
+        configuration.configure(self.home.data, self.home.state(), self.port)
+        self.programs.run("pg_ctl", "reload", data=self.home.data)
+
+    def run_client(self, name: str, *arguments: str, inherit: Sequence[int] = ()) -> None:
+        address = (f"--host={self.socket_folder}", f"--port={PORT}", "--username=postgres")
+        self.programs.run_tool(name, *arguments, *address, inherit=inherit)
+
+    @property
+    def port(self) -> int | None:
+        """The loopback port on which the running server listens."""
+        _, _, _, port, _, address, *_ = self._pid_file.read_text().split("\n")
+        return int(port) if address else None
+
     def has_crashed(self) -> bool:
-        return self._pid_file.exists() and not is_held(self._process_lock)
+        return self._pid_file.exists() and not is_held(self.home.server_lock)
 
-    def _major(self) -> int | None:
-        if not self._data.exists():
-            return None
-        try:
-            return int((self._data / "PG_VERSION").read_text())
-        except (FileNotFoundError, ValueError):
-            raise ClusterError(
-                f"{self._data} is not a complete PostgreSQL cluster; restore it from a backup, "
-                "or move it away to start an empty ledger"
-            ) from None
-
-    def _is_running(self) -> bool:
+    def is_running(self) -> bool:
         """Waits while the server is starting, recovering or stopping."""
         deadline = time.monotonic() + TIMEOUT_S
-        while not self._programs.accepts_connections(self._socket_folder, PORT):
-            if not is_held(self._process_lock):
-                return False
+        while is_held(self.home.server_lock):
+            if self.programs.accepts_connections(self.socket_folder, PORT):
+                return True
             if time.monotonic() > deadline:
-                raise ClusterError(f"PostgreSQL is running but does not answer; see {self._log}")
+                raise ClusterError(
+                    f"PostgreSQL is running but does not answer; see {self.home.log}"
+                )
             time.sleep(0.05)
-        return True
+        return False
+
+    def _prepare(self) -> None:
+        data, state = self.home.data, self.home.state()
+        # PostgreSQL would not start if the process id in these files has been reused.
+        for stale in (self._pid_file, *data.glob(".s.PGSQL.*")):
+            stale.unlink(missing_ok=True)
+        data.chmod(0o700)  # a copy may have lost the mode that PostgreSQL requires
+        if not state.backup:  # a slot that nothing reads would keep the whole log
+            shutil.rmtree(data / "pg_replslot" / BACKUP, ignore_errors=True)
+        # Another program on the reporting port must not keep the ledger from starting.
+        port = state.reporting_port
+        port = port if port and configuration.is_free(port) else None
+        configuration.configure(data, state, port)
+        if port and port != PORT:  # it also names the socket, and the ledger's URL must not change
+            (data / socket_name()).symlink_to(socket_name(port))
 
     def _create(self) -> None:
         """Build the cluster in another folder and rename it, so that it is never half made."""
-        unfinished = self._data.with_name("unfinished")
+        data, unfinished = self.home.data, self.home.path / "unfinished"
         if unfinished.exists():
             shutil.rmtree(unfinished)
-        with locked(self._process_lock) as process_lock:
-            self._programs.run(
-                "initdb",
-                "--username=postgres",
-                "--encoding=UTF8",
-                "--locale=C",  # any other can change with the C library, and corrupt the indexes
-                "--data-checksums",
-                "--auth-local=trust",
-                "--auth-host=reject",
-                data=unfinished,
-                inherit=[process_lock],
-            )
-        with (unfinished / "postgresql.conf").open("a") as configuration:
-            configuration.write(_CONFIGURATION)
-        _sync(unfinished / "postgresql.conf")
-        unfinished.rename(self._data)
-        for folder in self._data.parents[:3]:
+        with locked(self.home.server_lock) as server_lock:
+            initialize(self.programs, unfinished, server_lock)
+        with (unfinished / "postgresql.conf").open("a") as settings:
+            settings.write(configuration.INITIAL)
+        sync(unfinished / "postgresql.conf")
+        unfinished.rename(data)
+        for folder in data.parents[:3]:
             if os.access(folder, os.R_OK):
-                _sync(folder)
+                sync(folder)
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+def initialize(programs: Installation, data: Path, server_lock: int) -> None:
+    programs.run(
+        "initdb",
+        "--username=postgres",
+        "--encoding=UTF8",
+        "--locale=C",  # any other can change with the C library, and corrupt the indexes
+        "--data-checksums",
+        "--auth-local=trust",
+        "--auth-host=reject",
+        data=data,
+        inherit=[server_lock],
+    )

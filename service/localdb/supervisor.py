@@ -1,12 +1,12 @@
-"""Restarting the server if it is killed, since no service manager knows of it."""
+"""Restarting the server or its keeper if one is killed, since no service manager knows of them."""
 
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import structlog
 
+from service.localdb import keeper
 from service.localdb.errors import ClusterError
 from service.localdb.locks import locked
 from service.localdb.server import Server
@@ -15,15 +15,16 @@ _WATCH_EVERY_S = 1
 
 
 @contextmanager
-def supervised(server: Server, control_lock: Path) -> Iterator[None]:
+def supervised(server: Server) -> Iterator[None]:
     done = threading.Event()
 
     def watch() -> None:
         while not done.wait(_WATCH_EVERY_S):
             try:
-                with locked(control_lock):
+                with locked(server.home.control_lock):
                     if server.has_crashed():
                         server.start()
+                    keeper.start(server.home)
             except (ClusterError, OSError) as error:
                 structlog.get_logger().error("cannot restart PostgreSQL", cause=str(error))
 

@@ -35,6 +35,7 @@ LEFT_OUT = {
     "api_keys": "whoever holds an export must not hold the means to check a key",
     "sessions": "they end with their keys",
     "provisional_refusals": "they belong to one recovery, and an import starts its own",
+    "last_check": "it is about this database",
     "_pogo_migration": "an import migrates its own database",
     "_pogo_version": "an import migrates its own database",
 }

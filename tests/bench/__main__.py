@@ -14,6 +14,7 @@ from tests.bench import chart, report
 from tests.bench.lab import Lab, Options, say
 from tests.bench.scenarios import (
     audit,
+    backup,
     citus,
     client,
     collusion,
@@ -63,6 +64,8 @@ LONG = WIDE | {
     "search": search.search,
     "files": files.files,
     "collusion": collusion.collusion,
+    "backup": backup.cost,
+    "restore": backup.restore,
     "packing": keeping.packing,
     "daily": keeping.daily,
 }

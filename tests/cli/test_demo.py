@@ -12,6 +12,7 @@ from service.simulate import room
 from service.simulate.evening import STYLES
 from service.simulate.room import KEY_NAMES, room_at
 from tests.client import Client, ok
+from tests.processes import holders_of
 from tests.rig import COMMAND, environment, wait_until
 
 
@@ -56,6 +57,14 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
         assert not any(Path(scratch).iterdir())
     assert not (tmp_path / "real").exists()
     assert database.sql("select from entries union all select from api_keys") == []
+
+
+def test_a_demo_that_is_killed_leaves_no_database(tmp_path):
+    env = environment() | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([COMMAND, "demo", "--port", "0"], env=env) as demo:
+        wait_until(lambda: any(tmp_path.glob("*/postgres/data/postmaster.pid")))
+        demo.kill()
+    wait_until(lambda: not any(tmp_path.iterdir()) and not holders_of(tmp_path))
 
 
 def test_the_bots_move_to_a_new_table_when_a_visitor_closes_theirs(fresh, monkeypatch):

@@ -35,6 +35,8 @@ def test_every_metric_and_label_that_is_queried_is_served(deployed):
     selectors = re.findall(r"(chan_ledger_\w+)(?:\{(.*?)\})?", " ".join(QUERIES))
     assert len(selectors) >= len(QUERIES)
     for metric, matchers in selectors:
+        if metric in ("chan_ledger_backup_up", "chan_ledger_backup_age_seconds"):
+            continue  # only a private cluster has these, and tests/backup reads them
         served = [sample.labels for sample in samples if sample.name == metric]
         assert served, metric
         for label, patterns in re.findall(r'(\w+)=~?"([^$"]+)"', matchers):

@@ -135,6 +135,16 @@ def test_spreading_needs_the_extension(ledger):
     assert "create extension citus" in done.stderr
 
 
+def test_a_ledger_is_not_ready_while_a_worker_is_down(citus, serve):
+    api = serve(citus.database()).api
+    citus.workers[0].crash()
+    try:
+        wait_until(lambda: "Citus worker is down" in api.get("/readyz").text)
+    finally:
+        citus.workers[0].start()
+    wait_until(lambda: api.get("/readyz").is_success)
+
+
 async def test_a_buy_in_that_a_worker_has_yet_to_commit_is_not_refused_on_a_retry(citus, serve):
     """The coordinator shows the wallet emptied, and the worker no sign of the `join`."""
     database = citus.database()

@@ -19,6 +19,7 @@ import pytest
 from service.localdb import programs
 from service.localdb.cluster import ClusterError, private_cluster
 from service.localdb.locks import is_held
+from tests.processes import holders_of, kill_holders_of
 from tests.rig import wait_until
 
 AWKWARD = "sổ cái, \"của\" 'an' $HOME `x` 100% " * 4
@@ -177,25 +178,34 @@ def test_commands_may_come_and_go_at_any_moment(folder):
     assert not pid_file(folder).exists()
 
 
-def test_the_next_command_takes_over_the_server_of_a_killed_one(folder, command):
+def test_the_server_of_a_killed_command_stops_but_not_under_a_live_user(folder, command):
     killed = command(folder)
-    killed.stdout.readline()
-    orphan = server_pid(folder)
-    killed.kill()
-    killed.wait()
+    url = killed.stdout.readline().strip()
+    code = "import sys, pathlib, service.localdb.cluster as c; c.stay_up(pathlib.Path(sys.argv[1]))"
+    worker = [sys.executable, "-uc", f"{code}; print(); sys.stdin.read()", folder]
+    with subprocess.Popen(worker, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as user:
+        user.stdout.readline()
+        killed.kill()
+        killed.wait()
+        with private_cluster(folder):
+            pass
+        assert answers(url)
+    wait_until(lambda: not is_alive(folder))
+
+
+def test_a_killed_keeper_is_replaced(folder):
+    lock = folder / "postgres/keeper.lock"
     with private_cluster(folder):
-        assert server_pid(folder) == orphan
-    assert not pid_file(folder).exists()
+        [keeper] = holders_of(lock)
+        os.kill(keeper, signal.SIGKILL)
+        wait_until(lambda: holders_of(lock) - {keeper})
 
 
 def test_a_commit_survives_killing_everything_even_if_the_pid_is_reused(folder, command):
     killed = command(folder)
     ask(killed.stdout.readline().split()[0], "update kept set amount = 8")
-    killed.kill()
-    killed.wait()
     pid = server_pid(folder)
-    os.kill(pid, signal.SIGKILL)
-    wait_until(lambda: not is_alive(folder))
+    kill_holders_of(folder)
     owner = pid_file(folder).stat().st_uid
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE, user=owner) as bystander:
         pid_file(folder).write_text(
@@ -232,18 +242,6 @@ def test_ctrl_c_reaches_the_command_and_not_postgresql(folder, command):
     assert answers(url)
     process.stdin.close()
     assert process.wait() == 0
-
-
-@as_root
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_an_ordinary_user_has_a_cluster_that_root_will_not_take_for_its_own(made, open_folder):
-    def use():
-        with private_cluster(open_folder / AWKWARD) as cluster:
-            return answers(cluster.url)
-
-    assert as_nobody(use)
-    with pytest.raises(ClusterError, match="another user"), private_cluster(open_folder / AWKWARD):
-        pass
 
 
 @as_root

@@ -7,6 +7,7 @@ from service.console.charts import Scale
 from service.console.pages import HtmlResponse, redirect
 from service.console.views.filters import currency_asked, today
 from service.console.visits import Visit
+from service.localdb.backup.status import lacks_backup
 from service.queries import balances, journal, tables, transfers
 from service.queries.balances import BalanceQuery
 from service.queries.journal import EntriesQuery, EntryView
@@ -14,6 +15,7 @@ from service.queries.ranges import ONE_DAY
 from service.queries.reports import days as day_reports
 from service.queries.reports.days import FeesQuery, FeesReport
 from service.queries.tables import TablesQuery, TableView
+from service.store.log import tail
 
 CHART_DAYS = 14
 TABLES_SHOWN = 6
@@ -49,6 +51,7 @@ async def overview(visit: Visit) -> HtmlResponse:
         currencies=currencies,
         tables=live,
         now=datetime.now(UTC),
+        lacks_backup=lacks_backup(visit.ledger.settings) and await database.run(tail.has_money),
         **shown,
     )
 

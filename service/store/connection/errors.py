@@ -37,10 +37,9 @@ CONNECT_FAILURES = (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError)
 class Unavailable(Refusal):
     """The database did not answer. A write may or may not have been stored."""
 
-    def __init__(self) -> None:
+    def __init__(self, cause: str = "the database is not answering") -> None:
         super().__init__(
-            "database_unavailable",
-            "the database is not answering; send the same request again in a moment",
+            "database_unavailable", f"{cause}; send the same request again in a moment"
         )
 
 

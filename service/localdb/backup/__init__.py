@@ -1,0 +1,1 @@
+"""The private cluster's continuous backup, and restoring it."""

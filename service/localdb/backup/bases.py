@@ -1,0 +1,75 @@
+"""Taking and checking a base backup."""
+
+import shutil
+import time
+from pathlib import Path
+
+from service.localdb.backup import wal
+from service.localdb.backup.folder import Base, Chain, Folder
+from service.localdb.errors import ClusterError
+from service.localdb.files import size_of
+from service.localdb.installation import Installation
+from service.localdb.locks import locked
+from service.localdb.server import Server
+
+# A base backup that filled the disk would stop the log, and with it the ledger.
+_SPARE_BYTES = 2 * wal.SEGMENT_BYTES
+_LOG_WAIT_S = 60
+
+
+def take_base(server: Server, *, only_first: bool = False) -> None:
+    """Add one to the cluster's chain, and delete what has grown too old."""
+    home = server.home
+    # A pg_basebackup that outlives a killed command goes on holding this.
+    with locked(home.path / "base.lock") as lock:
+        backup = home.state().backup
+        if not (backup and backup.chain) or (only_first and backup.base_taken_at):
+            return
+        chain = Chain(Path(backup.folder, backup.chain))
+        shutil.rmtree(chain.unfinished_base, ignore_errors=True)
+        Folder.of(chain).prune(backup.days)
+        try:
+            _copy(server, chain, lock)
+            base = chain.finish_base()
+        finally:
+            shutil.rmtree(chain.unfinished_base, ignore_errors=True)
+        with locked(home.control_lock), home.changing_state() as state:
+            if state.backup and state.backup.chain == backup.chain:
+                state.backup.base_taken_at = base.finished_at
+        Folder.of(chain).prune(backup.days)
+
+
+def check_files(programs: Installation, base: Path) -> None:
+    programs.run_tool("pg_verifybackup", "--no-parse-wal", "--exit-on-error", "--quiet", base)
+
+
+def _copy(server: Server, chain: Chain, lock: int) -> None:
+    needed = size_of(server.home.data, leaving_out="pg_wal") + _SPARE_BYTES
+    if (free := shutil.disk_usage(chain.path).free) < needed:
+        raise ClusterError(
+            f"there is no space for a base backup in {chain.path.parent}: it needs "
+            f"{needed / 1e6:,.0f} MB, and {free / 1e6:,.0f} MB are free"
+        )
+    chain.unfinished_base.mkdir(mode=0o700)
+    # It also checks each page's checksum, so a damaged database never replaces a sound backup.
+    server.run_client(
+        *("pg_basebackup", f"--pgdata={chain.unfinished_base}"),
+        *("--wal-method=none", "--checkpoint=fast"),
+        inherit=[lock],
+    )
+    check_files(server.programs, chain.unfinished_base)
+    _check_log(chain, *Base(chain.unfinished_base).log_needed())
+
+
+def _check_log(chain: Chain, start: int, end: int) -> None:
+    """pg_basebackup ends its last segment, so each that it needs will get a checksum."""
+    deadline = time.monotonic() + _LOG_WAIT_S
+    timeline = wal.latest_timeline(chain.wal)
+    for segment in range(start // wal.SEGMENT_BYTES, (end - 1) // wal.SEGMENT_BYTES + 1):
+        name = wal.segment_name(timeline, segment)
+        while not (mark := wal.Mark.read(chain.wal / f"{name}{wal.CHECKSUM}")):
+            if time.monotonic() > deadline:
+                raise ClusterError(f"the log's segment {name} did not reach {chain.wal}")
+            time.sleep(0.05)
+        if not mark.matches(chain.wal):
+            raise ClusterError(f"{chain.wal / name} is damaged, so its disk may be failing")
