@@ -66,6 +66,10 @@ class Client(httpx.Client):
     def transfer(self, kind, **fields):
         return self.post("/v1/transfers", json={"id": unique(kind), "type": kind, **fields})
 
+    def batch(self, *transfers, batch=None, **query):
+        body = {"batch": batch or unique("batch"), "transfers": transfers}
+        return self.post("/v1/transfers/many", json=body, params=query)
+
     def control(self, kind, /, **fields):
         return self.post("/v1/controls", json={"id": unique(kind), "type": kind, **fields})
 

@@ -12,6 +12,7 @@ Account = Literal[
     "held",
     "promotions",
     "opening",
+    "funds",
 ]
 
 
@@ -33,6 +34,8 @@ ACCOUNTS: dict[Account, Terms] = {
     "held": Terms("player", counts_in="held"),
     "promotions": Terms("house", is_counterpart=True),
     "opening": Terms("house", is_counterpart=True),
+    # All funds together. An issuer is a counterpart, and `funds.py` checks each fund by itself.
+    "funds": Terms("house", is_counterpart=True),
 }
 
 # Two sums are kept beside the accounts' totals. `debt` is how far wallets are below zero, and

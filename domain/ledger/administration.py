@@ -1,5 +1,7 @@
 """Deciding controls: of a player's account, of exceptions, and of the policy."""
 
+from msgspec import UNSET
+
 from domain.ledger.checks import check_currency, unknown_player
 from domain.ledger.context import Context, unknown_entry
 from domain.ledger.controls import (
@@ -15,6 +17,7 @@ from domain.ledger.controls import (
     Unfreeze,
 )
 from domain.ledger.entries import Entry
+from domain.ledger.funds import check_funds_kept
 from domain.ledger.players import FOR_GOOD, PlayerAccount
 from domain.refusal import Refusal
 
@@ -95,11 +98,17 @@ def decide_policy(control: SetPolicy, context: Context) -> Entry:
         if len({tier.from_stake for tier in tiers}) < len(tiers):
             detail = f"two fee tiers of {game} start at the same stake; keep one of them"
             raise Refusal("invalid_request", detail, field="policy.fees")
-    for field in ("max_stake", "approval_over"):
-        for currency in getattr(policy, field).keys() - policy.coins.keys():
+    if control.policy.funds is not UNSET:
+        check_funds_kept(books, policy)
+    for field in ("max_stake", "approval_over", "no_cash"):
+        for currency in set(getattr(policy, field)) - policy.coins.keys():
             if currency not in getattr(books.policy, field):
                 check_currency(books, currency, f"policy.{field}")
     entry = context.control_entry(control)
+    if policy.funds:
+        # A coin in use stays one, and a real currency never becomes one that an issuer may make.
+        known = books.decimals | policy.coins
+        entry.coins = {code: n for code, n in known.items() if code not in books.real_currencies}
     if not books.policy.approval_over.items() <= policy.approval_over.items():
         entry.flags.append("approval_changed")
     return entry

@@ -5,6 +5,7 @@ not here is an error, never a zero.
 """
 
 from collections import defaultdict
+from collections.abc import Container
 from typing import Any, NoReturn, TypeVar
 
 from domain.ledger.accounts import Totals, no_totals
@@ -68,6 +69,8 @@ class Books:
         self.policy = policy
         # Of ISO's currencies, and of any other that is in use.
         self.decimals = decimals
+        # ISO's codes. A replay knows none, since ISO changes its list.
+        self.real_currencies: Container[str] = ()
         self.has_settled = has_settled
         self.totals: dict[str, Totals] = Fetched()
         # By player and currency.
@@ -78,6 +81,9 @@ class Books:
 
     def forget_history(self) -> None:
         """These facts are rarely asked for twice, and `evolve` cannot keep them all up to date."""
+        if not self.is_whole:
+            # Each fund's balances, by currency.
+            self.funds: dict[str, dict[str, int]] = Fetched()
         # The first record of each id, and entries by number.
         self.commands: dict[str, Entry | RefusedCommand | None] = Fetched()
         self.entries: dict[int, Entry | None] = Fetched()
@@ -104,6 +110,7 @@ class Books:
         books.totals = defaultdict(no_totals)
         books.wallets = defaultdict(Wallet)
         books.accounts = defaultdict(lambda: None)
+        books.funds = defaultdict(dict)
         return books
 
     def units(self, currency: str) -> Units:

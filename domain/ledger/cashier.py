@@ -16,6 +16,7 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
     books, player = context.books, deposit.player
     amount, currency = deposit.amount, deposit.currency
     if not context.already_paid:
+        _check_is_cash(deposit, context)
         account_or_new(books, player).check_not(player, context.now, "closed", "excluded")
     if deposit.receipt and (earlier := books.receipts[deposit.receipt]):
         raise Refusal(
@@ -40,6 +41,7 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
 def decide_withdrawal(withdrawal: Withdrawal, context: Context) -> Entry:
     player, amount = withdrawal.player, withdrawal.amount
     if not context.already_paid:
+        _check_is_cash(withdrawal, context)
         account_or_new(context.books, player).check_not(player, context.now, "closed", "frozen")
     if not withdrawal.pending:
         return context.entry(
@@ -84,6 +86,12 @@ def decide_cancel(cancel: Cancel, context: Context) -> Entry:
     )
     entry.ends = pending.entry
     return entry
+
+
+def _check_is_cash(payment: Deposit | Withdrawal, context: Context) -> None:
+    if payment.currency in context.books.policy.no_cash:
+        detail = f"{payment.currency} can be neither deposited nor withdrawn; move it with a send"
+        raise Refusal("against_policy", detail, field="currency", values={"code": payment.currency})
 
 
 def _pending(ending: Confirm | Cancel, context: Context) -> tuple[Entry, Withdrawal]:

@@ -13,6 +13,8 @@ _READERS: dict[str, Callable[[str, str], str]] = {
     "player": read_id,
     "transfer": read_id,
     "table": read_id,
+    "from_fund": read_id,
+    "to_fund": read_id,
     "reason": read_note,
 }
 
@@ -36,6 +38,10 @@ class BaseCommand(
     @property
     def type(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def counts_toward_approval(self) -> bool:
+        return self.needs_approval
 
 
 @cache

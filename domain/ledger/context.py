@@ -25,7 +25,7 @@ class Context(Struct, gc=False):
     now: datetime
     # For opening balances: the id of the file that they come from.
     file: str | None = None
-    # For a payment that a restore lost: the money has changed hands, so it must be recorded.
+    # For a payment or send that a restore lost: the money has moved, so it must be recorded.
     already_paid: bool = False
     edition: int = EDITION
     # What later editions would have refused.

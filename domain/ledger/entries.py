@@ -1,16 +1,16 @@
 """The journal's records."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from domain.ledger.command import OPERATOR
 from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.postings import Posting, size_of
-from domain.ledger.transfers import OpeningFile, Transfer, Withdrawal
+from domain.ledger.transfers import MAX_TRANSFERS, OpeningFile, Transfer, TransferBatch, Withdrawal
 
-Command = Transfer | OpeningFile | Control | CorrectClock
+Command = Transfer | OpeningFile | TransferBatch | Control | CorrectClock
 
 # ISO 4217's code for no currency, which the entries of controls have.
 NO_CURRENCY = "XXX"
@@ -52,6 +52,14 @@ class Tally(Struct, array_like=True, gc=False):
         return Tally(self.player, -1, -self.wins, -self.points, net, self.cuoc, self.faults)
 
 
+class BatchPart(Struct, gc=False):
+    """An entry's place in its batch, counting from 1."""
+
+    batch: str
+    place: Annotated[int, Meta(ge=1, le=MAX_TRANSFERS)]
+    count: Annotated[int, Meta(ge=1, le=MAX_TRANSFERS)]
+
+
 class Entry(Struct, omit_defaults=True, gc=False):
     """What a table's event, a transfer or a control did."""
 
@@ -91,15 +99,47 @@ class Entry(Struct, omit_defaults=True, gc=False):
     uses_allowance: bool = False
     # For a transfer or a control: the edition of the rules that decided it.
     edition: int | None = None
+    part: BatchPart | None = None
+    # For a policy with funds: all the room's coins, which a replay could not tell from ISO's.
+    coins: dict[str, int] | None = None
 
     @property
     def command(self) -> Command | None:
         return self.transfer or self.control
 
     @property
-    def is_second_of_its_id(self) -> bool:
-        """An approved transfer has two entries: the one that waited, and then this."""
-        return self.ends is not None and self.approved_by is not None
+    def batch(self) -> str | None:
+        return self.part.batch if self.part else None
+
+    @property
+    def continues_batch(self) -> bool:
+        return self.part is not None and self.part.place > 1
+
+    @property
+    def first_of_batch(self) -> int:
+        """That entry's number, or else its own."""
+        return self.entry - self.part.place + 1 if self.part else self.entry
+
+    @property
+    def is_mid_batch(self) -> bool:
+        """More of its batch follows, so no balance or report may be as of this entry."""
+        return self.part is not None and self.part.place < self.part.count
+
+    @property
+    def new_ids(self) -> list[str]:
+        """The ids of which this is the first record. An approved transfer first had to wait."""
+        command = self.transfer or self.control
+        if command is None or (self.ends is not None and self.approved_by is not None):
+            return []
+        if self.part is None:
+            return [command.id]
+        own = [] if command.id == self.part.batch else [command.id]
+        return own if self.continues_batch else [self.part.batch, *own]
+
+    def numbers_under(self, command_id: str) -> range:
+        """For the first record of an id: the entries that were made with it."""
+        count = self.part.count if self.part and self.part.batch == command_id else 1
+        return range(self.entry, self.entry + count)
 
     @property
     def size(self) -> int:
@@ -117,7 +157,11 @@ class Entry(Struct, omit_defaults=True, gc=False):
     @property
     def counts_toward_approval(self) -> bool:
         """Whether it is money that one finance name moved alone. Edition 1 had no approvals."""
-        if self.transfer is None or not self.transfer.needs_approval or self.decided_by == 1:
+        if (
+            self.transfer is None
+            or not self.transfer.counts_toward_approval
+            or self.decided_by == 1
+        ):
             return False
         return not (self.waits or self.approved_by or self.file)
 
@@ -134,6 +178,12 @@ class RefusedCommand(Struct, omit_defaults=True, gc=False):
     field: str | None
     key: int | None = None
     values: dict[str, str | int] = {}
+    # For a part of a refused batch.
+    batch: str | None = None
+
+    @property
+    def new_ids(self) -> list[str]:
+        return [self.transfer.id]
 
     @property
     def command(self) -> Command:

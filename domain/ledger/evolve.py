@@ -54,6 +54,9 @@ def _post(books: Books, entry: Entry, changes: Changes) -> None:
         if (player := posting.player) is None:
             if posting.reason == "payout" and posting.account == "fees":
                 totals["paid_out"] -= posting.amount
+            elif posting.fund is not None:
+                held = books.funds[posting.fund]
+                held[currency] = held.get(currency, 0) + posting.amount
             continue
         wallet = touched[player] = wallets[player, currency]
         part = _COUNTS_IN[posting.account]
@@ -98,8 +101,8 @@ def _remember(books: Books, entry: Entry) -> None:
 def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
     command, currency = entry.transfer or entry.control, entry.currency
     _remember(books, entry)
-    if command is not None and (entry.ends is None or not entry.is_second_of_its_id):
-        books.commands[command.id] = entry
+    for command_id in entry.new_ids:
+        books.commands[command_id] = entry
     if entry.ends is not None:
         books.ended_by[entry.ends] = entry
     if entry.control is None:
@@ -107,6 +110,8 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
             books.receipts[command.receipt] = entry.entry
     elif isinstance(command, SetPolicy):
         books.policy = books.policy.after(command.policy)
+        if entry.coins is not None:
+            books.policy.coins = entry.coins
     elif isinstance(command, PlayerControl):
         if isinstance(command, OpenAccount):
             _open_wallet(books, command.player, currency, changes)

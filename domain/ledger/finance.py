@@ -3,6 +3,7 @@
 from domain.ledger.checks import account_or_new
 from domain.ledger.context import Context
 from domain.ledger.entries import Entry
+from domain.ledger.funds import declared
 from domain.ledger.postings import Posting
 from domain.ledger.transfers import Adjustment, Bonus, Opening, OpeningFile, Payout
 from domain.refusal import Refusal
@@ -64,6 +65,20 @@ def decide_opening_file(file: OpeningFile, context: Context) -> Entry:
 
 
 def decide_payout(payout: Payout, context: Context) -> Entry:
+    amount = payout.amount
+    debit, credit = Posting("fees", -amount, "payout"), Posting("cashier", amount, "payout")
+    if payout.to_fund:
+        declared(context.books, payout.to_fund, "to_fund")
+        credit = Posting("funds", amount, "payout", fund=payout.to_fund)
+    if payout.from_fund:
+        declared(context.books, payout.from_fund, "from_fund")
+        debit = Posting("funds", -amount, "payout", fund=payout.from_fund)
+    else:
+        _check_fees_cover(payout, context)
+    return context.entry(payout, payout.currency, debit, credit)
+
+
+def _check_fees_cover(payout: Payout, context: Context) -> None:
     fees = context.books.totals[payout.currency]["fees"]
     units = context.books.units(payout.currency)
     if payout.amount > fees:
@@ -74,12 +89,6 @@ def decide_payout(payout: Payout, context: Context) -> Entry:
             field="amount",
             values={"currency": payout.currency, "available": fees, "needed": payout.amount},
         )
-    return context.entry(
-        payout,
-        payout.currency,
-        Posting("fees", -payout.amount, "payout"),
-        Posting("cashier", payout.amount, "payout"),
-    )
 
 
 def _posted_file(file_id: str, context: Context) -> Entry:

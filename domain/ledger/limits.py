@@ -7,7 +7,7 @@ from msgspec import Struct
 from domain.ledger.controls import Period
 from domain.ledger.entries import Entry
 from domain.ledger.players import Limit
-from domain.ledger.postings import Reason
+from domain.ledger.postings import Posting, Reason
 from domain.ledger.units import Units
 from domain.ledger.wallet import Wallet
 from domain.refusal import Refusal
@@ -28,11 +28,16 @@ class Usage(Struct, gc=False):
 
     def evolve(self, entry: Entry, player: str) -> None:
         for posting in entry.postings:
-            if posting.player == player and posting.reason in _NOT_PLAY:
+            if posting.player == player and _is_not_play(posting):
                 self.without_play += posting.amount
+                is_deposit = posting.reason == "deposit" or posting.cause == "issued"
                 # To take back an earlier period's deposit makes no room in this one.
-                if posting.reason == "deposit" and (entry.undoes or entry.entry) > self.after:
+                if is_deposit and (entry.undoes or entry.entry) > self.after:
                     self.deposited += posting.amount
+
+
+def _is_not_play(posting: Posting) -> bool:
+    return posting.reason in _NOT_PLAY or (posting.reason == "sent" and posting.cause is not None)
 
 
 def first_day(period: Period, today: date) -> date:

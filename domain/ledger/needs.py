@@ -6,16 +6,17 @@ fetches, and asks again, until nothing is missing.
 
 from contextlib import suppress
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import astuple
 
 from domain.ledger import pot_returns
+from domain.ledger.batches import command_of, entries_under
 from domain.ledger.books import Books, MissingFact, TableHistory
-from domain.ledger.command import Poster
-from domain.ledger.controls import CloseAccount, Review
+from domain.ledger.command import OPERATOR, Poster
+from domain.ledger.controls import CloseAccount, Review, SetPolicy
 from domain.ledger.entries import NO_CURRENCY, Command, Entry
-from domain.ledger.reversals import original_of, returns_pot
-from domain.ledger.transfers import Deposit, Reversal
+from domain.ledger.reversals import original_of, parts_named, returns_pot
+from domain.ledger.transfers import Deposit, Payout, Reversal, Send, TransferBatch
 from domain.refusal import Refusal
 from domain.text import fold
 
@@ -32,6 +33,7 @@ class Needs(Struct, gc=False):
     totals: set[str] = set()
     wallets: set[tuple[str, str]] = set()
     accounts: set[str] = set()
+    funds: set[str] = set()
     commands: set[str] = set()
     # With what ended and what undid each.
     entries: set[int] = set()
@@ -68,6 +70,11 @@ class Needs(Struct, gc=False):
         for posting in entry.postings or entry.proposed:
             if posting.player is not None and (posting.player, currency) not in wallets:
                 self.wallets.add((posting.player, currency))
+            elif posting.fund is not None:
+                self.add_funds(posting.fund)
+
+    def add_funds(self, *funds: str | None) -> None:
+        self.funds.update([fund for fund in funds if fund and fund not in self.books.funds])
 
     def add_wallet(self, player: str | None, currency: str) -> None:
         if currency not in self.books.totals:
@@ -95,7 +102,7 @@ class Needs(Struct, gc=False):
             self.add_wallet(None, currency or NO_CURRENCY)
         else:
             self.add_player(player, currency or NO_CURRENCY)
-        if command.needs_approval and currency:
+        if currency and command.counts_toward_approval:
             self._add_moved_alone(poster.name, currency)
         if isinstance(command, Deposit):
             if command.reference and (receipt := command.receipt) and receipt not in books.receipts:
@@ -108,21 +115,42 @@ class Needs(Struct, gc=False):
             self._add_holdings(command.player)
         elif isinstance(command, Reversal):
             self._add_reversal(command, poster)
+        elif isinstance(command, Send):
+            self.add_funds(command.from_.fund, command.to.fund)
+            for party in filter(None, [command.from_.player, command.to.player]):
+                self.add_player(party, command.currency)
+        elif isinstance(command, Payout):
+            self.add_funds(command.from_fund, command.to_fund)
+        elif isinstance(command, SetPolicy) and command.policy.funds is not UNSET:
+            self.add_funds(*books.policy.funds)
+        elif isinstance(command, TransferBatch):
+            for part in command.transfers:
+                self.add_command(part, poster)
         elif named := getattr(command, "transfer", None):
-            first = self.add_record(named)
-            if first and first.waits and first.transfer:
-                self.add_command(first.transfer, poster)
+            self._add_waiting(named, poster)
+
+    def add_outcome(self, command_id: str) -> None:
+        """To tell what became of a transfer or a batch, and whether it could be approved."""
+        if (first := self.add_record(command_id)) is None:
+            return
+        for number in (first.first_of_batch, *first.numbers_under(command_id)):
+            self._add_entry(number)
+            if ending := self.books.ended_by.get(number):
+                self._add_entry(ending.entry)
+        if first.waits == "awaiting_approval" and not self.books.ended_by.get(first.entry, True):
+            self._add_waiting(command_id, OPERATOR)
 
     def add_record(self, command_id: str) -> Entry | None:
-        """What was first done under an id and, if that was to wait, how the wait ended."""
+        """What was first done under an id, with the rest of its batch, and how any wait ended."""
         if command_id not in self.books.commands:
             self.commands.add(command_id)
             return None
         record = self.books.commands[command_id]
         if not isinstance(record, Entry):
             return None
-        if record.waits:
-            self._add_entry(record.entry)
+        if record.waits or record.part:
+            for number in record.numbers_under(command_id):
+                self._add_entry(number)
         return record
 
     def add_table(self, table_id: str) -> TableHistory | None:
@@ -148,6 +176,12 @@ class Needs(Struct, gc=False):
             pot_returns.filled_pot(history, pot)
         except MissingFact as missing:
             self._look_further(table_id, history.last_round, missing.key)
+
+    def _add_waiting(self, command_id: str, poster: Poster) -> None:
+        first = self.add_record(command_id)
+        if first and first.waits and first.batch in (None, command_id):
+            with suppress(MissingFact):
+                self.add_command(command_of(entries_under(command_id, first, self.books)), poster)
 
     def _add_entry(self, number: int) -> None:
         if number not in self.books.entries:
@@ -175,8 +209,9 @@ class Needs(Struct, gc=False):
             self._add_moved_alone(poster.name, currency)
         with suppress(MissingFact, Refusal):
             original = original_of(reversal, self.books)
-            self._add_entry(original.entry)
-            self.add_postings(original)
+            for entry in parts_named(reversal, self.books) or [original]:
+                self._add_entry(entry.entry)
+                self.add_postings(entry)
             if original.table and original.round:
                 self.add_rounds(original.table, original.round, original.round)
                 of_round = self.books.tables[original.table].of_round(original.round)

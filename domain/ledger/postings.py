@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.ledger.accounts import Account
 
@@ -27,10 +28,14 @@ Reason = Literal[
     "bonus",
     "opening",
     "payout",
+    "sent",
 ]
 
 # Money that only changes pockets: between a player's own wallet and stack.
 SEAT_REASONS: frozenset[Reason] = frozenset({"buy_in", "top_up", "cash_out", "kick"})
+
+# What a send was to a player, if it was neither won nor lost.
+SendCause = Literal["tax", "sold_back", "issued", "gift"]
 
 Undoing = Literal["reversal", "correction"]
 
@@ -42,21 +47,22 @@ class Posting(Struct, omit_defaults=True, gc=False):
     amount: int
     reason: Reason
     player: str | None = None
-    # What a pot contribution was for, in the game's own word.
+    # What a pot contribution was for, in the game's own word, or a `SendCause`.
     cause: str | None = None
     # Set on the mirror image of an earlier posting, which keeps that posting's reason.
     undoing: Undoing | None = None
+    fund: str | None = None
 
 
 def mirror(postings: Iterable[Posting], undoing: Undoing) -> list[Posting]:
-    return [Posting(p.account, -p.amount, p.reason, p.player, p.cause, undoing) for p in postings]
+    return [replace(p, amount=-p.amount, undoing=undoing) for p in postings]
 
 
 def size_of(postings: Iterable[Posting]) -> int:
     """How much money changes hands."""
-    net: dict[str | tuple[Account], int] = {}
+    net: dict[str | tuple[Account, str | None], int] = {}
     for posting in postings:
-        owner = posting.player or (posting.account,)
+        owner = posting.player or (posting.account, posting.fund)
         net[owner] = net.get(owner, 0) + posting.amount
     return sum([amount for amount in net.values() if amount > 0])
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from domain.ledger import pot_returns
 from domain.ledger.accounts import Account
+from domain.ledger.batches import check_not_a_part, entries_under
 from domain.ledger.books import Books
 from domain.ledger.context import Context, unknown_entry, unknown_transfer
 from domain.ledger.entries import Entry, RefusedCommand, Tally
@@ -16,8 +17,13 @@ _STANDS_IN_FOR: dict[Account, Account] = {"stack": "wallet", "held": "wallet", "
 
 
 def decide_reversal(reversal: Reversal, context: Context) -> Entry:
+    original = original_of(reversal, context.books)
+    check_not_a_part(original, "not_reversible", reversal.named_by)
+    return take_back(original, reversal, context)
+
+
+def take_back(original: Entry, reversal: Reversal, context: Context) -> Entry:
     books = context.books
-    original = original_of(reversal, books)
     _check_reversible(original, books.undone_by[original.entry], reversal.named_by)
     # A corrected round's entry also takes back the version before, and that stays taken back.
     postings = mirror([p for p in original.postings if p.undoing is None], "reversal")
@@ -63,8 +69,21 @@ def original_of(reversal: Reversal, books: Books) -> Entry:
             what = f"round {reversal.round} with money at table {reversal.table}"
             raise unknown_entry(what, "round")
         found = of_table[-1]
-    ending = books.ended_by[found.entry] if found.waits else None
-    return ending if ending and ending.transfer and ending.transfer.reversible else found
+    return _as_paid(found, books)
+
+
+def parts_named(reversal: Reversal, books: Books) -> list[Entry]:
+    """If it names a batch: the entries that moved its money, last first. Otherwise none."""
+    batch_id = reversal.transfer
+    first = books.commands[batch_id] if batch_id else None
+    if not (batch_id and isinstance(first, Entry) and first.batch == batch_id):
+        return []
+    return [_as_paid(entry, books) for entry in reversed(entries_under(batch_id, first, books))]
+
+
+def _as_paid(entry: Entry, books: Books) -> Entry:
+    ending = books.ended_by[entry.entry] if entry.waits else None
+    return ending if ending and ending.transfer and ending.transfer.reversible else entry
 
 
 def as_booked(entry: Entry, books: Books) -> Entry:

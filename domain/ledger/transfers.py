@@ -3,12 +3,12 @@
 from datetime import datetime
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct, field
 
 from domain.ledger.command import BaseCommand
 from domain.ledger.money import DEFAULT_CURRENCY, Amount, Currency, Holding, Ordinal, SignedAmount
 from domain.refusal import Malformed
-from domain.text import Id, Label, Note, read_label
+from domain.text import Id, Label, Note, read_id, read_label
 
 AllowDebt = Annotated[bool, Meta(description="It may take a wallet below zero.")]
 Reference = Annotated[Label, Meta(description="The provider's own id for the payment.")]
@@ -126,13 +126,56 @@ class OpeningFile(BaseCommand, tag="opening_file"):
 
 
 class Payout(BaseCommand, tag="payout"):
-    """The house takes its fees out."""
+    """The house takes its fees out, to the cashier."""
 
     amount: Amount
     reason: Note
     currency: Currency = DEFAULT_CURRENCY
+    to_fund: Annotated[Id, Meta(description="Move the fees into this fund instead.")] | None = None
+    from_fund: Annotated[Id, Meta(description="Pay out this fund's money instead.")] | None = None
 
     reversible = needs_approval = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.to_fund and self.from_fund:
+            raise Malformed("to_fund", "give to_fund or from_fund; between funds, post a send")
+
+
+class Party(Struct, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """A player's wallet, or a fund."""
+
+    player: Id | None = None
+    fund: Id | None = None
+
+    def __post_init__(self) -> None:
+        if (self.player is None) == (self.fund is None):
+            raise Malformed("player", "give either a player or a fund")
+        if self.player is not None:
+            self.player = read_id(self.player, "player")
+        if self.fund is not None:
+            self.fund = read_id(self.fund, "fund")
+
+
+class Send(BaseCommand, tag="send", kw_only=True):
+    """Money from a wallet or a fund, to a wallet or a fund."""
+
+    from_: Party = field(name="from")
+    to: Party
+    amount: Amount
+    currency: Currency = DEFAULT_CURRENCY
+    reason: Note
+
+    reversible = needs_approval = True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.from_ == self.to:
+            raise Malformed("to", "`from` and `to` are the same; change one of them")
+
+    @property
+    def counts_toward_approval(self) -> bool:
+        return self.from_.fund is not None
 
 
 class Reversal(BaseCommand, tag="reversal", kw_only=True):
@@ -160,5 +203,29 @@ class Reversal(BaseCommand, tag="reversal", kw_only=True):
 
 # What callers may post. The ledger makes an `OpeningFile` itself, from the file.
 Transfer = (
-    Deposit | Withdrawal | Confirm | Cancel | Adjustment | Bonus | Opening | Payout | Reversal
+    Deposit
+    | Withdrawal
+    | Confirm
+    | Cancel
+    | Adjustment
+    | Bonus
+    | Opening
+    | Payout
+    | Send
+    | Reversal
 )
+
+MAX_TRANSFERS = 1_000
+Transfers = Annotated[list[Transfer], Meta(min_length=1, max_length=MAX_TRANSFERS)]
+
+
+class TransferBatch(BaseCommand, tag="batch"):
+    """Transfers that stand or fall together."""
+
+    transfers: Transfers
+
+    @property
+    def reason(self) -> str | None:
+        """The one that all its transfers give, if they agree."""
+        reasons = {transfer.reason for transfer in self.transfers}
+        return reasons.pop() if len(reasons) == 1 else None

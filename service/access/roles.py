@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
-from domain.ledger import controls, transfers
+from domain.ledger import batches, controls, transfers
 from domain.ledger.command import Poster
 from domain.ledger.entries import Command
 from domain.refusal import Refusal
@@ -86,6 +86,8 @@ RIGHT_TO_POST: dict[type[Command], Right] = {
     transfers.Opening: "move the house's money",
     transfers.OpeningFile: "move the house's money",
     transfers.Payout: "move the house's money",
+    transfers.Send: "post transfers",
+    transfers.TransferBatch: "post transfers",
     controls.OpenAccount: "set up accounts",
     controls.Exclude: "set up accounts",
     controls.SetLimit: "set up accounts",
@@ -153,3 +155,5 @@ class Caller(Struct, frozen=True, gc=False):
 
     def require_command(self, command: Command) -> None:
         self.require(RIGHT_TO_POST[type(command)])
+        if isinstance(command, transfers.TransferBatch):
+            batches.check_each(command, self.require_command)

@@ -6,23 +6,27 @@ The entries from tables are only noted here, for `table_entries` to match.
 from datetime import UTC, datetime
 
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from domain.ledger.accounts import ACCOUNTS
+from domain.ledger.batches import command_of
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
 from domain.ledger.context import EDITION, Context
 from domain.ledger.controls import CorrectClock
 from domain.ledger.decide import decide
-from domain.ledger.entries import Command, Entry
+from domain.ledger.entries import Entry
 from domain.ledger.money import MAX_AMOUNT
-from domain.ledger.transfers import Deposit, Payment
+from domain.ledger.transfers import Deposit
 from service.audit.links import (
+    FAULTS,
     Broken,
     EntryLink,
     Link,
     RefusalLink,
     check_hash,
     check_place,
+    fault_at,
 )
 from service.audit.replayed_books import recall
 from service.audit.table_entries import check_entry
@@ -45,6 +49,13 @@ class Breach(Struct, gc=False):
     detail: str
 
 
+class _Linked(Struct, gc=False):
+    link: EntryLink
+    line: int
+    hash: bytes
+    entry: Entry
+
+
 class MoneyReplay:
     def __init__(self, scratch: Scratch, zone: str) -> None:
         self._rows = MoneyRows()
@@ -59,10 +70,12 @@ class MoneyReplay:
         self._scratch = scratch
         # What the last command calls for that has not come yet: an approval makes two entries.
         self._expected: list[Entry] = []
+        # The start of a batch, which can be decided only once all of it has come.
+        self._held: list[_Linked] = []
 
     @property
     def expects_more(self) -> bool:
-        return bool(self._expected)
+        return bool(self._expected or self._held)
 
     def take_rows(self) -> MoneyRows:
         """Those made since the last call."""
@@ -70,11 +83,32 @@ class MoneyReplay:
         return taken
 
     def apply(self, link: EntryLink, line: int) -> None:
-        head, record, books = self.head, bytes(link.record), self._books
-        check_place(link, "entry", link.entry, head.entry + 1)
-        check_hash(link, computed := chain.link(head.hash, record))
+        head, record, held = self.head, bytes(link.record), self._held
+        check_place(link, "entry", link.entry, head.entry + len(held) + 1)
+        check_hash(link, computed := chain.link(held[-1].hash if held else head.hash, record))
         entry = decode_entry(record)
-        if entry.recorded_at <= head.recorded_at and not isinstance(entry.control, CorrectClock):
+        if self._expected or not (held or entry.part):
+            self._follow(_Linked(link, line, computed, entry), [entry])
+            return
+        held.append(_Linked(link, line, computed, entry))
+        first = held[0].entry.part
+        if not (first and entry.transfer and entry.part == replace(first, place=len(held))):
+            raise Broken(link, f"batch {held[0].entry.batch!r} is not whole here")
+        if not entry.is_mid_batch:
+            self._held, entries = [], [each.entry for each in held]
+            for each in held:
+                try:
+                    self._follow(each, entries)
+                except FAULTS as error:
+                    raise fault_at(each.line, each.link, error) from error
+
+    def _follow(self, linked: _Linked, of_command: list[Entry]) -> None:
+        link, line, computed, entry = astuple(linked)
+        head, record, books = self.head, bytes(link.record), self._books
+        if entry.continues_batch:
+            if entry.recorded_at != head.recorded_at:
+                raise Broken(link, "its time is not that of its batch")
+        elif entry.recorded_at <= head.recorded_at and not isinstance(entry.control, CorrectClock):
             raise Broken(link, "its time is not after that of the entry before it")
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
@@ -86,10 +120,11 @@ class MoneyReplay:
             self._remember(link, entry, record, line)
         else:
             if command is not None and not self._expected:
-                self._expected = self._decide(link, entry, command)
-            elif "lookalike" in entry.flags:
-                # Its own word is taken for this, and was not known when its approval was decided.
-                self._expected[0].flags.append("lookalike")
+                self._expected = self._decide(link, of_command)
+            elif "lookalike" in set(entry.flags) ^ set(self._expected[0].flags):
+                # Its own word is taken for this, and only the first entry's was known.
+                flags = self._expected[0].flags
+                flags[:] = flags[1:] if "lookalike" in flags else ["lookalike", *flags]
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
@@ -103,21 +138,29 @@ class MoneyReplay:
         record = bytes(link.record)
         check_place(link, "refused transfer", link.number, self.head.refusals + 1)
         check_hash(link, chain.link(self.head.hash, record))
+        if self.expects_more:
+            raise Broken(link, "it is among the entries of one batch or approval")
         refused = decode_refusal(record)
-        self._claim(link, refused.command, None)
+        self._claim(link, refused.command.id, None)
         self._books.forget_history()
         self._journal.follow_refusal(refused, record, self._rows)
         self.highest_key = max(self.highest_key, refused.key or 0)
 
-    def _decide(self, link: EntryLink, entry: Entry, command: Command) -> list[Entry]:
-        self._claim(link, command, entry.entry)
+    def _decide(self, link: EntryLink, stored: list[Entry]) -> list[Entry]:
+        entry, command = stored[0], command_of(stored)
+        for each in stored:
+            for command_id in each.new_ids:
+                self._claim(link, command_id, each.entry)
         recall(self._books, self._scratch, entry, link.entry)
         poster = Poster(entry.posted_by, entry.key, is_finance=True)
-        is_paid = isinstance(command, Payment) and "recovered" in entry.flags
+        is_paid = any("recovered" in each.flags for each in stored)
         context = Context(
             self._books, poster, entry.recorded_at, entry.file, is_paid, self._edition
         )
         entries = decide(command, context)
+        if entries[0].coins is not None:
+            # ISO's list of that day is not in the log, so the entry's own word is taken.
+            entries[0].coins = entry.coins or {}
         self._list_breaches(entry, context)
         return entries
 
@@ -137,9 +180,9 @@ class MoneyReplay:
             raise Broken(link, f"the entries that are dated after it do not start at {after + 1}")
         redating.finish()
 
-    def _claim(self, link: Link, command: Command, entry: int | None) -> None:
-        if not self._scratch.claim(command.id, entry):
-            raise Broken(link, f"transfer {command.id!r} is in the journal twice")
+    def _claim(self, link: Link, command_id: str, entry: int | None) -> None:
+        if not self._scratch.claim(command_id, entry):
+            raise Broken(link, f"transfer {command_id!r} is in the journal twice")
 
     def _remember(self, link: EntryLink, entry: Entry, record: bytes, line: int | None) -> None:
         receipt = entry.transfer.receipt if isinstance(entry.transfer, Deposit) else None

@@ -159,7 +159,7 @@ class Replay:
             )
         cut_short = f"the journal, which ends at entry {self.head.entry} because it was truncated"
         if self._money.expects_more:
-            raise AuditError(f"the transfer that the last entry approves is not in {cut_short}")
+            raise AuditError(f"the rest of the last approval or batch is not in {cut_short}")
         if missing:
             where = f"table {missing.table_id!r}, seq {missing.seq}"
             raise AuditError(f"{where}: its entry is not in {cut_short}")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, get_args
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 
 from domain.ledger.controls import Control
 from domain.ledger.transfers import Transfer
@@ -21,10 +21,18 @@ _CONTROLS = [kind.__struct_config__.tag for kind in get_args(Control)]
 _MAY_AWAIT_APPROVAL = [k.__struct_config__.tag for k in get_args(Transfer) if k.needs_approval]
 
 
+class BatchFields(Struct, forbid_unknown_fields=True, gc=False):
+    batch: str
+    transfers: list[Raw]
+
+
 class TransferLine(Struct, gc=False):
     number: int
     body: bytes
-    may_await_approval: bool
+    may_await_approval: bool = False
+    # It may need the money of the lines before it, and also have to wait itself.
+    goes_alone: bool = False
+    batch: BatchFields | None = None
 
 
 class ControlLine(Struct, gc=False):
@@ -50,6 +58,7 @@ Line = TransferLine | ControlLine | EventLine
 class _Kind(Struct, gc=False):
     type: Any = None
     entry: Any = None
+    from_: Any = field(name="from", default=None)
 
 
 class _Heading(Struct, gc=False):
@@ -61,6 +70,7 @@ class _Heading(Struct, gc=False):
 # Values stay as they were written, for the service to judge.
 _fields = msgspec.json.Decoder(dict[str, Raw])
 _kind = msgspec.json.Decoder(_Kind)
+_batch = msgspec.json.Decoder(BatchFields)
 _heading = msgspec.json.Decoder(_Heading)
 
 
@@ -73,6 +83,7 @@ class Transfers:
         """The service carries on past a transfer that awaits approval, so those go apart."""
         return (
             isinstance(line, TransferLine)
+            and not (line.goes_alone or self.lines[0].goes_alone)
             and line.may_await_approval == self.lines[0].may_await_approval
             and len(self.lines) < BATCH_TRANSFERS
             and self._bytes + len(line.body) <= BATCH_BYTES
@@ -166,6 +177,8 @@ def parts_of(events: list[EventLine]) -> list[list[EventLine]]:
 def _parse(number: int, text: str) -> Line:
     try:
         fields = _fields.decode(text)
+        if "batch" in fields:
+            return TransferLine(number, text.encode(), goes_alone=True, batch=_batch.decode(text))
         if "seq" not in fields:
             kind = _kind.decode(text)
             if "table" not in fields or kind.type == "reversal":
@@ -174,8 +187,8 @@ def _parse(number: int, text: str) -> Line:
     except (msgspec.DecodeError, RecursionError) as error:
         raise BadLine(
             number,
-            f"{error}; write one JSON object a line: a transfer, a control, or an event with its "
-            "table and seq",
+            f"{error}; write one JSON object a line: a transfer, a control, a batch with all its "
+            "transfers, or an event with its table and seq",
         ) from None
     del fields["table"]
     body = msgspec.json.encode(fields)
@@ -190,5 +203,9 @@ def _transfer_or_control(number: int, body: bytes, kind: _Kind) -> TransferLine 
             number,
             "an entry's number depends on what else the ledger holds, so a file may not reverse "
             'by "entry"; name the "transfer" by its id, or the "table" and "round"',
+        )
+    if kind.type == "send":
+        return TransferLine(
+            number, body, goes_alone=isinstance(kind.from_, dict) and "fund" in kind.from_
         )
     return TransferLine(number, body, kind.type in _MAY_AWAIT_APPROVAL)

@@ -18,10 +18,12 @@ from service.cli.terminal import count, printable, watched
 def post(file: BinaryIO, url: str) -> None:
     """Send a JSON Lines log to the service, with the key in CHAN_LEDGER_KEY.
 
-    Each line of FILE (- for standard input) is a transfer, a control, or an event with its table:
+    Each line of FILE (- for standard input) is a transfer, a control, a whole batch, or an event
+    with its table:
 
     \b
       {"id": "d1", "type": "deposit", "player": "linh", "amount": 100000}
+      {"batch": "b1", "transfers": [{"id": "d2", "type": "deposit", ...}, ...]}
       {"table": "t1", "seq": 1, "type": "open", "game": "chan", "stake": 1000}
 
     Lines take effect in order, and the first that is refused stops the run. It is safe to run

@@ -71,7 +71,11 @@ class Posting:
                 self._send_until_refused(half, send)
 
     def _send_transfers(self, lines: list[TransferLine]) -> None:
-        answers = self._ledger.transfer_many([Raw(line.body) for line in lines])
+        if batch := lines[0].batch:
+            answers = self._ledger.transfer_many(batch.transfers, batch=batch.batch)
+            lines = lines * len(answers)
+        else:
+            answers = self._ledger.transfer_many([Raw(line.body) for line in lines])
         for line, answer in zip(lines, answers, strict=False):
             if isinstance(answer, Refused):
                 raise _blamed(line, answer)
@@ -107,6 +111,8 @@ class Posting:
 
 
 def _blamed(line: Line, refused: Refused) -> BadLine:
-    field = (refused.field or "").removeprefix("transfers[0]").lstrip(".")
+    field = refused.field or ""
+    if not getattr(line, "batch", None):
+        field = field.removeprefix("transfers[0]").lstrip(".")
     at_fault = f"{refused.code}, {field}" if field else refused.code
     return BadLine(line.number, f"{refused.detail} ({at_fault})")

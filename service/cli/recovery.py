@@ -48,7 +48,7 @@ def start() -> None:
     type=_read_id,
     multiple=True,
     metavar="ID",
-    help="It took effect before the restore. A payment is posted even if that makes a debt.",
+    help="It took effect before the restore. A payment or send is posted even if it makes a debt.",
 )
 @click.option(
     "--refuse",
@@ -92,7 +92,8 @@ def _read_log(file: BinaryIO) -> list[Logged]:
 
 def _tell(outcome: Outcome) -> None:
     for entry in outcome.posted:
-        _say(f"Posted entry {entry.entry}: {_shown(entry.command)}")
+        what = f"the first of batch {entry.batch}" if entry.part else _shown(entry.command)
+        _say(f"Posted entry {entry.entry}: {what}")
     for refused in outcome.refused:
         _say(f"Refused permanently: {_refused(refused)}")
     for line, why in outcome.not_restored:

@@ -39,6 +39,7 @@ class Module(ABC):
     def __init__(self, schemas: dict[str, Schema], roots: Iterable[Schema]) -> None:
         self.schemas = schemas
         self.classes: dict[str, str] = {}
+        self._unfinished: set[str] = set()
         for root in roots:
             self.type_of(root)
 
@@ -63,8 +64,12 @@ class Module(ABC):
     def plain_type(self, schema: Schema) -> str:
         if "properties" in schema:
             name = str(schema["title"])
+            if name in self._unfinished:
+                return repr(name)
             if name not in self.classes:
+                self._unfinished.add(name)
                 self.classes[name] = self.class_of(name, schema)
+                self._unfinished.remove(name)
             return name
         match schema.get("type"):
             case "array":
@@ -178,6 +183,7 @@ def sources() -> dict[Path, str]:
         "TableReply",
         "TransferReply",
         "Balance",
+        "FundBalance",
         "EntryView",
         "TableSummary",
         "TableView",

@@ -14,6 +14,7 @@ _SHARED = {
         "held": N_("On hold"),
         "promotions": N_("Promotions"),
         "opening": N_("Opening balances"),
+        "funds": N_("Funds"),
     },
     "reason": {
         "deposit": N_("Deposit"),
@@ -35,6 +36,13 @@ _SHARED = {
         "bonus": N_("Bonus"),
         "opening": N_("Opening balance"),
         "payout": N_("Payout"),
+        "sent": N_("Sent"),
+    },
+    "cause": {
+        "tax": N_("tax"),
+        "sold_back": N_("coins sold back"),
+        "issued": N_("coins bought"),
+        "gift": N_("gift"),
     },
     # The transfer or control that made an entry.
     "command": {
@@ -47,6 +55,8 @@ _SHARED = {
         "opening": N_("Opening balance"),
         "opening_file": N_("File of opening balances"),
         "payout": N_("Payout"),
+        "send": N_("Send"),
+        "batch": N_("Batch"),
         "reversal": N_("Reversal"),
         "open": N_("Account opened"),
         "freeze": N_("Freeze"),
@@ -83,6 +93,7 @@ _SHARED = {
         "adjustments": N_("Adjustments"),
         "bonuses": N_("Bonus"),
         "carried_over": N_("Carried over"),
+        "sent": N_("Sent"),
     },
     "flag": {
         "mismatch": N_("Mismatch"),
@@ -108,6 +119,11 @@ _SHARED = {
         "frozen": N_("Frozen"),
         "excluded": N_("Excluded"),
         "closed": N_("Closed"),
+    },
+    "fund": {
+        "issuer": N_("Sells the room's coins"),
+        "cashier": N_("A cashier may pay from it"),
+        "tax": N_("Collects tax"),
     },
     "review": {"open": N_("Not reviewed"), "reviewed": N_("Reviewed")},
     "waits": {"pending": N_("Pending"), "awaiting_approval": N_("Awaits approval")},

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from domain.games import GAMES
 from domain.ledger.accounts import Account
-from domain.ledger.entries import Entry, Waiting
+from domain.ledger.entries import NO_CURRENCY, Entry, Waiting
 from domain.ledger.postings import Reason, Undoing
 from domain.table.live import Live
 from domain.table.ruling import Result
@@ -29,6 +29,7 @@ class PostingView(Struct, omit_defaults=True, gc=False):
     table: str | None = None
     cause: str | None = None
     undoing: Undoing | None = None
+    fund: str | None = None
 
 
 def posting_views(entry: Entry, *, proposed: bool = False) -> list[PostingView]:
@@ -41,6 +42,7 @@ def posting_views(entry: Entry, *, proposed: bool = False) -> list[PostingView]:
             entry.table if p.account in ("stack", "pot") else None,
             p.cause,
             p.undoing,
+            p.fund,
         )
         for p in (entry.proposed if proposed else entry.postings)
     ]
@@ -72,6 +74,23 @@ class TransferReply(Struct, omit_defaults=True, gc=False):
     proposed: Annotated[
         list[PostingView], Meta(description="What an approval will post, exactly.")
     ] = []
+    parts: Annotated[
+        list["TransferReply"],
+        Meta(description="For the reversal of a batch: each entry. Its currency may be `XXX`."),
+    ] = []
+
+
+def batch_reply(command_id: str, entries: list[Entry], is_duplicate: bool) -> TransferReply:
+    """Postings name no currency, so those of several are listed only under their parts."""
+    parts = [transfer_reply(e.transfer.id, e, is_duplicate) for e in entries if e.transfer]
+    first = parts[0]
+    whole = TransferReply(command_id, first.entry, is_duplicate, NO_CURRENCY, [], first.status)
+    whole.parts = parts
+    if all(part.currency == first.currency for part in parts):
+        whole.currency = first.currency
+        whole.postings = [posting for part in parts for posting in part.postings]
+        whole.proposed = [posting for part in parts for posting in part.proposed]
+    return whole
 
 
 def transfer_reply(command_id: str, entry: Entry, is_duplicate: bool) -> TransferReply:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from domain.ledger.batches import refusals_of
 from domain.ledger.command import OPERATOR, Poster
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
@@ -51,8 +52,10 @@ class Operator:
         return entries[0]
 
     async def refuse(self, refused: RefusedCommand) -> None:
+        await self.fetch(lambda needs: needs.add_command(refused.command, OPERATOR))
         batch = Batch(self.journal, self.now)
-        batch.refuse(refused)
+        for each in refusals_of(refused, batch.books):
+            batch.refuse(each)
         await self._write(batch)
 
     async def _write(self, batch: Batch) -> None:

@@ -12,10 +12,11 @@ from operator import attrgetter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.ledger.batches import posted_under
 from domain.ledger.command import Poster
 from domain.ledger.controls import Freeze, OpenAccount, SetLimit, Unfreeze
-from domain.ledger.entries import Command, Entry, RefusedCommand
-from domain.ledger.transfers import Payment
+from domain.ledger.entries import Entry, RefusedCommand
+from domain.ledger.transfers import Payment, Send, TransferBatch
 from domain.refusal import Refusal
 from service.operations.operator import Operator, operating
 from service.projections.records import decode_entry, decode_refusal, encode
@@ -48,7 +49,7 @@ async def end_recovery(
 ) -> Outcome:
     """`post` and `refuse` are ids. Only the caller knows whether money really changed hands."""
     async with operating(connection) as operator:
-        if (restored_through := operator.journal.head.restored_through) is None:
+        if (last_restored := operator.journal.head.last_restored) is None:
             raise Refusal("invalid_request", "the ledger is not in recovery")
         outcome, waiting = Outcome(), await _still_refused(operator)
         _check_ids(waiting, post, refuse)
@@ -65,9 +66,9 @@ async def end_recovery(
         for refusals in (asked, restrictions):
             await _post_all(operator, refusals, outcome)
         await _restrict_again(operator, logged, outcome)
-        await _freeze_again(operator, restored_through, outcome)
+        await _freeze_again(operator, last_restored, outcome)
 
-        done = {entry.command.id: entry.posted_by for entry in outcome.posted if entry.command}
+        done = {id_: entry.posted_by for entry in outcome.posted for id_ in entry.new_ids}
         left = [r for r in waiting if done.get(r.command.id) != r.posted_by]
         if unsettled := [r for r in left if r.command.id not in refuse]:
             raise Unsettled(unsettled)
@@ -81,10 +82,11 @@ async def end_recovery(
 
 async def _still_refused(operator: Operator) -> list[RefusedCommand]:
     """Most were sent again, and went through."""
-    found = []
+    found, books = [], operator.journal.books
     for refused in map(decode_refusal, await stored.provisional_refusals(operator.connection)):
         first = await operator.record_of(refused.command.id)
-        if not (first and (first.command, first.posted_by) == (refused.command, refused.posted_by)):
+        posted = first and (posted_under(refused.command.id, books), first.posted_by)
+        if posted != (refused.command, refused.posted_by):
             found.append(refused)
     return found
 
@@ -112,14 +114,14 @@ async def _post_all(operator: Operator, refusals: list[RefusedCommand], outcome:
 
 async def _post(operator: Operator, refused: RefusedCommand, outcome: Outcome) -> bool:
     """Under its own id and poster, so that a late retry is answered as a duplicate."""
-    command, poster = refused.command, Poster(refused.posted_by, refused.key)
+    command, poster = refused.command, Poster(refused.posted_by, refused.key, is_finance=True)
     try:
         if await operator.record_of(command.id) is not None:
             raise Refusal("id_conflict", "its id has since been used for something else")
         try:
             entry = await operator.post(command, poster)
         except Refusal:
-            if not isinstance(command, Payment):
+            if not isinstance(command, Payment | Send | TransferBatch):
                 raise
             entry = await operator.post(command, poster, already_paid=True)
     except Refusal as no:
@@ -146,7 +148,10 @@ async def _restrict_again(operator: Operator, logged: Sequence[Logged], outcome:
         if entry is None:
             entry = await operator.record_of(control.id)
             # After the restore, its id may have gone to something else.
-            is_back = isinstance(entry, Entry) and _content(entry.command) == content
+            stored_control = getattr(entry, "control", None)
+            is_back = (
+                isinstance(stored_control, Restricting) and _content(stored_control) == content
+            )
             if not (is_back and isinstance(entry, Entry) and entry.entry > after):
                 entry = await _restore(operator, line, again, outcome)
         if isinstance(control, SetLimit) and isinstance(entry, Entry):
@@ -169,9 +174,9 @@ async def _restore(
     return entry
 
 
-def _content(command: Command | None) -> str:
+def _content(control: Restricting) -> str:
     """Without the reason, which the log does not have."""
-    return encode(command and replace(command, reason=None)).decode()
+    return encode(replace(control, reason=None)).decode()
 
 
 async def _open_if_lost(operator: Operator, control: Restricting) -> None:
@@ -181,11 +186,11 @@ async def _open_if_lost(operator: Operator, control: Restricting) -> None:
         await operator.post(opening)
 
 
-async def _freeze_again(operator: Operator, restored_through: int, outcome: Outcome) -> None:
+async def _freeze_again(operator: Operator, last_restored: int, outcome: Outcome) -> None:
     """An unfreeze that was sent again after a freeze may at first have come before it."""
     freezes: dict[str, Freeze] = {}
     lifted: dict[str, Freeze] = {}
-    for record in await stored.statuses_after(operator.connection, restored_through):
+    for record in await stored.statuses_after(operator.connection, last_restored):
         match decode_entry(record).control:
             case Freeze(player=player) as freeze:
                 freezes[player] = freeze

@@ -40,6 +40,9 @@ class EntryView(Struct, omit_defaults=True, gc=False):
     reference: str | None = None
     at: Annotated[datetime | None, Meta(description="The provider's time.")] = None
     control: Control | CorrectClock | None = None
+    batch: Annotated[str | None, Meta(description="The id of the batch that it is in.")] = None
+    batch_place: Annotated[int | None, Meta(description="From 1 to `batch_size`.")] = None
+    batch_size: int | None = None
     hidden: Annotated[bool, Meta(description="A control that this key may not see.")] = False
 
 
@@ -72,6 +75,8 @@ def view_of(entry: Entry, chain: bytes, in_full: bool) -> EntryView:
         view.transfer, view.waits = entry.transfer.id, entry.waits
         view.proposed = posting_views(entry, proposed=True)
     view.ends = entry.ends
+    if part := entry.part:
+        view.batch, view.batch_place, view.batch_size = part.batch, part.place, part.count
     if not in_full:
         # It would tell of a freeze.
         view.flags = [flag for flag in entry.flags if flag != "paid_while_frozen"]

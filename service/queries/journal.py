@@ -47,6 +47,7 @@ _FILTERS = (
     "player",
     "movement",
     "account",
+    "fund",
     "side",
     "game",
     "fee_bps",
@@ -57,10 +58,13 @@ _FILTERS = (
 class EntriesQuery(RangeQuery, kw_only=True):
     currency: Currency | None = None
     table: Id | None = None
-    transfer: Annotated[Id, Meta(description="A transfer's or a control's id.")] | None = None
+    transfer: Annotated[Id, Meta(description="A transfer's, batch's or control's id.")] | None = (
+        None
+    )
     player: Id | None = None
     movement: Movement | None = None
     account: Account | None = None
+    fund: Id | None = None
     side: Side | None = None
     game: GameName | None = None
     fee_bps: Annotated[Bps, Meta(description="Rounds settled at this rate.")] | None = None
@@ -74,7 +78,8 @@ class EntriesQuery(RangeQuery, kw_only=True):
         if not self._is_of_its_kind(entry):
             return False
         controlled = getattr(entry.control, "player", None)
-        if not (self.movement or self.account or self.side) and self.player in (None, controlled):
+        is_of_postings = self.movement or self.account or self.fund or self.side
+        if not is_of_postings and self.player in (None, controlled):
             return True
         return any(map(self._matches, entry.postings))
 
@@ -89,7 +94,14 @@ class EntriesQuery(RangeQuery, kw_only=True):
             movement=self.movement,
         )
         return Search(
-            after, through, kind, self.newest_first, self.player, self.table, self.transfer
+            after,
+            through,
+            kind,
+            self.newest_first,
+            self.player,
+            self.table,
+            self.transfer,
+            self.fund,
         )
 
     def filters(self) -> set[str]:
@@ -98,7 +110,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
 
     def counts(self, posting: Posting | PostingView) -> bool:
         """Whether a posting is in the total. With no `account`, that is the players' side."""
-        return (self.account or posting.player) is not None and self._matches(posting)
+        return (self.account or self.fund or posting.player) is not None and self._matches(posting)
 
     def counted_in(self, entry: Entry) -> int:
         if not self._is_of_its_kind(entry):
@@ -117,6 +129,7 @@ class EntriesQuery(RangeQuery, kw_only=True):
         return (
             (self.player is None or self.player == posting.player)
             and (self.account is None or self.account == posting.account)
+            and (self.fund is None or self.fund == posting.fund)
             and (self.side is None or self.side == side_of(posting.amount))
             and (self.movement is None or self.movement == MOVEMENT_OF.get(posting.reason))
         )

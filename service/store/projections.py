@@ -57,6 +57,7 @@ BY_ENTRY = (
 )
 BY_PLAYER = (
     Projection.of(r.BalanceRow),
+    Projection.of(r.FundBalanceRow),
     Projection.of(r.PlayerTransferRow),
     Projection.of(r.AccountRow),
     Projection.of(r.MovedAloneRow),

@@ -6,16 +6,16 @@ from service.store.log.compression import unpack
 # The new `rebuild_count` fails any write that was decided before the change.
 _START = """
     update journal_head
-    set restored_through = coalesce(restored_through, entry), rebuild_count = rebuild_count + 1
-    returning restored_through
+    set last_restored = coalesce(last_restored, entry), rebuild_count = rebuild_count + 1
+    returning last_restored
 """
-_END = "update journal_head set restored_through = null, rebuild_count = rebuild_count + 1"
+_END = "update journal_head set last_restored = null, rebuild_count = rebuild_count + 1"
 
 
 async def start(connection: Connection) -> int:
     """Returns the last entry that was restored."""
-    restored_through: int = await connection.fetchval(_START)
-    return restored_through
+    last_restored: int = await connection.fetchval(_START)
+    return last_restored
 
 
 async def end(connection: Connection) -> None:

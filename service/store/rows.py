@@ -16,6 +16,7 @@ MOVEMENTS = (
     "adjustments",
     "bonuses",
     "carried_over",
+    "sent",
 )
 EVERYONE = ""
 NO_GAME = ""
@@ -40,7 +41,7 @@ class Head(Struct, gc=False):
     zone: str
     rebuild_count: int
     # While the ledger is in recovery: the last entry that was restored.
-    restored_through: int | None = None
+    last_restored: int | None = None
 
     @property
     def length(self) -> int:
@@ -113,6 +114,7 @@ class EntryRow(Row):
     game: str | None
     table_id: str | None
     transfer_id: str | None
+    batch_id: str | None
     flags: Words
     hash: Hash
     record: Packed
@@ -126,6 +128,7 @@ class EntryRow(Row):
     held: int
     promotions: int
     opening: int
+    funds: int
     debt: int
     paid_out: int
 
@@ -148,6 +151,15 @@ class BalanceRow(Row):
     in_play: int
     held: int
     debt: int
+
+
+class FundBalanceRow(Row):
+    table, key_width = "fund_balances", 3
+    fund: str
+    currency: str
+    entry: int
+    balance: int
+    is_issuer: bool
 
 
 class PlayerRow(Row):
@@ -297,6 +309,7 @@ class MoneyRows(Struct, gc=False):
     entries: list[EntryRow] = []
     refusals: list[RefusalRow] = []
     balances: list[BalanceRow] = []
+    fund_balances: list[FundBalanceRow] = []
     players: list[PlayerRow] = []
     player_words: list[PlayerWordRow] = []
     player_transfers: list[PlayerTransferRow] = []

@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from domain.games import GAMES
+from domain.ledger.batches import check_each, entries_under, posted_under, refusals_of
 from domain.ledger.books import Books, MissingFact
 from domain.ledger.command import Poster
 from domain.ledger.controls import SetPolicy
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.needs import Needs
+from domain.ledger.transfers import Send, TransferBatch
 from domain.refusal import Refusal
 from domain.text import check_new_id, check_not_blank
-from service.contract.replies import TransferReply, transfer_reply
+from service.contract.replies import TransferReply, batch_reply, transfer_reply
 from service.writing.batch import Batch
 from service.writing.restrictions import Restricting
 
 # These say that the request itself is wrong, so the same id may be sent again once it is right.
-_NOT_STORED = ("invalid_request", "forbidden")
+_NOT_STORED = ("invalid_request", "forbidden", "id_conflict")
 _SEND_AGAIN = (
     "the ledger is in recovery after a restore, so this may have arrived too early: send it again "
     "later, "
@@ -44,7 +46,7 @@ class CommandsJob:
 
     def __init__(self, request: CommandsRequest) -> None:
         self.commands = request.commands[len(request.replies) :]
-        self.weight: float = len(self.commands)
+        self.weight: float = sum(len(getattr(c, "transfers", [c])) for c in self.commands)
         self.replies: list[TransferReply] = []
         self.refusal: Refusal | None = None
         self.restrictions: list[Entry] = []
@@ -85,11 +87,12 @@ class CommandsJob:
             refused = RefusedCommand(
                 batch.now, name, command, no.code, no.detail, no.field, key, no.values
             )
-            if batch.journal.head.restored_through is not None:
+            if batch.journal.head.last_restored is not None:
                 batch.refuse_for_now(refused)
                 no.detail = f"{no.detail.rsplit('; ', 1)[0]}; {_SEND_AGAIN}"
                 raise
-            batch.refuse(refused)
+            for each in refusals_of(refused, batch.books):
+                batch.refuse(each)
         else:
             for entry in entries:
                 batch.enter(entry)
@@ -97,7 +100,8 @@ class CommandsJob:
 
     def _answer(self, command: Command, books: Books, is_duplicate: bool) -> TransferReply:
         first = books.commands[command.id]
-        if first is None or first.command != command or first.posted_by != self._poster.name:
+        is_same = first is not None and first.posted_by == self._poster.name
+        if first is None or not is_same or posted_under(command.id, books) != command:
             raise _id_conflict(command, first, self._poster)
         if not isinstance(first, Entry):
             raise Refusal(first.code, first.detail, field=first.field, values=first.values)
@@ -107,16 +111,29 @@ class CommandsJob:
             raise Refusal("rejected", f"{detail}; to ask again, use a new id")
         if isinstance(command, Restricting) and (is_duplicate or not self._dry_run):
             self.restrictions.append(first)
-        return transfer_reply(command.id, ending or first, is_duplicate)
+        if first.part is None:
+            return transfer_reply(command.id, ending or first, is_duplicate)
+        entries = entries_under(command.id, first, books)
+        if ending is not None:
+            entries = [books.ended_by[entry.entry] or entry for entry in entries]
+        return batch_reply(command.id, entries, is_duplicate)
 
 
 def _check_text(command: Command, books: Books) -> None:
     """Only for new commands, since what an earlier release stored must still be answered."""
+    if type(command) is TransferBatch:
+        check_new_id(command.id, "batch")
+        check_each(command, lambda part: _check_text(part, books))
+        return
     check_new_id(command.id, "id")
-    check_not_blank(getattr(command, "reason", None))
-    player = getattr(command, "player", None)
+    check_not_blank(command.reason)
+    credited, field = (command.to, "to.player") if type(command) is Send else (command, "player")
+    player = getattr(credited, "player", None)
     if player is not None and books.accounts[player] is None:
-        check_new_id(player, "player")
+        check_new_id(player, field)
+    if type(command) is SetPolicy:
+        for fund in command.policy.funds or ():
+            check_new_id(fund, "policy.funds")
     if type(command) is SetPolicy and (games := set(command.policy.fees or ()) - GAMES.keys()):
         detail = f"{min(games)!r} is not a game; give fees for {' or '.join(GAMES)}"
         raise Refusal("invalid_request", detail, field="policy.fees")
@@ -125,7 +142,12 @@ def _check_text(command: Command, books: Books) -> None:
 def _id_conflict(command: Command, first: Entry | RefusedCommand | None, poster: Poster) -> Refusal:
     name = first.posted_by if first else ""
     outcome = f"as entry {first.entry}" if isinstance(first, Entry) else "and it was refused"
-    if name == poster.name:
+    if first is not None and first.batch not in (None, command.id):
+        detail = (
+            f"{name} already posted id {command.id} in batch {first.batch}, {outcome}; send the "
+            "whole batch again, or use a new id"
+        )
+    elif name == poster.name:
         detail = (
             f"{name} already posted id {command.id} with other content, {outcome}; use a new id"
         )
@@ -135,4 +157,5 @@ def _id_conflict(command: Command, first: Entry | RefusedCommand | None, poster:
             "payment before you use a new id"
         )
     values: dict[str, str | int] = {"posted_by": name, "entry": getattr(first, "entry", 0)}
-    return Refusal("id_conflict", detail, field="id", values=values)
+    field = "batch" if type(command) is TransferBatch else "id"
+    return Refusal("id_conflict", detail, field=field, values=values)

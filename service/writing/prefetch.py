@@ -6,7 +6,6 @@ from typing import get_args
 
 from domain.ledger.books import Books, TableHistory
 from domain.ledger.controls import Period
-from domain.ledger.entries import Entry
 from domain.ledger.limits import Usage, first_day
 from domain.ledger.needs import Needs
 from domain.ledger.players import PlayerAccount
@@ -20,7 +19,7 @@ from service.store.log import facts, streams
 from service.store.log import journal as stored
 from service.store.log.store import Read
 from service.store.log.streams import END, Span
-from service.store.reads import balances, currencies, players
+from service.store.reads import balances, currencies, funds, players
 from service.store.rows import Head
 
 APPROVAL_WINDOW = timedelta(hours=24)
@@ -32,7 +31,9 @@ async def open_journal(read: Read, head: Head) -> Journal:
     terms = await read(currencies.terms)
     fixed = dict(zip(terms["currencies"], terms["decimals"], strict=True))
     policy = decode_policy(terms["policy"]) if terms["policy"] else Policy()
-    return Journal(head, Books(policy, ISO_DECIMALS | fixed, terms["settled"]), set(fixed))
+    books = Books(policy, ISO_DECIMALS | fixed, terms["settled"])
+    books.real_currencies = ISO_DECIMALS.keys()
+    return Journal(head, books, set(fixed))
 
 
 async def prefetch(
@@ -68,14 +69,17 @@ async def _accounts(read: Read, journal: Journal, needs: Needs, now: datetime) -
         journal.books.accounts[player] = decode_account(state) if state else plain
 
 
+async def _funds(read: Read, journal: Journal, needs: Needs, now: datetime) -> None:
+    journal.books.funds.update({fund: {} for fund in needs.funds})
+    for fund, currency, balance in await read(funds.balances, needs.funds, journal.head.entry):
+        journal.books.funds[fund][currency] = balance
+
+
 async def _commands(read: Read, journal: Journal, needs: Needs, now: datetime) -> None:
     journal.books.commands.update(dict.fromkeys(needs.commands))
     for record, is_refusal in await read(facts.commands, needs.commands):
         first = decode_refusal(record) if is_refusal else decode_entry(record)
-        if first.command is not None and not (
-            isinstance(first, Entry) and first.is_second_of_its_id
-        ):
-            journal.books.commands[first.command.id] = first
+        journal.books.commands.update(dict.fromkeys(first.new_ids, first))
 
 
 async def _entries(read: Read, journal: Journal, needs: Needs, now: datetime) -> None:
@@ -157,6 +161,7 @@ _FETCHERS = {
     "totals": _totals,
     "wallets": _wallets,
     "accounts": _accounts,
+    "funds": _funds,
     "commands": _commands,
     "entries": _entries,
     "tables": _tables,

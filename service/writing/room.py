@@ -60,7 +60,7 @@ class RoomState:
         asked = self._clock.now()
         head, now, self._store.is_citus = await read(journal.status)
         self.last_entry, self.zone = head.entry, head.zone
-        metrics.IN_RECOVERY.set(head.restored_through is not None)
+        metrics.IN_RECOVERY.set(head.last_restored is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)
         except Refusal:

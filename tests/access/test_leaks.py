@@ -88,6 +88,8 @@ def plant_accounts(planter):
     post("freeze", player="giang")
     post("confirm", transfer=pending)
     post("unfreeze", player="giang")
+    post("policy", policy={"funds": {"cup": {}}})
+    post("send", **{"from": {"player": "an"}, "to": {"fund": "cup"}}, amount=4)
     post("reversal", entry=post("bonus", player="an", amount=2)["entry"])
     post("review", by="finance", entry=post("adjustment", player="an", amount=3)["entry"])
 

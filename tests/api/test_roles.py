@@ -26,6 +26,7 @@ MAY = {
     "GET /v1/transfers": "cashier finance",
     "GET /v1/transfers/{transfer}": "cashier finance",
     "GET /v1/reports/general-ledger": "finance",
+    "GET /v1/funds": "game cashier finance dashboard",
     "GET /v1/balances": "game cashier finance dashboard",
     "GET /v1/players/{player}/statement": "cashier finance dashboard",
     "GET /v1/players/{player}/rounds": "game finance dashboard",

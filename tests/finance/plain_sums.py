@@ -3,7 +3,7 @@
 from collections import Counter
 
 ACCOUNTS = ["wallet", "stack", "pot", "fees", "cashier", "adjustments"]
-ACCOUNTS += ["held", "promotions", "opening"]
+ACCOUNTS += ["held", "promotions", "opening", "funds"]
 REASONS_IN = {
     "deposits": ["deposit"],
     "withdrawals": ["withdrawal"],
@@ -14,6 +14,7 @@ REASONS_IN = {
     "adjustments": ["adjustment"],
     "bonuses": ["bonus"],
     "carried_over": ["opening"],
+    "sent": ["sent"],
 }
 OF_A_ROUND = ["win", "loss", "fee", "pot_in", "pot_refund", "pot_award"]
 

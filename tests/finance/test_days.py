@@ -20,6 +20,7 @@ MOVEMENTS = [
     "adjustments",
     "bonuses",
     "carried_over",
+    "sent",
 ]
 
 

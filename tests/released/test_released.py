@@ -87,6 +87,8 @@ def answers_as_it_did(answers, service, has_its_keys):
             )
             client.headers["Authorization"] = f"Bearer {key}"
             reply = client.request(answer["method"], answer["path"], json=answer.get("body")).json()
+            if answer["path"].startswith("/v1/reports/general-ledger"):
+                assert set(reply["items"].pop().values()) == {"funds", 0}  # a later account
             assert part_of(reply, answer["reply"]) == answer["reply"], answer["path"]
 
 

@@ -28,7 +28,14 @@ MANY_TRANSFERS: dict[str, Any] = {
             {"id": "d3", "type": "deposit", "player": "linh", "amount": 20_000},
             {"id": "d4", "type": "deposit", "player": "binh", "amount": 20_000},
         ]
-    }
+    },
+    "All or nothing": {
+        "batch": "b1",
+        "transfers": [
+            {"id": "d5", "type": "deposit", "player": "linh", "amount": 50_000},
+            {"id": "b1-1", "type": "bonus", "player": "linh", "amount": 5_000, "reason": "Welcome"},
+        ],
+    },
 }
 
 RESCUES: dict[str, Any] = {

@@ -1,4 +1,4 @@
-"""Reading transfers."""
+"""Reading transfers and funds."""
 
 from litestar import get
 from litestar.di import NamedDependency
@@ -6,7 +6,8 @@ from litestar.params import FromPath
 
 from domain.text import Id
 from service.api.calls import Call, Requires
-from service.queries import transfers
+from service.queries import funds, transfers
+from service.queries.funds import FundBalance, FundsQuery
 from service.queries.paging import Page
 from service.queries.transfers import TransfersQuery, TransferView
 
@@ -21,8 +22,16 @@ async def list_transfers(
 
 @get("/v1/transfers/{transfer:str}", guards=[Requires("read accounts")])
 async def get_transfer(call: NamedDependency[Call], transfer: FromPath[Id]) -> TransferView:
-    """A transfer, and what became of it."""
+    """A transfer or a batch, and what became of it."""
     return await transfers.transfer(call.database, transfer)
 
 
-HANDLERS = (list_transfers, get_transfer)
+@get("/v1/funds", guards=[Requires("read balances")])
+async def list_funds(
+    call: NamedDependency[Call], params: NamedDependency[FundsQuery]
+) -> Page[FundBalance]:
+    """Each fund's balance in each currency that it has had. One that has had none shows 0."""
+    return await funds.funds(call.database, params)
+
+
+HANDLERS = (list_transfers, get_transfer, list_funds)

@@ -1,5 +1,6 @@
 """Posting events and transfers."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, cast
 
 from litestar import Response, post
@@ -8,8 +9,10 @@ from litestar.openapi import ResponseSpec
 from litestar.params import JSONBody
 from msgspec import Meta, Raw, Struct
 
+from domain.ledger.batches import check_form
 from domain.ledger.controls import Approve, Control
-from domain.ledger.transfers import Transfer
+from domain.ledger.entries import Command
+from domain.ledger.transfers import Transfer, TransferBatch, Transfers
 from domain.refusal import Refusal
 from domain.text import Id
 from service.api.calls import Call, Requires
@@ -89,7 +92,8 @@ class ManyReplies(Struct, gc=False):
 
 
 class ManyTransfers(Struct, forbid_unknown_fields=True, gc=False):
-    transfers: Annotated[list[Transfer], Meta(min_length=1, max_length=1_000)]
+    transfers: Transfers
+    batch: Annotated[Id, Meta(description="An id, which makes them all or nothing.")] | None = None
 
 
 class ManyTransfersReply(Struct, omit_defaults=True, gc=False):
@@ -167,10 +171,19 @@ async def post_transfers(call: Call, query: WriteQuery, body: ManyTransfers) -> 
 
     It stops at the first that the ledger refuses, and those before it stand, so look for `error`.
     One that awaits approval does not stop it, so look at each `status` too.
+
+    With `batch`, they all post, or all await one approval, or `transfers` is empty and `error`
+    names the one that was refused.
     """
+    commands: Sequence[Command] = body.transfers
+    if body.batch is not None:
+        check_form(batch := TransferBatch(checked_id(body.batch, "batch"), body.transfers))
+        commands = [batch]
     replies, refusal = await call.ledger.writer.post_commands(
-        call.caller, body.transfers, dry_run=query.dry_run
+        call.caller, commands, dry_run=query.dry_run
     )
+    if body.batch is not None and replies:
+        replies = replies[0].parts
     return ManyTransfersReply(replies, problem(refusal) if refusal else None)
 
 

@@ -104,9 +104,8 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
     of_posting = "account player amount reason cause undoing"
     trailing = "table game round seq fee_bps transfer undoes posted_by hash"
     details = "key approved_by waits ends provider reference"
-    names = (
-        f"{leading} {of_posting} {trailing} flags note undone_by counted {details} proposed control"
-    )
+    names = f"{leading} {of_posting} {trailing} flags note undone_by counted {details}"
+    names += " proposed control fund batch"
 
     async def batches() -> AsyncIterator[list[Row]]:
         start, middle, end, detail = (
@@ -116,7 +115,8 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
         read = partial(journal.entries, call.database, call.caller)
         async for listed in every_page(read, await as_it_stands(call.database, query)):
             undone = await journal.undone_by(call.database, (x.entry for x in listed.items))
-            rows = []
+            rows: list[Row] = []
+            last: Row
             for entry in listed.items:
                 before, flags = start(entry), " ".join(entry.flags) or None
                 after = (*end(entry), flags, entry.reason, undone.get(entry.entry))
@@ -124,14 +124,17 @@ def journal_sheet(call: Call, query: EntriesQuery) -> Sheet:
                 for posting in entry.postings:
                     counted = posting.amount if query.counts(posting) else None
                     sums[entry.currency] += counted or 0
-                    rows.append((*before, *middle(posting), *after, counted, *more, None, None))
+                    last = (None, None, posting.fund, entry.batch)
+                    rows.append((*before, *middle(posting), *after, counted, *more, *last))
                 for p in entry.proposed:
                     cells = _row(of_posting, account=p.account, player=p.player, reason=p.reason)
-                    rows.append((*before, *cells, *after, None, *more, p.amount, None))
+                    last = (p.amount, None, p.fund, entry.batch)
+                    rows.append((*before, *cells, *after, None, *more, *last))
                 if not (entry.postings or entry.proposed):
                     cells = _row(of_posting, player=getattr(entry.control, "player", None))
                     control = entry.control and encode(entry.control).decode()
-                    rows.append((*before, *cells, *after, None, *more, None, control))
+                    last = (None, control, None, entry.batch)
+                    rows.append((*before, *cells, *after, None, *more, *last))
             yield rows
         if query.total:
             yield [_row(names, type="total", currency=c, counted=n) for c, n in sums.items()]

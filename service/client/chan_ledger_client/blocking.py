@@ -83,6 +83,7 @@ class BlockingLedger(_Blocking[Ledger]):
     balance = _call(Ledger.balance)
     request = _call(Ledger.request)
     balances = _iterate(Ledger.balances)
+    funds = _iterate(Ledger.funds)
     tables = _iterate(Ledger.tables)
     entries = _iterate(Ledger.entries)
     items = _iterate(Ledger.items)

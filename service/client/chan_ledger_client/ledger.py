@@ -17,6 +17,7 @@ from chan_ledger_client.replies import (
     Balance,
     ChanLive,
     EntryView,
+    FundBalance,
     TableReply,
     TableSummary,
     TableView,
@@ -87,11 +88,16 @@ class Ledger:
         """Such as a freeze, a limit, an allowance or an approval. It has an `id` too."""
         return await self._post_command("/v1/controls", control, dry_run)
 
-    async def transfer_many(self, transfers: Sequence[Body]) -> list[TransferReply | Refused]:
-        """Up to 1,000, in order. If one is refused, that is the last one answered."""
+    async def transfer_many(
+        self, transfers: Sequence[Body], *, batch: str | None = None, dry_run: bool = False
+    ) -> list[TransferReply | Refused]:
+        """Up to 1,000, in order. If one is refused, that is the last one answered.
+
+        With a `batch` id they are all or nothing, so a refusal is then the only answer.
+        """
 
         async def attempt(instance: Instance) -> list[TransferReply | Refused]:
-            response = await self._transport.send(instance, "POST", "/v1/transfers/many", {}, body)
+            response = await self._transport.send(instance, "POST", path, query, body)
             reply = response.json(_ManyTransfers)
             if reply.error is None:
                 return [*reply.transfers]
@@ -100,7 +106,9 @@ class Ledger:
                 raise error
             return [*reply.transfers, error]
 
-        body = msgspec.json.encode({"transfers": transfers})
+        path, query = "/v1/transfers/many", {"dry_run": dry_run or None}
+        named = {} if batch is None else {"batch": batch}
+        body = msgspec.json.encode({**named, "transfers": transfers})
         return await self._transport.retry(attempt)
 
     async def post_many(
@@ -121,6 +129,9 @@ class Ledger:
 
     def balances(self, /, **filters: object) -> AsyncGenerator[Balance]:
         return self._items("/v1/balances", filters, _Page[Balance])
+
+    def funds(self, /, **filters: object) -> AsyncGenerator[FundBalance]:
+        return self._items("/v1/funds", filters, _Page[FundBalance])
 
     def tables(self, /, **filters: object) -> AsyncGenerator[TableSummary]:
         return self._items("/v1/tables", filters, _Page[TableSummary])

@@ -116,6 +116,7 @@ class PostingView(Struct, kw_only=True, omit_defaults=True):
     table: str | None = None
     cause: str | None = None
     undoing: str | None = None
+    fund: str | None = None
 
 
 class TransferReply(Struct, kw_only=True, omit_defaults=True):
@@ -128,6 +129,7 @@ class TransferReply(Struct, kw_only=True, omit_defaults=True):
     postings: list[PostingView]
     status: str
     proposed: list[PostingView] = []
+    parts: list["TransferReply"] = []
 
 
 class Balance(Struct, kw_only=True, omit_defaults=True):
@@ -138,6 +140,12 @@ class Balance(Struct, kw_only=True, omit_defaults=True):
     held: int
     total: int
     entry: int
+
+
+class FundBalance(Struct, kw_only=True, omit_defaults=True):
+    fund: str
+    currency: str
+    balance: int
 
 
 class EntryView(Struct, kw_only=True, omit_defaults=True):
@@ -168,6 +176,9 @@ class EntryView(Struct, kw_only=True, omit_defaults=True):
     reference: str | None = None
     at: str | None = None
     control: dict[str, Any] | None = None
+    batch: str | None = None
+    batch_place: int | None = None
+    batch_size: int | None = None
     hidden: bool | None = None
 
 

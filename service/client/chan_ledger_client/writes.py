@@ -382,12 +382,32 @@ class Opening(Struct, kw_only=True, tag="opening"):
 
 
 class Payout(Struct, kw_only=True, tag="payout"):
-    """The house takes its fees out."""
+    """The house takes its fees out, to the cashier."""
 
     id: str
     amount: int
     reason: str
     currency: str | UnsetType = UNSET
+    to_fund: str | UnsetType | None = UNSET
+    from_fund: str | UnsetType | None = UNSET
+
+
+class Party(Struct, kw_only=True):
+    """A player's wallet, or a fund."""
+
+    player: str | UnsetType | None = UNSET
+    fund: str | UnsetType | None = UNSET
+
+
+class Send(Struct, kw_only=True, tag="send"):
+    """Money from a wallet or a fund, to a wallet or a fund."""
+
+    id: str
+    from_: Party = field(name="from")
+    to: Party
+    amount: int
+    currency: str | UnsetType = UNSET
+    reason: str
 
 
 class Reversal(Struct, kw_only=True, tag="reversal"):
@@ -492,6 +512,14 @@ class Review(Struct, kw_only=True, tag="review"):
     reason: str
 
 
+class Fund(Struct, kw_only=True):
+    """Only finance may pay from a fund that is neither an `issuer` nor the `cashier`'s."""
+
+    issuer: bool | UnsetType = UNSET
+    cashier: bool | UnsetType = UNSET
+    tax: bool | UnsetType = UNSET
+
+
 class PolicyChange(Struct, kw_only=True):
     """Each field that is given replaces the policy's own, whole."""
 
@@ -501,6 +529,9 @@ class PolicyChange(Struct, kw_only=True):
     max_stake: dict[str, int | None] | UnsetType | None = UNSET
     approval_over: dict[str, int | None] | UnsetType | None = UNSET
     registered_only: bool | UnsetType = UNSET
+    funds: dict[str, Fund] | UnsetType | None = UNSET
+    no_cash: list[str] | UnsetType | None = UNSET
+    gifts: bool | UnsetType = UNSET
 
 
 class SetPolicy(Struct, kw_only=True, tag="policy"):

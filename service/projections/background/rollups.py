@@ -26,6 +26,7 @@ MOVEMENT_OF: dict[Reason, str] = {
     "adjustment": "adjustments",
     "bonus": "bonuses",
     "opening": "carried_over",
+    "sent": "sent",
 }
 
 

@@ -82,7 +82,8 @@ async def advance(
             else:
                 groups[status.reached(each)].append(each)
     for after, group in groups.items():
-        through = min(after + page, status.last)
+        # No report may count half of a batch.
+        through = await run(partial(journal.end_of_batch, entry=min(after + page, status.last)))
         await run(partial(_add_page, group=group, status=status, through=through))
         has_more |= through < status.last
     for summary in summaries:

@@ -20,6 +20,7 @@ from service.projections.records import encode
 from service.store.rows import (
     AccountRow,
     ClockCorrectionRow,
+    FundBalanceRow,
     MoneyRows,
     MovedAloneRow,
     PaymentRow,
@@ -44,8 +45,13 @@ def project_command(entry: Entry, changes: Changes, books: Books, rows: MoneyRow
     number, currency = entry.entry, entry.currency
     for player in changes.wallets:
         rows.player_transfers.append(PlayerTransferRow(player, currency, number))
+    for fund in [posting.fund for posting in entry.postings if posting.fund]:
+        balance, is_issuer = books.funds[fund][currency], books.policy.funds[fund].issuer
+        rows.fund_balances.append(FundBalanceRow(fund, currency, number, balance, is_issuer))
+    # A batch waits as its first entry.
     if entry.waits is not None:
-        rows.waiting[number] = WaitingRow(number, entry.waits, currency, entry.recorded_at)
+        if not entry.continues_batch:
+            rows.waiting[number] = WaitingRow(number, entry.waits, currency, entry.recorded_at)
     elif isinstance(payment := entry.withdrawal or entry.transfer, Payment):
         _project_payment(entry, payment, rows)
     elif entry.counts_toward_approval:
@@ -57,7 +63,7 @@ def project_command(entry: Entry, changes: Changes, books: Books, rows: MoneyRow
     elif isinstance(entry.control, CorrectClock):
         after = entry.control.after
         rows.clock_corrections.append(ClockCorrectionRow(number, after, entry.recorded_at))
-    if entry.ends is not None and rows.waiting.pop(entry.ends, None) is None:
+    if entry.ends and not entry.continues_batch and not rows.waiting.pop(entry.ends, None):
         rows.ended_waits.append(entry.ends)
 
 

@@ -34,11 +34,12 @@ class Journal:
         self.zone = ZoneInfo(head.zone)
 
     def next_time(self, now: datetime) -> datetime:
-        """Each entry has a time of its own, which never runs backwards."""
+        """Each entry has a later time than the last. A batch has one time, so none cuts it."""
         return now if now > self.head.recorded_at else self.head.recorded_at + _TICK
 
     def enter(self, entry: Entry, now: datetime, rows: MoneyRows) -> None:
-        entry.entry, entry.recorded_at = self.head.entry + 1, self.next_time(now)
+        entry.entry = self.head.entry + 1
+        entry.recorded_at = self.head.recorded_at if entry.continues_batch else self.next_time(now)
         record = encode(entry)
         self.apply(entry, record, link(self.head.hash, record), rows)
         currency = entry.currency
@@ -68,6 +69,7 @@ class Journal:
                 entry.game,
                 entry.table,
                 command.id if command else None,
+                entry.part.batch if entry.part else None,
                 ",".join(entry.flags) or None,
                 head.hash,
                 record,

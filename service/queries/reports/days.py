@@ -69,7 +69,7 @@ class FeesQuery(DaysQuery, kw_only=True):
 
 
 class Figures(Struct, kw_only=True, gc=False):
-    """All that players have. `opening` and the nine signed movements add up to `closing`."""
+    """All that players have. `opening` and the ten signed movements add up to `closing`."""
 
     opening: int
     deposits: int
@@ -81,6 +81,7 @@ class Figures(Struct, kw_only=True, gc=False):
     adjustments: int
     bonuses: int
     carried_over: Annotated[int, Meta(description="Opening balances from another system.")]
+    sent: Annotated[int, Meta(description="Received in sends, less sent.")]
     closing: int
     opening_in_play: Annotated[int, Meta(description="The part of `opening` that is in stacks.")]
     closing_in_play: int

@@ -25,7 +25,7 @@ _COUNTED_AT = f"""
 ENTRY_BEFORE = f"""
     select entry from entries e where recorded_at {{}}
     and not exists (select {_CORRECTIONS} offset 0)
-    order by recorded_at desc limit 1
+    order by recorded_at desc, entry desc limit 1
 """
 
 
@@ -92,6 +92,15 @@ async def counted_at(connection: Connection, entry: int) -> datetime:
     sql = f"select {_COUNTED_AT} from entries e where entry = $1"
     moment: datetime = await connection.fetchval(sql, entry)
     return moment
+
+
+async def end_of_batch(connection: Connection, entry: int) -> int:
+    """The last entry of that one's batch, or else itself."""
+    sql = """
+        select max(entry + 0) from entries
+        where (recorded_at, batch_id) = (select recorded_at, batch_id from entries where entry = $1)
+    """
+    return await connection.fetchval(sql, entry) or entry
 
 
 async def hash_of(connection: Connection, entry: int) -> bytes | None:

@@ -38,6 +38,7 @@ _MONEY = {
     "entries": insert_rows(r.EntryRow),
     "refusals": insert_rows(r.RefusalRow),
     "balances": insert_rows(r.BalanceRow),
+    "fund_balances": insert_rows(r.FundBalanceRow),
     "players": insert_rows(r.PlayerRow, _FIRST_STANDS),
     "player_words": insert_rows(r.PlayerWordRow, _FIRST_STANDS),
     "player_transfers": insert_rows(r.PlayerTransferRow),

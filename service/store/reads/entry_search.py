@@ -47,11 +47,12 @@ class Search(Struct):
     player: str | None = None
     table: str | None = None
     transfer: str | None = None
+    fund: str | None = None
 
     @property
     def is_narrow(self) -> bool:
         """Whether it has an index of its own."""
-        return bool(self.player or self.table or self.transfer)
+        return bool(self.player or self.table or self.transfer or self.fund)
 
 
 async def candidates(
@@ -120,8 +121,12 @@ async def _of_its_own(connection: Connection, search: Search, limit: int) -> lis
     first = f"order by {ordered(['entry'], search.newest_first)} limit {values.value(limit)}"
     # `offset 0` keeps the planner from walking the whole journal in the hope of a match.
     lists = [
-        f"select entry from entries where {column} = {values.value(value)} and {within} offset 0"
-        for column, value in (("table_id", search.table), ("transfer_id", search.transfer))
+        f"select entry from {source.format(values.value(value))} and {within} offset 0"
+        for source, value in (
+            ("entries where table_id = {}", search.table),
+            ("entries where (transfer_id = {0} or batch_id = {0})", search.transfer),
+            ("fund_balances where fund = {}", search.fund),
+        )
         if value
     ]
     if search.player:

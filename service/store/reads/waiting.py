@@ -10,6 +10,12 @@ from service.store.filters import Filters
 from service.store.log.compression import unpack
 from service.store.reads.reports import IS_REVIEWED
 
+# A batch waits as its first entry, and the others may be in other currencies.
+_IN_CURRENCY = """(currency = {0} or exists (
+    select from entries first join entries part using (batch_id)
+    where first.entry = e.entry and part.currency = {0}
+))"""
+
 
 class WaitingFilter(Struct, kw_only=True):
     status: str | None = None
@@ -25,7 +31,7 @@ async def records(
 ) -> list[bytes]:
     where = Filters()
     where.add("status = {}", wanted.status)
-    where.add("currency = {}", wanted.currency)
+    where.add(_IN_CURRENCY, wanted.currency)
     where.add("entry > {}", wanted.after)
     where.add("entry <= {}", wanted.through)
     where.add("recorded_at < {}", wanted.before)
@@ -44,5 +50,12 @@ async def queues(connection: Connection) -> list[Record]:
 
 
 async def endings(connection: Connection, entries: Collection[int]) -> dict[int, int]:
-    sql = "select ends, entry from entries where ends = any($1)"
+    """A rejection ends only its batch's first entry, and so the others."""
+    sql = """
+        select distinct on (w.entry) w.entry as ends, e.entry from entries w
+        join entries e on e.ends in (
+            w.entry, (select min(entry + 0) from entries where batch_id = w.batch_id)
+        )
+        where w.entry = any($1) order by w.entry, e.ends desc
+    """
     return {row["ends"]: row["entry"] for row in await connection.fetch(sql, list(entries))}
