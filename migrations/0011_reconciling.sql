@@ -3,7 +3,7 @@
 
 -- migrate: apply
 
--- What lower() does to a letter such as Đ depends on the database's locale. So the service folds
+-- What lower() does to a letter beyond ASCII depends on the database's locale. So the service folds
 -- the providers' names, and asks for each spelling.
 drop index payments_by_provider, payments_by_name, reconciliations_by_provider;
 
