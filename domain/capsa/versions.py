@@ -1,5 +1,7 @@
 """One version of a round: its score, and the money that it moves."""
 
+from typing import cast
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -9,7 +11,8 @@ from domain.capsa.scoring import CapsaPair
 from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable, CapsaWorking
 from domain.ledger.postings import Posting, net_of
 from domain.ledger.shares import share
-from domain.table.settle import capped, conclude, pay, winnable
+from domain.table.reasons import Reason, affordable, as_settled, if_they_fit
+from domain.table.settle import conclude, pay, winnable
 
 
 class Version(Struct, gc=False):
@@ -27,11 +30,8 @@ def scored(
     score = score_hands({player: event.hands[player] for player in players}, table.rules)
     caps = _capped_wins(table, score.pairs, stacks)
     due = _due(table, players, score.pairs, caps)
-    # Points are netted first, and the winners share what the losers can pay in proportion.
-    lost = {p: -capped(table, -owed, stacks.get(p, 0)) for p, owed in due.items() if owed < 0}
-    winners = {player: amount for player, amount in due.items() if amount > 0}
-    collected = -sum(lost.values())
-    payments = pay(table, lost | share(collected, winners))
+    paid, reasons = _paid(table, due, stacks)
+    payments = pay(table, paid)
     result = CapsaResult(
         round=number,
         outcome="scored",
@@ -41,13 +41,34 @@ def scored(
         specials=score.specials,
         net=net_of(payments.postings, players),
         fee=payments.fee,
-        shortfall=sum(winners.values()) - collected,
+        shortfall=sum([reason.before - reason.after for reason in reasons]),
         kicked=[],
     )
     working = CapsaWorking(
         due=due, stacks={}, hands_seq=event.seq, rows=score.rows, capped_wins=caps
     )
     return Version(payments.postings, result, working)
+
+
+def _paid(
+    table: CapsaTable, due: dict[str, int], stacks: dict[str, int]
+) -> tuple[dict[str, int], list[Reason]]:
+    """Points are netted first, and the winners share what the losers can pay in proportion."""
+    reasons: list[Reason] = []
+    lost = {
+        player: -affordable(table, player, -amount, stacks.get(player, 0), reasons)
+        for player, amount in due.items()
+        if amount < 0
+    }
+    winners = {player: amount for player, amount in due.items() if amount > 0}
+    return lost | share(-sum(lost.values()), winners), reasons
+
+
+def reasons_for(empty: CapsaTable, ruling: CapsaRuling) -> list[Reason]:
+    """`empty` has the terms of the table that made this ruling, which is not that of an undo."""
+    table = as_settled(empty, ruling)
+    paid, reasons = _paid(table, cast(CapsaWorking, ruling.working).due, table.stacks)
+    return if_they_fit(reasons, paid, ruling)
 
 
 def _capped_wins(

@@ -148,13 +148,18 @@ def _chance_claimed(mat: Mat, event: U, play_is_over: bool) -> Chance:
 def _has_priority(
     table: ChanTable, player: str, claim: ChanClaim, chance: Chance, rival: Claimant
 ) -> bool:
-    """The earliest card wins. On one card: chì, then chíu ù, then turn order from its door."""
-    if chance.seq != rival.on:
-        return chance.seq < cast(int, rival.on)
     door = table.dealt.index(chance.door)
     in_turn = table.dealt[door:] + table.dealt[:door]
-    mine, theirs = (
-        ("chi" not in cuoc, "chiu_u" not in cuoc, in_turn.index(name))
-        for name, cuoc in ((player, claim.cuoc), (rival.player, rival.cuoc))
-    )
-    return mine < theirs
+    mine = (*_rank(claim).values(), in_turn.index(player))
+    return mine < (*_rank(rival).values(), in_turn.index(rival.player))
+
+
+def why_first(first: ChanClaim, beaten: ChanClaim) -> str:
+    theirs = _rank(beaten)
+    return next((rule for rule, place in _rank(first).items() if place != theirs[rule]), "turn")
+
+
+def _rank(claim: ChanClaim | Claimant) -> dict[str, int]:
+    """The earliest card wins. On one card: chì, then chíu ù, then turn order from its door."""
+    cuoc = claim.cuoc
+    return {"earlier_card": claim.on or 0, "chi": "chi" not in cuoc, "chiu_u": "chiu_u" not in cuoc}

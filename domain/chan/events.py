@@ -20,7 +20,7 @@ from domain.table.events import (
     Players,
     ReasonedEvent,
 )
-from domain.text import Id, read_id, read_keys
+from domain.text import Id, Note, read_id, read_keys, read_note
 
 # Naming someone who was not dealt in is a mismatch to look into, not a reason to hold up a round.
 Expected = Annotated[dict[Id, SignedAmount], Meta(max_length=4 * SEATS)]
@@ -175,12 +175,15 @@ class RoundResult(Event, tag="round_result"):
     """Settle the round. If the players' `net` is not what you `expect`, finance is told."""
 
     expect: Expected | None = None
+    reason: Annotated[Note, Meta(description="Why finance settles it.")] | None = None
 
     ends_round = rescues = settles_claim = True
 
     def __post_init__(self) -> None:
         if self.expect is not None:
             self.expect = read_keys(self.expect, "expect", read_id)
+        if self.reason is not None:
+            self.reason = read_note(self.reason)
 
 
 class StopRefereeing(ReasonedEvent, tag="stop_refereeing"):

@@ -20,16 +20,10 @@ def decide_result(table: ChanTable, event: RoundResult, facts: Facts) -> ChanRul
     if table.round is None:
         raise no_round()
     verdict = judge(table.round, table.rules)
-    due: Amounts = {}
-    paid: Amounts = {}
-    pot_winner = None
-    if verdict.claimant is not None:
-        claimant, each = verdict.claimant.player, verdict.points * table.stake
-        if verdict.outcome == "win":
-            due, paid = payments.for_win(table, claimant, each)
-            pot_winner = claimant if takes_pot(verdict.called) else None
-        elif each:
-            due, paid = payments.for_penalty(table, claimant, each)
+    claimant, won = verdict.claimant.player if verdict.claimant else None, verdict.outcome == "win"
+    owing = payments.owing(table, claimant, won, verdict.points)
+    due, paid = owing.due, owing.paid
+    pot_winner = claimant if won and takes_pot(verdict.called) else None
     shortfall = sum([amount - paid[player] for player, amount in due.items() if amount > 0])
     settled = pay(table, paid, pot_winner, with_fee=not _fee_is_waived(table, verdict))
     return _ruling(table, table.round, verdict, settled, due, shortfall, event.expect)

@@ -17,6 +17,9 @@ MINUS = "−"
 
 _ENGLISH, _VIETNAMESE = Locale("en"), Locale("vi")
 _SIGNS = {"VND": ("₫", "đ", "d", "vnđ", "đồng"), "MYR": ("RM",), "IDR": ("Rp",), "USD": ("$",)}
+_ZEROS_OF = {"k": 3, "nghìn": 3, "ngàn": 3, "rb": 3, "tr": 6, "triệu": 6, "jt": 6, "tỷ": 9}
+# `1tr5` and `1tr500`. In `1tr50`, the 50 may be thousands or hundredths.
+_SPLIT_MILLIONS = re.compile(r"^([0-9]+) ?(?:tr|triệu) ?([0-9]{3}|[0-9])(?![0-9.,]| ?[kn])")
 
 
 class Formats:
@@ -81,30 +84,36 @@ def read_amount(
 ) -> int:
     """As the language writes it, or as the other does where that cannot be misread.
 
-    So `1.000` in English is refused, and never taken for one đồng or for a thousand.
+    So `1.000` in English is refused, and never taken for one đồng or for a thousand. It may
+    be shortened as people say it: `50k`, `1tr` or `1tr5`.
     """
     signs = [currency, *_SIGNS.get(currency, ())]
-    sign = f"({'|'.join(map(re.escape, signs))})?"
-    written = rf"(?i){sign} ?([0-9](?:[0-9., ]{{0,30}}[0-9])?) ?{sign}"
-    if found := re.fullmatch(written, unicodedata.normalize("NFKC", text)):
+    sign, word = f"({'|'.join(map(re.escape, signs))})?", f"({'|'.join(_ZEROS_OF)})?"
+    written = rf"(?i){sign} ?([0-9](?:[0-9., ]{{0,30}}[0-9])?) ?{word} ?{sign}"
+    plain = _SPLIT_MILLIONS.sub(_in_thousands, unicodedata.normalize("NFKC", text).lower())
+    if found := re.fullmatch(written, plain):
+        zeros = _ZEROS_OF.get(found[3], 0)
         # Only Vietnamese puts the đồng's sign last.
-        is_vietnamese = currency == "VND" and found[3] and "." in found[2]
+        is_vietnamese = currency == "VND" and found[4] and "." in found[2]
         for convention in (_VIETNAMESE if is_vietnamese else locale, _ENGLISH, _VIETNAMESE):
             digits = found[2].replace(" ", numbers.get_group_symbol(convention))
             try:
                 units = numbers.parse_decimal(digits, convention, strict=True)
             except numbers.NumberFormatError:
                 continue
-            amount = int(units.scaleb(decimals(currency)))
-            if (
-                -int(units.as_tuple().exponent) <= decimals(currency)
-                and least <= amount <= MAX_AMOUNT
-            ):
+            amount = int(units.scaleb(zeros + decimals(currency)))
+            # Three decimals would be thousands in the other language.
+            most_places = 2 if zeros else decimals(currency)
+            if -int(units.as_tuple().exponent) <= most_places and least <= amount <= MAX_AMOUNT:
                 return amount
             break
     example = Formats(locale, UTC).amount(5_000_000, currency)
     detail = f"{text[:40]!r} is not an amount; write it like {example}"
     raise Refusal("invalid_amount", detail, field=field, values={"example": example})
+
+
+def _in_thousands(split: re.Match[str]) -> str:
+    return f"{split[1]}{split[2]:0<3}k"
 
 
 def read_rate(text: str, field: str) -> int:

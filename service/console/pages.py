@@ -65,6 +65,7 @@ def language_of(request: AnyRequest, offered: Sequence[str] = CONSOLE_LANGUAGES)
 def here(request: AnyRequest, /, **changed: object) -> str:
     """This page's address, with some of its query changed."""
     query = {name: value for name, value in request.query_params.items() if name not in _ONCE}
+    query |= request.scope["state"].get("read_as", {})
     return url("/" + request.scope["path"].lstrip("/"), **query | changed)
 
 

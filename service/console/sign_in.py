@@ -12,7 +12,7 @@ from service.console.visits import Visit, read_form, visit_of
 from service.web.auth import SESSION_COOKIE
 
 # A path of this site: `//host` and `/\host` would lead a browser away from it.
-_OWN_PAGE = re.compile(r"/[a-z]+(/[a-z]+)*(\?[\w%&=+.~-]*)?", re.ASCII)
+_OWN_PAGE = re.compile(r"(/[a-z][a-z-]*)+(\?[\w%&=+.~-]*)?", re.ASCII)
 
 
 @route("/", http_method=["GET", "HEAD"])

@@ -16,6 +16,9 @@ from service.console.words import WORDS
 
 FOLDER = Path(__file__).parent
 
+# The ledger keeps a room's own cước as a code, without its accents and spaces.
+_FOLDED_KINDS = ("term", "won_with chan")
+
 
 def url(path: str, /, **query: object) -> str:
     """Ids go in the query, because browsers resolve a path's `.` and `..` however it is escaped.
@@ -48,8 +51,9 @@ def environment(language: str, zone: ZoneInfo) -> Environment:
 
     def word(code: str, kind: str) -> str:
         """A code with no word of ours, such as a room's own special hand, stands as it is."""
-        english = WORDS[kind].get(code)
-        return messages.get(english, english) if english else code
+        if english := WORDS[kind].get(code):
+            return messages.get(english, english)
+        return code.replace("_", " ").capitalize() if kind in _FOLDED_KINDS else code
 
     jinja.filters["word"] = word
     jinja.filters["translated"] = lambda english: messages.get(english, english)

@@ -14,6 +14,7 @@ from service.access.roles import Caller
 from service.api.parameters import Parameter
 from service.console.pages import AnyRequest, HtmlResponse, render
 from service.queries.accounts import restricted
+from service.queries.entry_states import EntryState, states_of
 from service.queries.entry_views import EntryView
 from service.queries.names import names_of
 from service.store.connection import Database
@@ -37,6 +38,8 @@ class Visit:
     # By id. A page shows these beside its players.
     display_names: dict[str, str] = field(default_factory=dict)
     restricted: dict[str, list[Restriction]] = field(default_factory=dict)
+    # By number. A page shows these beside its entries.
+    states: dict[int, EntryState] = field(default_factory=dict)
 
     @property
     def database(self) -> Database:
@@ -52,6 +55,7 @@ class Visit:
             meant=self.meant,
             display_names=self.display_names,
             restricted=self.restricted,
+            states=self.states,
             posted=self.asked("posted", Ordinal),
             **context,
         )
@@ -62,7 +66,12 @@ class Visit:
         self.display_names.update(await names_of(self.database, self.caller, wanted))
         self.restricted.update(await restricted(self.database, self.caller, wanted))
 
+    async def learn_states(self, numbers: Iterable[int | None]) -> None:
+        self.states.update(await states_of(self.database, numbers))
+
     async def learn_names_in(self, entries: Sequence[EntryView]) -> None:
+        """All that a list of entries shows besides the entries themselves."""
+        await self.learn_states(entry.entry for entry in entries)
         posted_to = [p.player for entry in entries for p in entry.postings + entry.proposed]
         await self.learn_names(posted_to + [getattr(e.control, "player", None) for e in entries])
 
@@ -76,7 +85,12 @@ class Visit:
         except Refusal as error:
             typed: dict[str, str | int] = {"typed": text[:80]}
             self.mistakes.append(Refusal("unreadable_filter", error.detail, values=typed))
+            self.read_as(**{name: None})
             return None
+
+    def read_as(self, **filters: object) -> None:
+        """The page shows these in place of what its address says, and so its links must too."""
+        self.request.scope["state"].setdefault("read_as", {}).update(filters)
 
     def needs(self, name: str, kind: Any) -> Any:
         if (value := self.asked(name, kind)) is None:
@@ -91,9 +105,9 @@ class Visit:
         if id_ is not None:
             self.request.scope["state"].setdefault("about", {})[kind] = id_
 
-    async def form(self) -> dict[str, str]:
+    async def form(self, max_bytes: int = MAX_FORM_BYTES) -> dict[str, str]:
         """The only way to a signed-in form's fields, so that none can skip its CSRF token."""
-        fields = await read_form(self.request)
+        fields = await read_form(self.request, max_bytes)
         check_csrf(self.session, fields.pop("csrf", "").encode())
         return fields
 
@@ -110,10 +124,11 @@ async def visit_of(request: AnyRequest) -> Visit:
     return Visit(request, ledger, caller, session)
 
 
-async def read_form(request: AnyRequest) -> dict[str, str]:
+async def read_form(request: AnyRequest, max_bytes: int = MAX_FORM_BYTES) -> dict[str, str]:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_FORM_BYTES:
-            raise Refusal("body_too_large", "a form takes at most 16 KiB; shorten what you typed")
+        if len(body) > max_bytes:
+            detail = f"this form takes at most {max_bytes // 1024:,} KiB; shorten what you typed"
+            raise Refusal("body_too_large", detail)
     return dict(parse_qsl(body.decode(errors="replace")))

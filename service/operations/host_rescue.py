@@ -57,6 +57,7 @@ class RescuedTable(Struct, gc=False):
     ]
     net: Annotated[dict[str, int], Meta(description="Of a round that was settled.")]
     returned: Annotated[dict[str, int], Meta(description="What went to each wallet.")]
+    auto_call: Annotated[str | None, Meta(description="Why its win was paid as xuông.")] = None
 
 
 class TableLeft(Struct, gc=False):
@@ -99,7 +100,9 @@ async def rescue_host(
         answers = await writer.post_tables(caller, parts, dry_run=dry_run)
         for plan, answer in zip(plans, answers, strict=True):
             if not isinstance(answer, Refusal):
-                plan.net = answer.rounds[0].net if plan.round == "settled" else {}
+                if plan.round == "settled":
+                    result = answer.rounds[0]
+                    plan.net, plan.auto_call = result.net, getattr(result, "auto_call", None)
                 done.tables.append(plan)
             elif answer.seq is None:
                 # It is not about this table: the database is away, or the clock is wrong.

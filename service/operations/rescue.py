@@ -1,5 +1,7 @@
 """Rescuing an abandoned table: ending its round, closing it, or both."""
 
+from typing import Any
+
 import msgspec
 from msgspec import Raw, Struct
 
@@ -42,7 +44,9 @@ def rescue_of(stream: Stream, reason: str, *, keep_open: bool) -> Rescue:
     game, table, rescue = stream.game, stream.table, Rescue([], [])
     if table.is_claimed:
         [settle] = [kind for kind in game.steps if kind.settles_claim]
-        rescue.events.append(settle(table.next_seq))
+        # With no close to follow, only the settlement can carry the reason.
+        said: dict[str, Any] = {"reason": reason} if keep_open else {}
+        rescue.events.append(settle(table.next_seq, **said))
     elif table.dealt:
         rescue.events.append(Void(table.next_seq, reason))
     if not (keep_open and rescue.events):

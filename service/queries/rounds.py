@@ -128,7 +128,7 @@ def _view(game: Game, rows: list[StoredVersion], entries: list[EntryView]) -> Ro
     return RoundView(
         result,
         working,
-        _payments(ruling, result, working),
+        payments_of(ruling, result, working),
         *stacks_around(ruling, working),
         [Version(a, b, r.result.outcome, r.result.net) for a, b, r in versions if r.result],
         entries,
@@ -144,7 +144,7 @@ def stacks_around(ruling: Ruling, working: Working) -> tuple[dict[str, int], dic
     return {player: stack - change[player] for player, stack in after.items()}, after
 
 
-def _payments(ruling: Ruling, result: Result, working: Working) -> dict[str, Payment]:
+def payments_of(ruling: Ruling, result: Result, working: Working) -> dict[str, Payment]:
     postings = standing(ruling.postings)
 
     def total(*reasons: Reason) -> dict[str, int]:

@@ -138,13 +138,16 @@ def _of_entry(entry: Entry, books: Books) -> TransferView:
 
 
 def _end_wait(view: TransferView, ending: Entry) -> None:
-    view.ended_by = ending.entry
+    view.ended_by, view.status = ending.entry, outcome_of(ending)
     if ending.withdrawal is not None:
-        view.status, view.reference = "confirmed", ending.withdrawal.reference
-    elif isinstance(ending.transfer, Cancel):
-        view.status = "cancelled"
-    elif ending.control is not None:
-        view.status = "rejected"
-    else:
-        view.status, view.approved_by = "posted", ending.approved_by
-        view.postings = posting_views(ending)
+        view.reference = ending.withdrawal.reference
+    elif view.status == "posted":
+        view.approved_by, view.postings = ending.approved_by, posting_views(ending)
+
+
+def outcome_of(ending: Entry) -> Status:
+    if ending.withdrawal is not None:
+        return "confirmed"
+    if isinstance(ending.transfer, Cancel):
+        return "cancelled"
+    return "posted" if ending.control is None else "rejected"

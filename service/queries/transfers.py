@@ -1,6 +1,5 @@
 """What became of a transfer, and the transfers that wait."""
 
-from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from typing import Annotated, get_args
 
@@ -62,12 +61,6 @@ async def transfers(database: Database, query: TransfersQuery) -> Page[TransferV
 async def queues(database: Database) -> dict[Waiting, Queue]:
     found = {status: Queue(n, age) for status, n, age in await database.run(waiting.queues)}
     return {status: found.get(status, Queue()) for status in get_args(Waiting)}
-
-
-async def ended_by(database: Database, numbers: Iterable[int | None]) -> dict[int, int]:
-    """For each of these entries whose wait has ended, the entry that ended it."""
-    wanted = {number for number in numbers if number}
-    return await database.run(lambda connection: waiting.endings(connection, wanted))
 
 
 async def _views(connection: Connection, ids: list[str]) -> list[TransferView]:

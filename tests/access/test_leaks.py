@@ -122,7 +122,7 @@ def plant_tables(planter):
     play(finance, "ended", planter.event("void", "account"))
     play(host, "ended", {"type": "deal"}, {"type": "u", "player": "an", "cuoc": ["chi"]})
     planter.command("freeze", player="binh")
-    result = {"type": "round_result"}
+    result = planter.event("round_result", "host")
     wait_until(lambda: ok(post(host, "ended", result, dry_run=True))["rounds"][0]["kicked"])
     play(host, "ended", result)
     play(finance, "ended", planter.event("close", "account"))
@@ -222,7 +222,7 @@ def test_nothing_private_gets_out(room, viewer):
     assert {status for its in replies.values() for status, _ in its} <= {200, 400, 403, 404}
     if viewer == "host":
         assert found(RESTRICTION, replies) == {'"restricted"': "/v1/tables/{table}/events"}
-        assert len(marks) == 2
+        assert len(marks) == 3
     else:
         assert found(LIVE_CARD, replies) == {}
         assert viewer in MAY_SEE["account"] or found(RESTRICTION, replies) == {}

@@ -124,7 +124,7 @@ async def test_a_pending_withdrawal_is_paid_or_cancelled_once(fresh):
     assert "Nothing is waiting" in do(cashier, cancel)
     assert "not pending" in previewed(cashier, pay)
     assert (api.balance("lan")["wallet"], api.balance("lan")["held"]) == (900, 0)
-    assert "Waited until #5" in words(finance.get("/entry?n=2"))
+    assert "Paid · #5" in words(finance.get("/entry?n=2"))
     assert "Paid while frozen" in words(finance.get("/reports/exceptions?status=open"))
     assert "nothing to look into" in do(finance, "/review?entry=5", reason="The bank had paid")
     assert "The bank had paid" in words(finance.get("/reports/exceptions?status=reviewed"))

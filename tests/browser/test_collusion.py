@@ -3,7 +3,7 @@ from playwright.async_api import expect
 
 from service.console.templating import url
 from tests.browser.given import post
-from tests.client import numbered, unique
+from tests.client import numbered, ok, unique
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -42,3 +42,8 @@ async def test_finance_finds_a_pair_reads_its_rounds_and_is_offered_freeze(share
     await expect(page.get_by_role("heading", name="Ai đang bơm tiền cho ai")).to_be_visible()
     await page.locator(f'a[href="{url("/round", table=table, n=12)}"]').click()
     await expect(page.locator("main")).to_contain_text(mule)
+
+    ok(shared.api.control("freeze", player=mule, reason="A mule"))
+    await page.goto(url("/reports/collusion", player=mule, lang="en"))
+    await expect(line.locator(".suspect").first).to_contain_text("Frozen")
+    await expect(freeze).to_have_count(0)

@@ -25,7 +25,7 @@ async def test_a_dispute_is_traced_from_the_player_to_the_move(shared, visit):
     await expect(loss).to_contain_text("−₫3,000")
     await loss.get_by_role("link", name="round 1").click()
 
-    await expect(page.locator(".lead")).to_contain_text(f"pays for the whole table: {binh}")
+    await expect(page.locator(".verdict")).to_contain_text(f"pays for the whole table: {binh}")
     await expect(page.locator("#hand .card")).to_have_count(20)
     await expect(page.locator("#hand .card.marked")).to_contain_text("tam vạn")
     await expect(page.locator("#hand .card", has_text="cửu sách")).to_have_css("color", RED)

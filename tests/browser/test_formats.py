@@ -40,6 +40,11 @@ def test_times_are_in_the_ledgers_zone():
         *(("en", typed, "VND", 50_000) for typed in ("₫50,000", "50.000\xa0₫", "50 000")),
         ("vi", "1,500,000", "VND", 1_500_000),
         ("en", "1.500.000", "VND", 1_500_000),
+        *(("en", typed, "VND", 50_000) for typed in ("50k", "50 K", "50 nghìn đồng", "0.05tr")),
+        *(
+            ("vi", typed, "VND", 1_500_000)
+            for typed in ("1,5tr", "1.5 Triệu", "1tr5", "1tr500", "1.500k")
+        ),
         ("vi", "1,5", "MYR", 150),
         ("vi", "RM500.50", "MYR", 50_050),
         ("en", "1.250,50", "MYR", 125_050),
@@ -70,3 +75,9 @@ def test_a_refusal_is_told_in_whole_units_or_without_its_figures():
 def test_a_charts_scale_takes_in_zero_and_every_value():
     assert list(Scale([-30, 170]).ticks) == [-50, 0, 50, 100, 150, 200]
     assert list(Scale([0]).ticks) == [0, 1]
+
+
+@pytest.mark.parametrize("typed", ["1.500k", "1tr50", "k", "5kk", "1tr5k", "0k"])
+def test_a_short_amount_that_could_be_misread_is_refused(typed):
+    with pytest.raises(Refusal):
+        read_amount(typed, "VND", LOCALES["en"])

@@ -38,7 +38,7 @@ async def test_chan_rules_and_the_noc_are_explained(shared, visit):
     await expect(page.locator("#noc .chip")).to_have_text(["chi chi", "nhị vạn"])
 
     await page.goto(url("/round", table=table.id, n=2))
-    said = ["tu_quy is this room's own", "dealt no chắn", f"For {binh}, that was ₫94,000"]
+    said = ["Tu quy is this room's own", "dealt no chắn", f"For {binh}, that was ₫94,000"]
     await expect(page.locator(".house-rule")).to_contain_text(said)
     await page.get_by_role("link", name="Tiếng Việt").click()
     await expect(page.locator(".house-rule").first).to_contain_text("cước riêng")

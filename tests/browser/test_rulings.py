@@ -57,7 +57,7 @@ async def test_each_ruling_of_chan_explains_itself(shared, finance):
         (
             [*bao, *win(an, "tam_do", "leo")],
             {},
-            ["owed ₫20,000 for the whole table, but could pay only ₫16,000", "already báo"],
+            ["owed ₫20,000, but could pay only ₫16,000", "already báo"],
         ),
         (win(an, "chi"), {"min_points": 4}, ["minimum is 4", "The call of Chì is worth 3."]),
         ([claim, call, RESULT], {}, ["came 75 seconds after the claim, and the table allows 60"]),
@@ -123,7 +123,7 @@ async def test_a_corrected_round_shows_every_version(shared, visit):
     await expect(amended).to_contain_text(f"{an} against {binh}")
     await expect(deleted).to_contain_text("Posted by game")
     before = page.locator("#money tr", has_text="Stack before").locator("td")
-    await expect(before).to_have_text(["500,000", "500,000"])
+    await expect(before).to_have_text(["506,000", "494,000"])
 
 
 async def test_a_version_may_have_other_players_and_a_special_keeps_its_name(shared, finance):

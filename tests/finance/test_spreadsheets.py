@@ -176,8 +176,8 @@ def test_a_download_keeps_to_what_its_key_may_read(shared, api):
     player, dashboard = unique("an"), shared.client("dashboard")
     api.deposit(player, 5, reason="private")
     assert {row["note"] for row in download(dashboard, "/v1/entries", "csv", player=player)} == {""}
-    for path in (statement_of(player), "/v1/reports/daily"):
-        refused(dashboard.get(path, params={"format": "csv"}), 403, "forbidden")
+    assert {row["note"] for row in download(dashboard, statement_of(player), "csv")} == {""}
+    refused(dashboard.get("/v1/reports/daily", params={"format": "csv"}), 403, "forbidden")
 
 
 @pytest.mark.parametrize("extension", ["csv", "xlsx"])

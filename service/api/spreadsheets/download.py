@@ -7,6 +7,7 @@ from service.api.calls import Call
 from service.api.spreadsheets import csv_file, xlsx_file
 from service.api.spreadsheets.file_names import attachment
 from service.api.spreadsheets.sheet import Row, Sheet
+from service.queries.names import names_of
 from service.queries.ranges import ONE_DAY, on_the_calendar
 from service.web.quotas import per_role
 from service.web.streaming import Streamed
@@ -33,6 +34,8 @@ def download(
     `to` is the end of its range, and is not in it.
     """
     write, media_type = _WRITERS[extension]
+    if "player" in sheet.columns and "name" not in sheet.columns:
+        sheet = Sheet(sheet.title, {**sheet.columns, "name": "text"}, _with_names(call, sheet))
     zone = call.ledger.zone
     if isinstance(to, datetime):
         about = (*about, to - timedelta.resolution)
@@ -43,6 +46,13 @@ def download(
     chunks = write(sheet._replace(batches=_while_trusted(call, sheet.batches)), zone)
     headers = {"Content-Disposition": attachment([title, *map(str, words)], extension)}
     return Download(chunks, _DOWNLOADS[call.caller.role], media_type, headers)
+
+
+async def _with_names(call: Call, sheet: Sheet) -> AsyncIterator[list[Row]]:
+    at = list(sheet.columns).index("player")
+    async for rows in sheet.batches:
+        names = await names_of(call.database, call.caller, (row[at] for row in rows))
+        yield [(*row, names.get(row[at])) for row in rows]
 
 
 async def _while_trusted(call: Call, batches: AsyncIterator[list[Row]]) -> AsyncIterator[list[Row]]:

@@ -206,8 +206,12 @@ def general_ledger_sheet(call: Call, query: DayRange) -> Sheet:
 
 
 def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
-    """The total has a `scope` of its own, since any name for it could also be a player's."""
+    """The total has a `scope` of its own, since any name for it could also be a player's.
+
+    It is of all players, so it is called `everyone` where it is not the total of the rows above.
+    """
     figures = Figures.__struct_fields__
+    scope = "everyone" if query.player or query.prefix or query.active else "total"
 
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*figures)
@@ -215,7 +219,7 @@ def daily_sheet(call: Call, query: DailyQuery) -> Sheet:
             days = (report.currency, report.from_, report.to - ONE_DAY, report.through)
             rows = [("player", line.player, *values(line), *days) for line in report.items]
             if report.next is None:
-                rows.append(("total", None, *values(report.total), *days))
+                rows.append((scope, None, *values(report.total), *days))
             yield rows
 
     names = f"scope player {' '.join(figures)} currency first_day last_day through"
@@ -265,6 +269,9 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
                 expected,
                 undone_by,
                 *review(finding),
+                "; ".join(f"{x.reviewed_by}: {x.reason}" for x in finding.reviews[:-1]) or None,
+                " / ".join(finding.like) or None,
+                encode(finding.approval_over).decode() if finding.approval_over else None,
             )
 
     async def batches() -> AsyncIterator[list[Row]]:
@@ -274,4 +281,5 @@ def exceptions_sheet(call: Call, query: ExceptionsQuery) -> Sheet:
             yield [row for x in listed.items for row in rows(x, undone.get(x.entry or 0))]
 
     names = f"{leading} player currency amount {trailing} net expected undone_by {of_review}"
+    names += " earlier_reviews like approval_over"
     return Sheet("Exceptions", _columns(names), batches())

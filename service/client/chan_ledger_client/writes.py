@@ -200,6 +200,7 @@ class RoundResult(Struct, kw_only=True, tag="round_result"):
     """Settle the round. If the players' `net` is not what you `expect`, finance is told."""
 
     expect: dict[str, int] | UnsetType | None = UNSET
+    reason: str | UnsetType | None = UNSET
     at: datetime | UnsetType | None = UNSET
 
 

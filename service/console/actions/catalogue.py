@@ -53,7 +53,7 @@ ACTIONS = {
         controls.OpenAccount,
         "house",
         N_("Open an account"),
-        N_("A new account has no money. A closed one keeps its freeze, exclusion and limits."),
+        N_("Opening moves no money. A closed account keeps its freeze, exclusion and limits."),
         (
             Input("player", N_("Player"), "id", hint=N_("The id is kept for good. Use no name.")),
             Input("currency", N_("Currency"), "code"),

@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from domain.ledger.postings import Posting
+from domain.ledger.postings import Posting, net_of
 from domain.refusal import Refusal
 from service.console.actions.form import Form
 from service.console.pages import HtmlResponse, redirect
-from service.console.visits import Visit
+from service.console.visits import MAX_FORM_BYTES, Visit
 from service.contract.problems import REFUSED
 from service.contract.replies import PostingView
 from service.queries import journal
@@ -27,6 +27,10 @@ class Preview(Struct):
     details: Any = None
     awaits_approval: bool = False
 
+    @property
+    def nets(self) -> dict[str, int]:
+        return net_of(Posting(p.account, p.amount, p.reason, p.player) for p in self.postings)
+
 
 async def act(
     visit: Visit,
@@ -35,6 +39,7 @@ async def act(
     confirm: Callable[[Visit, bytes], Awaitable[str]],
     wordings: Mapping[str, str] | None = None,
     initial: Mapping[str, str] | None = None,
+    max_bytes: int = MAX_FORM_BYTES,
     **context: Any,
 ) -> HtmlResponse:
     """`preview` stores nothing. `confirm` posts its request, and returns the address to go to.
@@ -42,7 +47,7 @@ async def act(
     `wordings` are this action's own sentences for refusals, by code. See `refusals.py`.
     `initial` is what the form holds before anything is typed.
     """
-    form = await Form.of(visit)
+    form = await Form.of(visit, max_bytes)
     step, request = form.fields.pop("step", None), form.fields.pop("request", "")
     effect, refusal, status = None, None, 200
     try:
@@ -50,6 +55,7 @@ async def act(
             return redirect(await confirm(visit, request.encode()))
         if step == "preview":
             effect = await preview(form)
+            await visit.learn_names(posting.player for posting in effect.postings)
     except Refusal as error:
         refusal, status = error, problem_for(visit.request, error).status
     if step == "confirm" and status >= 500:

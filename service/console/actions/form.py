@@ -16,7 +16,7 @@ from service.console.actions.inputs import Input
 from service.console.formats import read_amount, read_rate
 from service.console.languages import LOCALES
 from service.console.pages import language_of
-from service.console.visits import Visit
+from service.console.visits import MAX_FORM_BYTES, Visit
 from service.queries.ranges import ONE_DAY, start_of
 
 _ID = re.compile(r"console-[0-9a-f]{24}")
@@ -35,9 +35,9 @@ class Form:
     zone: tzinfo
 
     @classmethod
-    async def of(cls, visit: Visit) -> "Form":
+    async def of(cls, visit: Visit, max_bytes: int = MAX_FORM_BYTES) -> "Form":
         request = visit.request
-        fields = await visit.form() if request.method == "POST" else {}
+        fields = await visit.form(max_bytes) if request.method == "POST" else {}
         given = fields.pop("form", request.query_params.get("form", ""))
         form_id = given if _ID.fullmatch(given) else f"console-{secrets.token_hex(12)}"
         return cls(form_id, fields, LOCALES[language_of(request)], visit.ledger.zone)

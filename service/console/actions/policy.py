@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
+from hashlib import sha256
 from typing import Any
 
+import msgspec
 from litestar import get, route
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.ledger.policy import Policy
+from domain.refusal import Refusal
 from service.console.actions.catalogue import ANY_REASON
 from service.console.actions.commands import confirm_command, try_command
 from service.console.actions.flow import Preview, act
@@ -23,6 +26,9 @@ from service.queries.tables import GameName
 
 SPARE_TIERS = 2
 
+_WORDINGS = {
+    "policy_changed": N_("The policy has changed since the preview. Show the effect again.")
+}
 _NONE = N_("Leave it empty for none.")
 _RULES = (
     Input("max_fee_bps", N_("Highest fee"), "rate"),
@@ -139,13 +145,23 @@ async def _change(
 
     async def preview(form: Form) -> Preview:
         fields, reason = change(form.read(inputs, currency)), form.read([ANY_REASON], currency)
-        return await try_command(visit, form, type="policy", policy=fields, **reason)
+        effect = await try_command(visit, form, type="policy", policy=fields, **reason)
+        effect.request = f"{_digest(now)} {effect.request}"
+        return effect
+
+    async def confirm(visit: Visit, request: bytes) -> str:
+        """A request replaces whole fields, so it would undo what was changed since its preview."""
+        seen, _, command = request.partition(b" ")
+        if seen != _digest(now).encode():
+            raise Refusal("policy_changed", "the policy has changed; look at the effect again")
+        return await confirm_command(visit, command)
 
     return await act(
         visit,
         "actions/policy.html",
         preview,
-        confirm_command,
+        confirm,
+        _WORDINGS,
         initial=initial,
         currency=currency,
         part=part,
@@ -153,6 +169,10 @@ async def _change(
         inputs=inputs,
         reason=ANY_REASON,
     )
+
+
+def _digest(policy: Policy) -> str:
+    return sha256(msgspec.json.encode(policy, order="sorted")).hexdigest()
 
 
 def _percent(bps: int) -> str:

@@ -3,6 +3,8 @@
 The module has `WORDS` for its codes, and `explain(view, events, at)`, whose answer goes to the
 template's macros `verdict`, `evidence` and `board`. The macro `tell` puts an event into words,
 and `remarks` explains its ruling. A game whose rounds can be corrected also has `version`.
+
+It also has the game's `reasons_for`, and `shown_rules` for the table's page.
 """
 
 from service.console.games import capsa, chan

@@ -2,10 +2,13 @@
 
 from typing import Any, cast
 
+from msgspec import to_builtins
+
 from domain.capsa.events import HandsEvent
 from domain.capsa.hands import Hands
 from domain.capsa.ranking import ROWS
 from domain.capsa.state import CapsaWorking
+from domain.capsa.versions import reasons_for as reasons_for
 from service.console.languages import N_
 from service.queries.events import EventView
 from service.queries.rounds import RoundView
@@ -63,6 +66,8 @@ WORDS = {
         "wheel": N_("The straight A-2-3-4-5"),
     },
 }
+
+shown_rules = to_builtins
 
 
 def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> dict[str, Any]:

@@ -4,9 +4,13 @@ from collections import Counter
 from itertools import groupby
 from typing import Any, cast
 
+from msgspec import to_builtins
+
 from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRefereeing, U
 from domain.chan.hands import ChanHand
 from domain.chan.mat import Mat
+from domain.chan.payments import reasons_for as reasons_for
+from domain.chan.rules import ChanRules
 from domain.chan.rulings import ChanFault, ChanResult, ChanRuling, ChanWorking
 from domain.chan.scoring import count
 from domain.chan.state import Round
@@ -32,13 +36,18 @@ def explain(view: RoundView, events: dict[int, EventView], at: int | None) -> di
         "stopped": next((n for n, step in events.items() if step.type == "stop_refereeing"), None),
         "mat": mat,
         "noc": getattr(events[min(events)].event, "noc", None),
-        "bao": list(dict.fromkeys(f.player for f in working.faults if f.fault_class == "bao")),
         **_grounds(working.faults, events, seats),
         **chan_claims.explain(working.claim_seq, events),
         "standing": {f.seq for f in Round(None, working.faults).standing_faults().values()},
         "count": count,
         "arranged": arranged,
     }
+
+
+def shown_rules(rules: ChanRules) -> dict[str, Any]:
+    """A cước that is only turned on has no figures of its own, so each shows its whole worth."""
+    shown: dict[str, Any] = to_builtins(rules)
+    return shown | {"cuoc": {name: rules.worth(name)._asdict() for name in rules.cuoc}}
 
 
 def arranged(cards: list[str]) -> list[list[str]]:

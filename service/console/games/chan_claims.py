@@ -3,6 +3,7 @@
 from math import ceil
 from typing import Any, cast
 
+from domain.chan.claims import why_first
 from domain.chan.events import U
 from domain.chan.rulings import ChanClaim, ChanRuling
 from service.queries.events import EventView
@@ -23,7 +24,7 @@ def explain(claim_seq: int | None, events: dict[int, EventView]) -> dict[str, An
     called_at = call.event.at if call and call.event else None
     return {
         "beaten": {
-            seq: _why_first(_claim_in(standing), _claim_in(step))
+            seq: why_first(_claim_in(standing), _claim_in(step))
             for seq, step in events.items()
             if step.type == "u" and seq != claim_seq
         },
@@ -35,10 +36,3 @@ def explain(claim_seq: int | None, events: dict[int, EventView]) -> dict[str, An
 
 def _claim_in(step: EventView) -> ChanClaim:
     return cast(ChanClaim, cast(ChanRuling, step.ruling).claim)
-
-
-def _why_first(first: ChanClaim, beaten: ChanClaim) -> str:
-    if first.on != beaten.on:
-        return "earlier_card"
-    only_first = set(first.cuoc) - set(beaten.cuoc)
-    return next((cuoc for cuoc in ("chi", "chiu_u") if cuoc in only_first), "turn")

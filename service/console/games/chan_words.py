@@ -96,7 +96,7 @@ WORDS = {
         "fee_on_penalties": N_("Fee on penalties (đền)"),
         "turn_seconds": N_("Seconds for a move"),
         "call_seconds": N_("Seconds for the call"),
-        "cuoc": N_("Cước valued otherwise"),
+        "cuoc": N_("Cước added or valued otherwise"),
         "faults": N_("Faults classed otherwise"),
     },
 }

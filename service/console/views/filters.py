@@ -46,12 +46,17 @@ class Days(NamedTuple):
         return {name: day and start_of(day, zone) for name, day in self.dates().items()}
 
 
-def days_asked(visit: Visit) -> Days:
+def days_asked(visit: Visit, only_last: bool = False) -> Days:
+    """A page that shows `only_last` keeps the first day for the next, unless it is now later."""
     first, last = (visit.asked(name, date) for name in ("first", "last"))
     first, last = first and on_the_calendar(first), last and on_the_calendar(last)
-    if first and last and last < first:
+    if first and last and last < first and only_last:
+        first = None
+        visit.read_as(first=None)
+    elif first and last and last < first:
         visit.mistakes.append(Refusal("backward_days", "the last day is before the first"))
         first, last = last, first
+        visit.read_as(first=first, last=last)
     return Days(first, last)
 
 

@@ -12,6 +12,7 @@ from service.console.views.filters import days_asked, paging, player_asked
 from service.console.visits import Visit
 from service.console.words import WORDS
 from service.queries import balances, journal, transfers
+from service.queries.entry_states import ExceptionReview, reviews_of
 from service.queries.journal import Bps, EntriesQuery, Movement, Side
 from service.queries.tables import GameName
 from service.queries.totals import totals
@@ -47,8 +48,6 @@ async def entries(visit: Visit) -> HtmlResponse:
         counts=lambda entry: list(filter(query.counts, entry.postings)),
         days=days,
         listed=listed,
-        undone=await journal.undone_by(database, (entry.entry for entry in listed.items)),
-        ended=await transfers.ended_by(database, (e.entry for e in listed.items if e.waits)),
         totals=await totals(database, query, zone),
         currencies=await balances.currencies(database),
         games=GAMES,
@@ -69,10 +68,16 @@ async def entry(visit: Visit) -> HtmlResponse:
         "entry.html",
         entry=shown,
         transfer=transfer,
-        ended=await transfers.ended_by(database, [number]),
-        undone_by=(await journal.undone_by(visit.database, [number])).get(number),
+        state=visit.states[number],
+        reviews=await reviews_seen(visit, number),
         last=(await journal.checkpoint(visit.database)).entry,
     )
+
+
+async def reviews_seen(visit: Visit, number: int) -> list[ExceptionReview]:
+    if not visit.caller.may("read reports"):
+        return []
+    return (await visit.database.run(lambda c: reviews_of(c, [number]))).get(number, [])
 
 
 HANDLERS = (entries, entry)

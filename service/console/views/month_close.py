@@ -40,7 +40,7 @@ async def ledger(visit: Visit) -> HtmlResponse:
 
 @get("/reports/balances")
 async def closing_balances(visit: Visit) -> HtmlResponse:
-    scope = await scope_of(visit, usually=1)
+    scope = await scope_of(visit, usually=1, only_last=True)
     currency, end = scope["currency"], scope["days"].last_moment(visit.ledger.zone)
     if file := download_asked(visit, "/v1/balances", currency=currency, as_of=end.isoformat()):
         return file

@@ -30,6 +30,7 @@ async def net(visit: Visit) -> HtmlResponse:
         total = (await stats.player_stats(database, player, period)).net
     await visit.learn_names([player])
     listed = await nets_of(database, player, replace(query, **paging(visit)))
+    await visit.learn_states(line.entry for line in listed.items)
     return visit.page("net.html", player=player, query=query, days=days, total=total, listed=listed)
 
 

@@ -34,7 +34,6 @@ async def overview(visit: Visit) -> HtmlResponse:
             currency=currency, movement="won", order="newest_first", limit=SETTLEMENTS_SHOWN
         )
         shown["settlements"] = settled = (await journal.entries(database, caller, latest)).items
-        shown["undone"] = await journal.undone_by(database, (entry.entry for entry in settled))
         await visit.learn_names_in(settled)
     if caller.may("read reports"):
         shown["queues"] = await transfers.queues(database)

@@ -21,7 +21,7 @@ from service.console.views.filters import (
     players_found,
 )
 from service.console.visits import Visit
-from service.queries import accounts, balances, journal, stats
+from service.queries import accounts, balances, stats
 from service.queries.accounts import AccountQuery
 from service.queries.balances import BalanceQuery, BalancesQuery
 from service.queries.history import balance_history
@@ -78,7 +78,7 @@ async def player(visit: Visit) -> HtmlResponse:
     if file := download_asked(visit, "/statement", **chosen):
         return file
     balance = await visit.ledger.balances.balance(name, BalanceQuery(currency=currency))
-    lines, record, history, undone = None, None, [], {}
+    lines, record, history = None, None, []
     if caller.may("read statements"):
         query = StatementQuery(
             currency=currency,
@@ -87,7 +87,7 @@ async def player(visit: Visit) -> HtmlResponse:
             **paging(visit),
         )
         lines = await statement(database, caller, name, query)
-        undone = await journal.undone_by(database, (line.entry for line in lines.items))
+        await visit.learn_states(line.entry for line in lines.items)
         history = await balance_history(database, name, query)
     account, won_with = None, {}
     if caller.may("read accounts"):
@@ -116,7 +116,6 @@ async def player(visit: Visit) -> HtmlResponse:
         currencies=currencies,
         days=days,
         statement=lines,
-        undone=undone,
         stats=record,
         history=history,
         scale=Scale([total for _, total in history] or [0]),
@@ -130,7 +129,7 @@ async def player_rounds(visit: Visit) -> HtmlResponse:
     name, days = visit.needs("player", Id), days_asked(visit)
     query = PlayedQuery(**days.moments(visit.ledger.zone), **paging(visit))
     played = await rounds_of(visit.database, name, query)
-    await visit.learn_names(_players_in(played))
+    await visit.learn_names([name, *_players_in(played)])
     return visit.page("player_rounds.html", player=name, days=days, played=played)
 
 

@@ -17,7 +17,6 @@ from service.console.views.filters import (
 )
 from service.console.visits import Visit
 from service.console.words import WORDS
-from service.queries import journal
 from service.queries.ranges import ONE_DAY
 from service.queries.reports import days as day_reports
 from service.queries.reports import findings
@@ -74,9 +73,11 @@ async def exceptions(visit: Visit) -> HtmlResponse:
         **paging(visit),
     )
     listed = await findings.findings(visit.database, query)
-    undone = await journal.undone_by(visit.database, (finding.entry for finding in listed.items))
-    await visit.learn_names(p for finding in listed.items for p in (finding.player, *finding.net))
-    return visit.page("reports/exceptions.html", listed=listed, undone=undone, kinds=KINDS, **scope)
+    await visit.learn_states(finding.entry for finding in listed.items)
+    await visit.learn_names(
+        p for finding in listed.items for p in (finding.player, *finding.net, *finding.like)
+    )
+    return visit.page("reports/exceptions.html", listed=listed, kinds=KINDS, **scope)
 
 
 def _download(visit: Visit, name: str, scope: dict[str, Any]) -> HtmlResponse | None:
@@ -84,11 +85,13 @@ def _download(visit: Visit, name: str, scope: dict[str, Any]) -> HtmlResponse | 
     return download_asked(visit, f"/v1/reports/{name}", **query)
 
 
-async def scope_of(visit: Visit, usually: int | None = None, **filters: Any) -> dict[str, Any]:
+async def scope_of(
+    visit: Visit, usually: int | None = None, only_last: bool = False, **filters: Any
+) -> dict[str, Any]:
     """`filters` are types by name. One of type `Id` is a player."""
     visit.caller.require("read reports")
     currency, currencies = await currency_asked(visit)
-    chosen = days_asked(visit)
+    chosen = days_asked(visit, only_last)
     narrowed = {name: visit.asked(name, kind) for name, kind in filters.items() if kind is not Id}
     return {
         "currency": currency,

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Literal
 
-import msgspec
 from litestar import get
 
 from domain.games import GAMES
@@ -16,6 +15,7 @@ from service.console.views.filters import paging, player_asked
 from service.console.visits import Visit
 from service.queries import events, rounds, tables
 from service.queries.events import EventsQuery, EventView
+from service.queries.rounds import RoundView
 from service.queries.tables import GameName, OrderedQuery, Status, TablesQuery, TableView
 
 ROUNDS_SHOWN = 20
@@ -53,7 +53,7 @@ async def one_table(visit: Visit) -> HtmlResponse:
         table=table,
         last_event_at=await last_event_at(visit, table),
         standings=standings,
-        rules=msgspec.to_builtins(table.rules),
+        rules=VIEWS[table.game].shown_rules(table.rules),
         rounds=await rounds.rounds(*of_table, latest_rounds),
         pot=await tables.pot_view(*of_table, latest_moves),
     )
@@ -66,6 +66,7 @@ async def table_events(visit: Visit) -> HtmlResponse:
     if after is None:
         after = max(0, table.next_seq - 1 - EVENTS_SHOWN)
     steps = await _events(visit, table, after + 1, after + EVENTS_SHOWN)
+    await visit.learn_names(getattr(step.event, "player", None) for step in steps.values())
     return visit.page("events.html", table=table, steps=steps, after=after, size=EVENTS_SHOWN)
 
 
@@ -76,7 +77,8 @@ async def one_round(visit: Visit) -> HtmlResponse:
         since = await last_event_at(visit, table)
         return visit.page("round_in_play.html", table=table, number=number, last_event_at=since)
     view = await rounds.one_round(visit.database, visit.caller, table.table, number)
-    await visit.learn_names(view.result.net)
+    await visit.learn_names(p for version in view.versions for p in version.net)
+    await visit.learn_states(entry.entry for entry in view.entries)
     steps: dict[int, EventView] = {}
     for version in view.versions:
         steps |= await _events(visit, table, version.first_seq, version.seq)
@@ -91,8 +93,20 @@ async def one_round(visit: Visit) -> HtmlResponse:
         view=view,
         steps=steps,
         story=story,
-        versions=versions_of(view, steps),
+        versions=versions_of(table, view, steps),
+        late_call=await _late_call(visit, table, view),
     )
+
+
+async def _late_call(visit: Visit, table: TableView, view: RoundView) -> EventView | None:
+    """A call that was posted between the round's settlement and the next deal."""
+    last = view.versions[-1].seq
+    while getattr(view.result, "auto_call", None) and last < table.next_seq - 1:
+        for step in (await _events(visit, table, last + 1, last + EVENTS_SHOWN)).values():
+            if step.type in ("xuong", "deal"):
+                return step if step.type == "xuong" else None
+        last += EVENTS_SHOWN
+    return None
 
 
 async def table_asked(visit: Visit, name: str = "table") -> TableView:

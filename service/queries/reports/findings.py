@@ -6,19 +6,22 @@ from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct
+from msgspec.json import decode
 
 from domain.games import GAMES
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
+from domain.ledger.policy import Policy
 from domain.ledger.postings import net_of, standing
-from domain.table.events import Open, Void
+from domain.table.events import Open
 from service.projections.records import codec, decode_entry
+from service.queries.entry_states import ExceptionReview, reviews_of
 from service.queries.paging import Key, Page, page
 from service.queries.ranges import RangeQuery
 from service.queries.tables import STALE_AFTER
 from service.store.connection import Connection, Database
 from service.store.log import journal, streams
-from service.store.reads import reports, table_search, waiting
+from service.store.reads import players, reports, table_search, waiting
 from service.store.reads.waiting import WaitingFilter
 
 Kind = Literal[Flag, "stale_withdrawal", "stale_table"]
@@ -36,6 +39,14 @@ class ExceptionsQuery(RangeQuery, kw_only=True):
     @property
     def is_reviewed(self) -> bool | None:
         return None if self.status is None else self.status == "reviewed"
+
+
+class Threshold(Struct, gc=False):
+    """Null is no threshold."""
+
+    currency: str
+    before: int | None
+    after: int | None
 
 
 class Finding(Struct, kw_only=True, gc=False):
@@ -73,6 +84,13 @@ class Finding(Struct, kw_only=True, gc=False):
     reviewed_by: str | None = None
     reviewed_at: datetime | None = None
     review_reason: str | None = None
+    reviews: Annotated[
+        list[ExceptionReview], Meta(description="All of them. The fields above are the last.")
+    ] = []
+    like: Annotated[list[str], Meta(description="For a lookalike, the ids that it resembles.")] = []
+    approval_over: Annotated[
+        list[Threshold], Meta(description="For `approval_changed`, those that changed.")
+    ] = []
 
     @property
     def position(self) -> tuple[int, str | None]:
@@ -95,8 +113,12 @@ async def findings(database: Database, query: ExceptionsQuery) -> Page[Finding]:
         listed = page(found, query.limit, lambda finding: finding.position)
         await _add_reviews(connection, listed.items)
         for finding in listed.items:
-            if finding.kind in ("shortfall", "mismatch", "void", "custom_fees"):
+            if finding.kind in ("shortfall", "mismatch", "void", "rescue", "custom_fees"):
                 await _add_from_the_table(connection, finding)
+            elif finding.kind == "lookalike" and finding.player:
+                finding.like = await players.resembling(connection, finding.player)
+            elif finding.kind == "approval_changed":
+                finding.approval_over = await _thresholds(connection, finding.entry or 0)
         return listed
 
     return await database.run(read)
@@ -175,13 +197,19 @@ def _finding(entry: Entry, kind: Kind) -> Finding:
 
 
 async def _add_reviews(connection: Connection, found: list[Finding]) -> None:
-    records = await reports.reviews(connection, {x.entry for x in found if x.entry})
+    reviews = await reviews_of(connection, {x.entry for x in found if x.entry})
     for finding in found:
-        if record := records.get(finding.entry or 0):
-            review = decode_entry(record)
-            finding.status, finding.reviewed_by = "reviewed", review.posted_by
-            finding.reviewed_at = review.recorded_at
-            finding.review_reason = review.control.reason if review.control else None
+        if its := reviews.get(finding.entry or 0):
+            finding.status, finding.reviews, last = "reviewed", its, its[-1]
+            finding.reviewed_by, finding.reviewed_at = last.reviewed_by, last.reviewed_at
+            finding.review_reason = last.reason
+
+
+async def _thresholds(connection: Connection, entry: int) -> list[Threshold]:
+    records = await reports.policies_around(connection, entry)
+    after, before = (decode(record, type=Policy).approval_over for record in records)
+    changed = sorted({currency for currency, _ in before.items() ^ after.items()})
+    return [Threshold(currency, before.get(currency), after.get(currency)) for currency in changed]
 
 
 async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
@@ -193,8 +221,8 @@ async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
     result, working = ruling.result, ruling.working
     if isinstance(event, Open):
         finding.fee_bps = game.new_table(event).fee_bps
-    elif isinstance(event, Void):
-        finding.reason = event.reason
+    elif finding.kind in ("void", "rescue"):
+        finding.reason = getattr(event, "reason", None)
     elif result and working and finding.kind == "shortfall":
         lost = net_of((p for p in standing(ruling.postings) if p.reason == "loss"), working.due)
         finding.player = min(working.due, key=lambda player: working.due[player] - lost[player])

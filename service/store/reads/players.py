@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from domain.text import fold
 from service.store.connection import Connection, Record
 from service.store.log.journal import StoredEntry, unpacked
 
@@ -65,6 +66,15 @@ async def folded_ids(connection: Connection, folded: Collection[str]) -> set[str
     """Those that some player's id folds to."""
     sql = "select distinct word from player_words where is_whole and word = any($1)"
     return {word for (word,) in await connection.fetch(sql, list(folded))}
+
+
+async def resembling(connection: Connection, player: str) -> list[str]:
+    """A few of the other ids that fold to the same text."""
+    sql = """
+        select distinct player from player_words where is_whole and word = $1 and player <> $2
+        order by player limit 10
+    """
+    return [other for (other,) in await connection.fetch(sql, fold(player), player)]
 
 
 async def wallets_of(connection: Connection, players: Collection[str]) -> list[Record]:

@@ -143,13 +143,19 @@ async def flagged(
     return [unpack(frame) for (frame,) in await connection.fetch(sql, *where.values)]
 
 
-async def reviews(connection: Connection, entries: Collection[int]) -> dict[int, bytes]:
-    """For each of these entries that was reviewed, the record of its latest review."""
+async def reviews(connection: Connection, entries: Collection[int]) -> list[tuple[int, bytes]]:
+    """Each review of these entries, oldest first: the entry that it reviewed, and its record."""
     sql = """
-        select reviewed, (select record from entries where entry = max(r.entry))
-        from reviews r where reviewed = any($1) group by reviewed
+        select reviewed, (select record from entries where entry = r.entry)
+        from reviews r where reviewed = any($1) order by entry
     """
-    return {entry: unpack(frame) for entry, frame in await connection.fetch(sql, list(entries))}
+    return [(entry, unpack(frame)) for entry, frame in await connection.fetch(sql, list(entries))]
+
+
+async def policies_around(connection: Connection, entry: int) -> list[bytes]:
+    """The policy that an entry set, and the one before it."""
+    sql = "select policy from policies where entry <= $1 order by entry desc limit 2"
+    return [policy for (policy,) in await connection.fetch(sql, entry)]
 
 
 async def undoings(connection: Connection, entries: Collection[int]) -> dict[int, int]:
