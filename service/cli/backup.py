@@ -17,7 +17,7 @@ from service.localdb.backup import control
 from service.localdb.backup.bases import take_base
 from service.localdb.backup.restore import Progress, restoring
 from service.localdb.cluster import ClusterError, private_cluster, running
-from service.localdb.programs import find_programs
+from service.localdb.programs import find_programs, programs_for
 from service.operations.restored import check_head
 from service.settings import Settings, SetupError, from_environment
 from service.store import recovery as stored_recovery
@@ -160,11 +160,14 @@ def upgrade_postgres() -> None:
         try:
             upgrade.upgrade(home, newest)
         except (ClusterError, OSError) as error:
+            version = programs_for(home.data).major
             raise click.ClickException(
-                f"{error}\nThe cluster is still on PostgreSQL {old}."
+                f"{error}\nThe cluster works, and is on PostgreSQL {version}."
             ) from None
         click.echo(f"The cluster has moved from PostgreSQL {old} to {newest.major}.")
         step("Taking a base backup" if home.state().backup else "Starting", None)
         with private_cluster(settings.data_path) as cluster:
             step("Gathering statistics", None)
-            cluster.server.run_client("vacuumdb", "--analyze-only", "--dbname=postgres")
+            # Statistics need not wait for the backup, so this cannot hang without it.
+            database = "dbname=postgres options=--synchronous_commit=local"
+            cluster.server.run_client("vacuumdb", "--analyze-only", f"--dbname={database}")

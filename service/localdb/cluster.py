@@ -35,9 +35,12 @@ class Cluster:
 def has_cluster(data_dir: Path) -> bool:
     home = Home.of(data_dir)
     try:
-        return home.data.exists() or upgrade.is_unfinished(home)
+        home.data.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return upgrade.is_unfinished(home)
     except OSError:
-        return True  # it may be another user's, which `private_cluster` explains
+        pass  # it may be another user's, which `private_cluster` explains
+    return True
 
 
 @contextmanager

@@ -79,15 +79,15 @@ class Server:
     def is_running(self) -> bool:
         """Waits while the server is starting, recovering or stopping."""
         deadline = time.monotonic() + TIMEOUT_S
-        while is_held(self.home.server_lock):
-            if self.programs.accepts_connections(self.socket_folder, PORT):
-                return True
+        while not self.programs.accepts_connections(self.socket_folder, PORT):
+            if not is_held(self.home.server_lock):
+                return False
             if time.monotonic() > deadline:
                 raise ClusterError(
                     f"PostgreSQL is running but does not answer; see {self.home.log}"
                 )
             time.sleep(0.05)
-        return False
+        return True
 
     def _prepare(self) -> None:
         data, state = self.home.data, self.home.state()

@@ -17,6 +17,8 @@ from service.settings import PREFIX
 QUIET_HOUR = time(5)
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
 _CHAN_LEDGER = ("nice", sys.executable, "-P", "-m", "service")
+# After `backup off`, a job must not begin a backup. Nor is it one of the service's workers.
+_WITHHELD = (f"{PREFIX}BACKUP_DIR", "PROMETHEUS_MULTIPROC_DIR")
 
 log = structlog.get_logger()
 
@@ -93,8 +95,7 @@ class Schedule:
     def _succeeds(self, command: Sequence[str]) -> bool:
         with subprocess.Popen(
             [*_CHAN_LEDGER, *command],
-            # The data folder remembers its backup. After `backup off`, a job must not begin one.
-            env=os.environ | {f"{PREFIX}BACKUP_DIR": ""},
+            env={name: value for name, value in os.environ.items() if name not in _WITHHELD},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -93,6 +93,9 @@ def test_old_base_backups_go_with_the_log_that_only_they_needed(site):
         assert [base.path for base in site.chain.bases[:-1]] == [kept]
         site.succeeds("backup", "now", backup_days=5)
         assert not kept.exists()
+        for base in site.chain.bases:
+            shutil.rmtree(base.path)
+        site.succeeds("keys", "list")
         note(database, 2)
     start, _ = site.chain.bases[0].log_needed()
     assert wal.segment_of(min(site.chain.wal.iterdir())) == start // wal.SEGMENT_BYTES

@@ -87,7 +87,7 @@ def test_an_upgrade_that_fails_at_its_last_step_leaves_the_old_cluster(site, new
 
     version = (Home.of(site.data).data / "PG_VERSION").read_text().strip()
     monkeypatch.setattr(upgrade, "rename_durably", fail_to_put_the_new_one_in_place)
-    assert f"still on PostgreSQL {version}" in site.fails("upgrade-postgres")
+    assert f"works, and is on PostgreSQL {version}" in site.fails("upgrade-postgres")
     assert site.notes() == ([], False)
 
 

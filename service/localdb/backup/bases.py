@@ -8,6 +8,7 @@ from service.localdb.backup import wal
 from service.localdb.backup.folder import Base, Chain, Folder
 from service.localdb.errors import ClusterError
 from service.localdb.files import size_of
+from service.localdb.home import Backup
 from service.localdb.installation import Installation
 from service.localdb.locks import locked
 from service.localdb.server import Server
@@ -23,7 +24,7 @@ def take_base(server: Server, *, only_first: bool = False) -> None:
     # A pg_basebackup that outlives a killed command goes on holding this.
     with locked(home.path / "base.lock") as lock:
         backup = home.state().backup
-        if not (backup and backup.chain) or (only_first and backup.base_taken_at):
+        if not (backup and backup.chain) or (only_first and not lacks_base(backup)):
             return
         chain = Chain(Path(backup.folder, backup.chain))
         shutil.rmtree(chain.unfinished_base, ignore_errors=True)
@@ -39,12 +40,18 @@ def take_base(server: Server, *, only_first: bool = False) -> None:
         Folder.of(chain).prune(backup.days)
 
 
+def lacks_base(backup: Backup) -> bool:
+    """Also if someone has deleted them all."""
+    chain = backup.chain and Chain(Path(backup.folder, backup.chain))
+    return not (backup.base_taken_at and chain and chain.bases)
+
+
 def check_files(programs: Installation, base: Path) -> None:
     programs.run_tool("pg_verifybackup", "--no-parse-wal", "--exit-on-error", "--quiet", base)
 
 
 def _copy(server: Server, chain: Chain, lock: int) -> None:
-    needed = size_of(server.home.data, leaving_out="pg_wal") + _SPARE_BYTES
+    needed = size_of(server.home.data, leaving_out="pg_wal") * 1.05 + _SPARE_BYTES
     if (free := shutil.disk_usage(chain.path).free) < needed:
         raise ClusterError(
             f"there is no space for a base backup in {chain.path.parent}: it needs "

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from service.localdb.backup import wal
-from service.localdb.backup.bases import take_base
+from service.localdb.backup.bases import lacks_base, take_base
 from service.localdb.backup.folder import Chain, Folder
 from service.localdb.backup.status import trouble
 from service.localdb.configuration import BACKUP
@@ -41,7 +41,7 @@ def require(server: Server, wanted: Wanted | None) -> None:
     if backup:
         with reaching(backup.folder):
             _await_streaming(home, backup)
-            if not backup.base_taken_at:
+            if lacks_base(backup):
                 take_base(server, only_first=True)
 
 
@@ -106,6 +106,8 @@ def _adopt(server: Server, wanted: Wanted) -> Backup | None:
             f"this ledger's backup is in {backup.folder}, not {wanted.folder}; correct "
             "CHAN_LEDGER_BACKUP_DIR, or run `chan-ledger backup off` to move it"
         )
+    if backup and not backup.chain and Folder(Path(backup.folder)).ledger is None:
+        raise unwritable(backup.folder, "its files are not there; mount its disk")
     if not backup and wanted.folder:
         backup = Backup(folder=str(wanted.folder), days=DEFAULT_DAYS)
     if backup and (not backup.chain or wanted.days not in (None, backup.days)):

@@ -58,6 +58,7 @@ def replay(programs: Installation, data: Path, until: datetime | None) -> None:
         "recovery_target_timeline": "current",
         "recovery_target_action": "promote",
         "recovery_target_time": until.astimezone(UTC).isoformat(" ") if until else "",
+        "hot_standby": "off",
         "synchronous_standby_names": "",
     }
     (data / "recovery.signal").touch(mode=0o600)

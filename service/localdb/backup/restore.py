@@ -135,8 +135,8 @@ def _copy_sound_base(
             _copy_folder(base.path, data, progress("Copying the base backup", size_of(base.path)))
             progress("Checking its files", None)
             check_files(programs, data)
-        except ClusterError as error:
-            faults.append(f"The base backup {base.path} is damaged or unusable: {error}")
+        except (ClusterError, OSError) as error:
+            faults.append(f"The base backup {base.path} is damaged, or cannot be copied: {error}")
             shutil.rmtree(data, ignore_errors=True)
         else:
             (data / "backup_manifest").unlink()
