@@ -62,7 +62,7 @@ class Site:
         """What `note` has written, and whether the ledger is in recovery."""
         with self.open(backed_up=False) as database:
             [row] = database.sql(
-                "select array(select n from notes order by n), restored_through is not null "
+                "select array(select n from notes order by n), last_restored is not null "
                 "from journal_head"
             )
         return tuple(row)
