@@ -44,7 +44,7 @@ grant select on packs to chan_ledger_service;
 grant select, update on journal_head to chan_ledger_service;
 grant select, insert on snapshots, rounds, pot_moves, players, balances, player_words,
     player_transfers, accounts, policies, currencies, payments, moved_alone, reviews,
-    fund_balances
+    fund_balances, gifts
     to chan_ledger_service;
 grant select, insert, delete on waiting to chan_ledger_service;
 grant select, insert, update on tables, table_players, projections to chan_ledger_service;

@@ -41,6 +41,15 @@ create table fund_balances (
     constraint fund_is_covered check (balance >= 0 or is_issuer)
 );
 
+-- Sends between two players, for the collusion report.
+create table gifts (
+    entry bigint primary key,
+    currency text collate "C" not null,
+    giver text collate "C" not null,
+    receiver text collate "C" not null,
+    amount bigint not null
+);
+
 alter table player_days add column sent numeric not null default 0;
 alter table account_days add column funds numeric not null default 0;
 

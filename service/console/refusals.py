@@ -41,6 +41,10 @@ WORDINGS: dict[str, list[str]] = {
     "against_policy policy.fees": [
         N_("A fee would be above the highest fee allowed. Lower the fee, or raise the highest fee.")
     ],
+    "against_policy policy.funds": [
+        N_("The fund %(fund)s holds %(total)s. Bring it to zero first.")
+    ],
+    "against_policy currency": [N_("%(code)s can be neither deposited nor withdrawn.")],
     "against_policy": [N_("The room's policy does not allow this. Ask an admin.")],
     "already_undone": [
         N_("This entry has already been taken back. To change more, adjust the wallet.")
@@ -74,6 +78,7 @@ WORDINGS: dict[str, list[str]] = {
         N_("The house has %(available)s in fees, and this takes %(needed)s. Take less.")
     ],
     "insufficient_funds": [
+        N_("The fund %(fund)s holds %(available)s, and this takes %(needed)s."),
         N_(
             "The wallet of %(player)s holds %(available)s, and this takes %(needed)s. Money at a "
             "table does not count. Try again once they have left the table or paid in."
@@ -140,6 +145,7 @@ WORDINGS: dict[str, list[str]] = {
         )
     ],
     "unknown_entry": [N_("There is no such entry. Check the number.")],
+    "unknown_fund": [N_("There is no fund %(fund)s. Check the name, or ask an admin to add it.")],
     "unknown_player": [N_("%(player)s has no account. Check the id, or open an account first.")],
     "unknown_transfer": [N_("There is no such transfer. Check the id.")],
     "unreadable_filter": [N_("“%(typed)s” could not be read, so it was left out. Check it.")],
@@ -159,7 +165,8 @@ def in_words(
 
     values = {name: written(name, value) for name, value in refusal.values.items()}
     first = [own[refusal.code]] if own and refusal.code in own else []
-    of_field = WORDINGS.get(f"{refusal.code} {refusal.field}", [])
+    field = (refusal.field or "").rpartition("].")[2]  # without its place in a batch
+    of_field = WORDINGS.get(f"{refusal.code} {field}", [])
     for english in first + of_field + WORDINGS.get(refusal.code, []):
         with suppress(KeyError):
             return messages.get(english, english) % values

@@ -10,6 +10,7 @@ from service.console.errors import error_page
 from service.console.scorekeeper import views as scorekeeper
 from service.console.views import (
     collusion,
+    funds,
     journal,
     month_close,
     nets,
@@ -35,6 +36,7 @@ HANDLERS: list[ControllerRouterHandler] = [
     collusion.pairs,
     *month_close.HANDLERS,
     *commands.HANDLERS,
+    *funds.HANDLERS,
     *journal.HANDLERS,
     *nets.HANDLERS,
     *opening.HANDLERS,

@@ -52,6 +52,7 @@ CLOCK_CORRECTIONS = Projection.of(r.ClockCorrectionRow)
 BY_ENTRY = (
     Projection.of(r.PolicyRow),
     Projection.of(r.PaymentRow),
+    Projection.of(r.GiftRow),
     Projection.of(r.ReviewRow),
     CLOCK_CORRECTIONS,
 )

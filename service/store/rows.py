@@ -227,6 +227,15 @@ class PaymentRow(Row):
     at: datetime
 
 
+class GiftRow(Row):
+    table = "gifts"
+    entry: int
+    currency: str
+    giver: str
+    receiver: str
+    amount: int
+
+
 class ReviewRow(Row):
     table = "reviews"
     entry: int
@@ -317,6 +326,7 @@ class MoneyRows(Struct, gc=False):
     moved_alone: list[MovedAloneRow] = []
     policies: list[PolicyRow] = []
     payments: list[PaymentRow] = []
+    gifts: list[GiftRow] = []
     reviews: list[ReviewRow] = []
     currencies: list[CurrencyRow] = []
     clock_corrections: list[ClockCorrectionRow] = []

@@ -181,6 +181,9 @@ async def test_an_admin_changes_each_part_of_the_policy(fresh):
     assert "Highest stake: 12.50 CHIP" in words(admin.get("/policy"))
     tiers = [{"from_stake": 0, "bps": 400}, {"from_stake": 10_000, "bps": 225}]
     assert fresh.api.read("/v1/policy") == {
+        "funds": {},
+        "no_cash": [],
+        "gifts": False,
         "coins": {"CHIP": 2},
         "fees": before["fees"] | {"chan": tiers},
         "max_fee_bps": 750,

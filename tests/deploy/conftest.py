@@ -34,7 +34,9 @@ def deployed(postgres, tmp_path_factory):
             ok(api.transfer("cancel", transfer="w"))
             ok(api.post("/v1/players/rich/profile", json={"name": "Phú"}))
             ok(api.control("freeze", player="rich", reason="A suspect"))
-            ok(api.control("policy", policy={"funds": {"cup": {}}}))
+            ok(api.control("policy", policy={"funds": {"cup": {}}, "gifts": True}))
+            ends = {"from": {"player": "an"}, "to": {"player": "rich"}}
+            ok(api.transfer("send", **ends, amount=1, reason="Lì xì"))
             ok(api.transfer("payout", amount=1, to_fund="cup", reason="A jackpot"))
             with Client(service.url, owner.key("finance")) as finance:
                 ok(finance.control("review", entry=gift["entry"], reason="Agreed"))

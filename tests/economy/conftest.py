@@ -20,7 +20,7 @@ def service(postgres, tmp_path_factory):
     ]:
         done = database.command(*arguments)
         assert done.returncode == 0 and "would refuse" not in done.stdout, done.stderr
-    for table in ("fund_balances", "waiting", "moved_alone"):
+    for table in ("fund_balances", "gifts", "waiting", "moved_alone"):
         sql = f"select * from {table} t order by t"
         assert copy.sql(sql) == service.database.sql(sql)
 

@@ -171,7 +171,12 @@ ACTIONS = {
         "house",
         N_("Pay out fees"),
         N_("The house takes out its revenue, up to the fees that it holds."),
-        (_AMOUNT, REASON),
+        (
+            _AMOUNT,
+            Input("to_fund", N_("Move the fees into this fund"), "id", required=False),
+            Input("from_fund", N_("Pay out this fund, and not the fees"), "id", required=False),
+            REASON,
+        ),
     ),
     "reverse": Action(
         transfers.Reversal,

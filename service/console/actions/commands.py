@@ -39,7 +39,7 @@ async def try_command(visit: Visit, form: Form, **fields: object) -> Preview:
     command = decode(_commands, request)
     reply = await visit.ledger.writer.post_command(visit.caller, command, dry_run=True)
     awaits = reply.status == "awaiting_approval"
-    return Preview(request.decode(), reply.postings or reply.proposed, command, awaits)
+    return Preview(request.decode(), reply.postings or reply.proposed, command, awaits, reply.parts)
 
 
 async def confirm_command(visit: Visit, request: bytes, **back: str | None) -> str:
@@ -73,7 +73,7 @@ async def _run(visit: Visit, action: Action) -> HtmlResponse:
         typed = form.read(action.inputs, currency)
         effect = await try_command(visit, form, type=command.__struct_config__.tag, **named | typed)
         if command is Approve:
-            effect.postings = shown["transfer"].proposed
+            effect.postings, effect.parts = shown["transfer"].proposed, shown["transfer"].parts
         if command is OpenAccount:
             shown["accounts"][:] = await _account_of(visit, typed["player"], typed["currency"])
         return effect
@@ -101,7 +101,9 @@ async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[s
         if entry.currency != NO_CURRENCY:
             currency = entry.currency
         reviews = await reviews_seen(visit, entry.entry)
-        return {"entry": entry.entry}, {"currency": currency, "entry": entry, "reviews": reviews}
+        is_of_batch = entry.batch and action.command is Reversal
+        named = {"transfer": entry.batch} if is_of_batch else {"entry": entry.entry}
+        return named, {"currency": currency, "entry": entry, "reviews": reviews}
     if action.subject == "transfer":
         transfer = await transfers.transfer(database, visit.needs("transfer", Id))
         shown = {"currency": transfer.currency or currency, "transfer": transfer}

@@ -14,9 +14,10 @@ from service.console.actions.form import Form
 from service.console.pages import HtmlResponse, redirect
 from service.console.visits import MAX_FORM_BYTES, Visit
 from service.contract.problems import REFUSED
-from service.contract.replies import PostingView
+from service.contract.replies import PostingView, TransferReply
 from service.queries import journal
 from service.queries.journal import EntriesQuery, EntryView
+from service.queries.transfer_views import TransferView
 from service.web.problems import problem_for
 
 
@@ -26,6 +27,8 @@ class Preview(Struct):
     # Whatever else the action's template shows of the effect.
     details: Any = None
     awaits_approval: bool = False
+    # Of a batch, whose postings may be in several currencies.
+    parts: Sequence[TransferReply | TransferView] = ()
 
     @property
     def nets(self) -> dict[str, int]:

@@ -9,8 +9,9 @@ import msgspec
 from litestar import get, route
 
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
-from domain.ledger.policy import Policy
+from domain.ledger.policy import Fund, Policy
 from domain.refusal import Refusal
+from domain.text import Id
 from service.console.actions.catalogue import ANY_REASON
 from service.console.actions.commands import confirm_command, try_command
 from service.console.actions.flow import Preview, act
@@ -20,6 +21,7 @@ from service.console.formats import Formats
 from service.console.languages import LOCALES, N_
 from service.console.pages import HtmlResponse, language_of
 from service.console.visits import Visit
+from service.console.words import WORDS
 from service.queries import balances
 from service.queries.policy import policy
 from service.queries.tables import GameName
@@ -38,6 +40,13 @@ _RULES = (
         "check",
         hint=N_("Then a deposit to a mistyped id is refused."),
     ),
+    Input("gifts", N_("Players may send to each other"), "check"),
+)
+_NO_CASH = Input("no_cash", N_("It cannot be deposited or withdrawn"), "check")
+_FUND = (
+    Input("name", N_("Fund"), "id"),
+    *(Input(flag, label, "check") for flag, label in WORDS["fund"].items()),
+    Input("remove", N_("Remove it, if it is empty"), "check"),
 )
 _CEILINGS = (
     Input(
@@ -74,6 +83,7 @@ async def rules(visit: Visit) -> HtmlResponse:
     initial = {
         "max_fee_bps": _percent(now.max_fee_bps),
         "registered_only": "on" if now.registered_only else "",
+        "gifts": "on" if now.gifts else "",
     }
     return await _change(visit, now, _RULES, initial, dict)
 
@@ -83,11 +93,30 @@ async def ceilings(visit: Visit) -> HtmlResponse:
     now, currency = await _to_change(visit), visit.needs("currency", Currency)
     amounts = {each.name: getattr(now, each.name).get(currency) for each in _CEILINGS}
     initial = {name: _amount(visit, n, currency) for name, n in amounts.items() if n is not None}
+    initial["no_cash"] = "on" if currency in now.no_cash else ""
+    inputs = (*_CEILINGS, _NO_CASH) if currency in (*now.coins, *now.no_cash) else _CEILINGS
 
     def change(typed: dict[str, Any]) -> dict[str, Any]:
-        return {name: getattr(now, name) | {currency: amount} for name, amount in typed.items()}
+        fields = {name: getattr(now, name) | {currency: typed[name]} for name in amounts}
+        if typed.get("no_cash", False) != (currency in now.no_cash):
+            fields["no_cash"] = sorted(set(now.no_cash) ^ {currency})
+        return fields
 
-    return await _change(visit, now, _CEILINGS, initial, change, currency, currency)
+    return await _change(visit, now, inputs, initial, change, currency, currency)
+
+
+@route("/policy/fund", http_method=["GET", "POST"])
+async def fund(visit: Visit) -> HtmlResponse:
+    now, name = await _to_change(visit), visit.asked("name", Id) or ""
+    terms = now.funds.get(name, Fund())
+    initial = {"name": name} | {flag: "on" for flag in WORDS["fund"] if getattr(terms, flag)}
+
+    def change(typed: dict[str, Any]) -> dict[str, Any]:
+        others = {key: flags for key, flags in now.funds.items() if key != typed["name"]}
+        changed = {typed["name"]: Fund(**{flag: typed[flag] for flag in WORDS["fund"]})}
+        return {"funds": others if typed["remove"] else now.funds | changed}
+
+    return await _change(visit, now, _FUND, initial, change)
 
 
 @route("/policy/coin", http_method=["GET", "POST"])
@@ -163,6 +192,7 @@ async def _change(
         confirm,
         _WORDINGS,
         initial=initial,
+        max_bytes=2**20,  # the request has every fund
         currency=currency,
         part=part,
         now=now,
@@ -183,4 +213,4 @@ def _amount(visit: Visit, amount: int, currency: str) -> str:
     return Formats(LOCALES[language_of(visit.request)], visit.ledger.zone).amount(amount, currency)
 
 
-HANDLERS = (current, rules, ceilings, coin, fees)
+HANDLERS = (current, rules, ceilings, fund, coin, fees)

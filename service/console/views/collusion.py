@@ -37,6 +37,7 @@ async def pairs(visit: Visit) -> HtmlResponse:
     report = await collusion(visit.database, query)
     await visit.learn_names(p for pair in report.items for p in (pair.loser, pair.winner))
     await visit.learn_names(short.player for short in report.short_stacks)
+    await visit.learn_names(p for gifts in report.gifts for p in (gifts.giver, gifts.receiver))
     return visit.page(
         "reports/collusion.html", report=report, signs=SIGNS, high_score=HIGH_SCORE, **scope
     )

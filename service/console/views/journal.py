@@ -20,6 +20,8 @@ from service.queries.totals import totals
 _FILTERS = {
     "currency": Currency,
     "table": Id,
+    "transfer": Id,
+    "fund": Id,
     "movement": Movement,
     "account": Account,
     "game": GameName,

@@ -38,7 +38,8 @@ async def _queue(visit: Visit, waits: Waiting) -> HtmlResponse:
 
 async def learn_players_of(visit: Visit, waiting: Sequence[TransferView]) -> None:
     """Whoever pays or approves must see that an account has been frozen in the meantime."""
-    players = {p.player for each in waiting for p in each.postings + each.proposed if p.player}
+    parts = [part for each in waiting for part in each.parts or [each]]
+    players = {p.player for each in parts for p in each.postings + each.proposed if p.player}
     await visit.learn_names(players)
 
 

@@ -15,12 +15,13 @@ from domain.ledger.controls import (
 )
 from domain.ledger.entries import Entry
 from domain.ledger.evolve import Changes
-from domain.ledger.transfers import Deposit, Payment
+from domain.ledger.transfers import Deposit, Payment, Send
 from service.projections.records import encode
 from service.store.rows import (
     AccountRow,
     ClockCorrectionRow,
     FundBalanceRow,
+    GiftRow,
     MoneyRows,
     MovedAloneRow,
     PaymentRow,
@@ -54,6 +55,8 @@ def project_command(entry: Entry, changes: Changes, books: Books, rows: MoneyRow
             rows.waiting[number] = WaitingRow(number, entry.waits, currency, entry.recorded_at)
     elif isinstance(payment := entry.withdrawal or entry.transfer, Payment):
         _project_payment(entry, payment, rows)
+    elif isinstance(send := entry.transfer, Send) and send.from_.player and send.to.player:
+        rows.gifts.append(GiftRow(number, currency, send.from_.player, send.to.player, send.amount))
     elif entry.counts_toward_approval:
         rows.moved_alone.append(MovedAloneRow(entry.posted_by, currency, number, entry.size))
     elif isinstance(entry.control, SetPolicy):

@@ -46,6 +46,7 @@ _MONEY = {
     "moved_alone": insert_rows(r.MovedAloneRow),
     "policies": insert_rows(r.PolicyRow),
     "payments": insert_rows(r.PaymentRow),
+    "gifts": insert_rows(r.GiftRow),
     "reviews": insert_rows(r.ReviewRow),
     "currencies": insert_rows(r.CurrencyRow, _FIRST_STANDS),
     "clock_corrections": insert_rows(r.ClockCorrectionRow),

@@ -22,6 +22,7 @@ from service.queries.reports.collusion.days import Days
 from service.store.connection import Database, Record
 from service.store.log import journal
 from service.store.reads import collusion as store
+from service.store.reads import gifts
 
 USUAL_DAYS = 30
 LEAST_DEBTS = 2
@@ -44,7 +45,7 @@ class CollusionQuery(Query, kw_only=True):
     opponent: (
         Annotated[Id, Meta(description="With `player`: only these two, with more `links`.")] | None
     ) = None
-    limit: Annotated[int, Meta(ge=1, le=1_000, description="Of pairs, and of short stacks.")] = 100
+    limit: Annotated[int, Meta(ge=1, le=1_000, description="Of each of the lists.")] = 100
 
 
 class RoundLink(Struct, gc=False):
@@ -68,6 +69,18 @@ class SuspectPair(Struct, gc=False):
     losses: Losses
     signs: list[SignSeen]
     links: Annotated[list[RoundLink], Meta(description="Those with signs, then the largest.")]
+    given: Annotated[int, Meta(description="In gifts, by the loser to the winner.")] = 0
+    given_back: Annotated[int, Meta(description="In gifts, by the winner to the loser.")] = 0
+
+
+class Gifts(Struct, gc=False):
+    """What one player has sent to another, whether or not they have played together."""
+
+    giver: str
+    receiver: str
+    times: int
+    amount: int
+    entries: Annotated[list[int], Meta(description="The largest.")]
 
 
 class ShortStack(Struct, gc=False):
@@ -87,6 +100,7 @@ class CollusionReport(Struct, kw_only=True):
     pairs: Annotated[int, Meta(description="How many ordered pairs were compared.")]
     items: list[SuspectPair]
     short_stacks: list[ShortStack]
+    gifts: list[Gifts]
 
 
 async def collusion(database: Database, query: CollusionQuery) -> CollusionReport:
@@ -96,20 +110,44 @@ async def collusion(database: Database, query: CollusionQuery) -> CollusionRepor
     start, end = RangeQuery(from_=query.from_, to=query.to, day=query.day).moments(zone)
     start = start or start_of(_first_day(end, zone), zone)
     days = Days(database, query.currency)
-    await days.read(*await database.run(RangeQuery(from_=start, to=end).entry_range))
+    entries = await database.run(RangeQuery(from_=start, to=end).entry_range)
+    await days.read(*entries)
 
     players = await days.players()
     room, debtors = await _room_and_debtors(players.values(), query)
     compared, ranked = await _rank(days, players, room, query)
     most = LINKS_OF_ONE_PAIR if query.opponent else LINKS_A_LINE
+    items = [await _suspect_pair(database, suspicion, most) for suspicion in ranked]
     return CollusionReport(
         currency=query.currency,
         from_=start,
         to=end,
         pairs=compared,
-        items=[await _suspect_pair(database, suspicion, most) for suspicion in ranked],
+        items=items,
         short_stacks=[await _short_stack(database, debtor, most) for debtor in debtors],
+        gifts=await _gifts(database, query, entries, items, most),
     )
+
+
+async def _gifts(
+    database: Database,
+    query: CollusionQuery,
+    entries: tuple[int, int],
+    items: list[SuspectPair],
+    most: int,
+) -> list[Gifts]:
+    """The largest. Each of `items` is also told its own, however small."""
+    suspects = [player for item in items for player in (item.loser, item.winner)]
+    rows = await database.run(lambda c: gifts.among(c, query.currency, entries, suspects))
+    given = {(row["giver"], row["receiver"]): int(row["amount"]) for row in rows}
+    for item in items:
+        item.given = given.get((item.loser, item.winner), 0)
+        item.given_back = given.get((item.winner, item.loser), 0)
+    named = [name for name in (query.player, query.opponent) if name]
+    rows = await database.run(
+        lambda c: gifts.largest(c, query.currency, entries, most, named, query.limit)
+    )
+    return [Gifts(giver, to, times, int(amount), some) for giver, to, times, amount, some in rows]
 
 
 def _first_day(end: datetime | None, zone: ZoneInfo) -> date:
