@@ -88,12 +88,14 @@ create table entry_facts (
     accounts text collate "C" not null,
     reasons text collate "C" not null,
     players text[] collate "C",
+    funds text[] collate "C",
     amounts bigint[]
 );
 
 -- Rows are in the order of their times.
-create index entry_facts_by_time on entry_facts using brin (day, recorded_at)
+create index entry_facts_by_time on entry_facts using brin (recorded_at)
     with (pages_per_range = 32, autosummarize = on);
+create index entry_facts_by_day on entry_facts (day, entry);
 create index entry_facts_of_transfers on entry_facts (day) where transfer is not null;
 create index entry_facts_undoing on entry_facts (undoes) where undoes is not null;
 create index entry_facts_ending on entry_facts (ends) where ends is not null;

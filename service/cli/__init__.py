@@ -17,6 +17,7 @@ COMMANDS = {
     "demo": "service.cli.demo:demo",
     "migrate": "service.cli.migrate:migrate",
     "keys": "service.cli.keys:keys",
+    "sql-access": "service.cli.sql_access:sql_access",
     "post": "service.cli.post:post",
     "open-balances": "service.cli.open_balances:open_balances",
     "reconcile": "service.cli.reconcile:reconcile",

@@ -11,6 +11,7 @@ from pogo_core.util import sql as pogo_sql
 from service.settings import SetupError
 from service.store.citus import check_workers
 from service.store.connection import Connection
+from service.store.sql_access import end_sessions
 
 MIGRATIONS = Path(__file__).parents[2] / "migrations"
 
@@ -29,6 +30,7 @@ async def migrate(connection: Connection) -> list[str]:
         await connection.execute("select pg_advisory_xact_lock($1)", _LOCK)
         await pogo_sql.ensure_pogo_sync(connection)
         if missing := await _missing(connection):
+            await end_sessions(connection)
             try:
                 await pogo.apply(connection, MIGRATIONS, schema_name="public", logger=_QUIET)
             except BadMigrationError as error:

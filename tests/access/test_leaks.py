@@ -12,6 +12,7 @@ from domain.games import GAMES
 from domain.ledger.controls import Control
 from domain.ledger.transfers import Transfer
 from service.access.roles import ROLES
+from service.projections.background.runner import catch_up
 from tests.access.crawling import TODAY, pages, read_pages, read_routes
 from tests.browser.given import signed_in
 from tests.client import numbered, ok
@@ -253,3 +254,17 @@ def test_the_log_holds_none_of_it(room):
 
     wait_until(lambda: last in room.service.log)
     assert not MARK.search(room.service.log)
+
+
+def test_the_views_hold_none_of_it_but_the_providers_of_payments(room):
+    database = room.service.database
+    database.run(catch_up)
+    views = database.sql("select viewname from pg_views where schemaname = 'reporting'")
+    rows = {view: database.sql(f"select to_json(v) from reporting.{view} v") for (view,) in views}
+    replies = {view: [(200, text) for (text,) in its] for view, its in rows.items()}
+
+    assert all(replies.values())
+    assert {(re.sub(r"\d", "", mark), view) for mark, view in found(MARK, replies).items()} == {
+        (f"secretaccount{kind}provider", "payments") for kind in ("deposit", "withdrawal")
+    }
+    assert found(RESTRICTION, replies) == found(LIVE_CARD, replies) == {}

@@ -32,6 +32,7 @@ MAY = {
     "GET /v1/players/{player}/rounds": "game finance dashboard",
     "GET /v1/keys": "auditor",
     "GET /v1/players/{player}/stats": "finance dashboard",
+    "GET /v1/series": "finance dashboard",
     "GET /v1/leaderboard": "finance dashboard",
     "GET /v1/tables": "game finance dashboard scorekeeper",
     "GET /v1/tables/{table}": "game finance dashboard scorekeeper",

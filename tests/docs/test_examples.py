@@ -123,7 +123,8 @@ def test_the_capsa_round_scores_as_its_page_says(api):
 
 def test_the_log_that_post_is_shown_with_is_stored_and_comes_down_the_feed(fresh):
     [log] = blocks_of(text_of("docs/commands.md"), "json")
-    polling = blocks_of(text_of("docs/feed.md"), "sh")[0].replace("after=1206", "after=1")
+    [polling] = [sh for sh in blocks_of(text_of("docs/feed.md"), "sh") if "/entries?" in sh]
+    polling = polling.replace("after=1206", "after=1")
 
     posted = run_command("post", "-", "--url", fresh.url, stdin=log, key=fresh.api.key)
     page = shell(polling, fresh, environment() | {"KEY": fresh.client("dashboard").key})

@@ -21,7 +21,7 @@ FACTS = Table(
     "recorded_at timestamptz, day date, currency text, table_id text, game text, stake bigint,"
     " round bigint, undoes bigint, ends bigint, transfer text, provider text,"
     " outcome text, rounds integer, seated text[], fee bigint,"
-    " accounts text, reasons text, players text[], amounts bigint[]",
+    " accounts text, reasons text, players text[], funds text[], amounts bigint[]",
 )
 ACTIVITY = sums(
     "activity",
@@ -53,6 +53,7 @@ def _report(booked: Booked, rows: Rows) -> None:
     taken_back = [tally.player for tally in entry.tallies if tally.rounds < 0]
     rounds = bool(standing) - bool(taken_back)
     fee = sum([p.amount for p in postings if p.account == "fees" and not p.undoing])
+    funds = [p.fund for p in postings]
     rows[FACTS][(entry.entry,)] = (
         *(booked.at.astimezone(UTC), day, entry.currency, entry.table, entry.game, booked.stake),
         *(entry.round, entry.undoes, entry.ends, entry.type if transfer else None),
@@ -62,6 +63,7 @@ def _report(booked: Booked, rows: Rows) -> None:
         ",".join([p.account for p in postings]),
         ",".join([p.reason for p in postings]),
         [p.player for p in postings] or None,
+        funds if any(funds) else None,
         [p.amount for p in postings] or None,
     )
 
@@ -84,11 +86,11 @@ async def _count_players(run: Run, day: Day, _: int) -> Rows:
         start_of(d, zone) for d in (day.day, day.day + ONE_DAY, day.next or day.day)
     )
     for step in get_args(Step):
-        ended = [span for span in steps(step, start, end, zone) if span[1] <= resumed]
+        ended = dict(enumerate(s for s in steps(step, start, end, zone) if s[1] <= resumed))
         for by in GROUPINGS if ended else ():
             found = await run(partial(reporting.count_players, spans=ended, by=by))
-            for first, currency, name, players in found:
-                rows[PLAYERS][currency, step, by, first, day.day, name] = [players]
+            for n, currency, name, players in found:
+                rows[PLAYERS][currency, step, by, ended[n][0], day.day, name] = [players]
     return rows
 
 

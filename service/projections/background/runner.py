@@ -45,7 +45,7 @@ async def read_current(
     async def if_current(connection: Connection) -> list[T]:
         async with one_snapshot(connection):
             status = await read_status(connection)
-            reached = min(map(status.reached, needed))
+            reached = min(map(status.reached, needed), default=target)
             # The database may have been restored meanwhile.
             behind = min(target, status.last) - reached
             if behind > MAX_AWAITED or any(map(status.is_newer, needed)):

@@ -53,13 +53,13 @@ async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
             items=items,
             debit=sum(line.debit for line in items),
             credit=sum(line.credit for line in items),
-            owed=Ends(_owed(before), _owed(since)),
+            owed=Ends(owed(before), owed(since)),
             debts=Ends(before["debt"], since["debt"]),
         )
 
     return await read_current(database, [DAYS], read)
 
 
-def _owed(totals: Totals) -> int:
+def owed(totals: Totals) -> int:
     net = sum(totals[account] for account, terms in ACCOUNTS.items() if terms.owner != "house")
     return net + totals["debt"]
