@@ -1,10 +1,12 @@
 """`chan-ledger demo`."""
 
+import asyncio
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import click
 import structlog
@@ -18,6 +20,7 @@ from service.cli.database import run_on
 from service.cli.server import address_of, listen, run_server
 from service.localdb.cluster import private_cluster
 from service.settings import from_environment
+from service.simulate.past import write_past
 from service.simulate.room import KEY_NAMES, room_at
 from service.simulate.statement import PROVIDER
 from service.store.connection import Connection
@@ -57,13 +60,14 @@ def demo(host: str, port: int, seed: int) -> None:
             log_level="warning",
         )
         logs.configure(settings.log_level)
-        click.echo("Making a ledger, and playing its first rounds…", err=True)
+        click.echo("Making a ledger, and playing its first month…", err=True)
         stop, statement = threading.Event(), Path(folder, f"{PROVIDER}.csv")
         with (
             private_cluster(Path(folder), disposable=True) as cluster,
             ThreadPoolExecutor(1) as thread,
         ):
             keys = run_on(cluster.url, partial(_prepare, zone=settings.zone))
+            asyncio.run(write_past(cluster.url, keys, ZoneInfo(settings.zone), seed))
             try:
                 thread.submit(_play, address_of(listener), keys, seed, statement, stop)
                 run_server(cluster.url, settings, listener)

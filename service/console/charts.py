@@ -1,9 +1,18 @@
-"""The scale of a chart. Templates draw it as SVG in percentages, so it fits any width."""
+"""A chart's bars and scale. Templates draw it as SVG in percentages, so it fits any width."""
 
 from collections.abc import Collection
+from datetime import datetime
 from itertools import count
+from typing import NamedTuple
 
 MOST_STEPS = 4
+
+
+class Bar(NamedTuple):
+    start: datetime
+    value: int
+    # The journal's filters for the entries behind it.
+    entries: dict[str, object]
 
 
 class Scale:

@@ -47,9 +47,9 @@ class Formats:
         pattern = f"#,##0.{places}" if places else None
         return _sign(amount, signed) + numbers.format_decimal(units, pattern, self._locale)
 
-    def rounded(self, amount: int, currency: str) -> str:
-        """For a chart's axis, where there is room for a few digits only."""
-        units = Decimal(abs(amount)).scaleb(-decimals(currency))
+    def rounded(self, amount: int, currency: str | None) -> str:
+        """For a chart's axis, where there is room for a few digits only. It may be a count."""
+        units = Decimal(abs(amount)).scaleb(-decimals(currency) if currency else 0)
         short = numbers.format_compact_decimal(units, locale=self._locale, fraction_digits=2)
         return _sign(amount, False) + short
 
@@ -62,6 +62,9 @@ class Formats:
 
     def day_and_month(self, day: date) -> str:
         return dates.format_skeleton("Md", day, locale=self._locale)
+
+    def month(self, day: date) -> str:
+        return dates.format_date(day, "M/yy", locale=self._locale)
 
     def moment(self, moment: datetime) -> str:
         """The day first: Vietnamese would run the seconds and the day together."""

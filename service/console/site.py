@@ -21,6 +21,7 @@ from service.console.views import (
     reports,
     search,
     tables,
+    trends,
 )
 from service.console.visits import visit_of
 
@@ -48,6 +49,7 @@ HANDLERS: list[ControllerRouterHandler] = [
     *scorekeeper.HANDLERS,
     *tables.HANDLERS,
     search.search,
+    trends.charts,
 ]
 
 PAGES = [

@@ -65,9 +65,9 @@ class Evening:
         self._settings = {"score_only": score_only, "currency": currency}
         self._transfers = 0
 
-    def open(self) -> list[Transfer | Event]:
+    def open(self, stake: int | None = None) -> list[Transfer | Event]:
         host, game = self.host, self.style.game
-        stake = host.rng.choice(STAKES) if host.mischief else STAKES[0]
+        stake = stake or (host.rng.choice(STAKES) if host.mischief else STAKES[0])
         rules = host.rng.choice([{}, *self.style.house_rules]) if host.mischief else {}
         host.post(
             next(kind for kind in game.steps if issubclass(kind, Open)),

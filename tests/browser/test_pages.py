@@ -35,6 +35,7 @@ def pages(shared):
         url("/events", table=table): READERS,
         url("/round", table=table, n=1): READERS,
         "/journal": FINANCE | {"dashboard"},
+        "/charts?step=hour": FINANCE | {"dashboard"},
         "/entry?n=1": FINANCE | {"dashboard"},
         "/reports/daily": FINANCE,
         "/reports/fees": FINANCE,

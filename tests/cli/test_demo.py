@@ -5,6 +5,7 @@ import re
 import signal
 import subprocess
 import tempfile
+from datetime import UTC, datetime, timedelta
 from itertools import takewhile
 from pathlib import Path
 
@@ -46,6 +47,10 @@ def test_the_demo_plays_into_a_ledger_of_its_own_and_leaves_nothing_behind(datab
                 assert family.get(f"/scorekeeper/game?id={sheet['table']}").status_code == 200
                 suspect = api.read("/v1/reports/collusion")["items"][0]
                 assert (suspect["loser"], suspect["winner"]) == (room.MULE, room.BOSS)
+                today = datetime.now(UTC).date()
+                days = {"from": today - timedelta(days=28), "to": today - timedelta(days=1)}
+                rounds = api.read("/v1/series", metric="rounds", step="day", **days)["items"]
+                assert all(point["value"] for point in rounds)
                 [run] = api.every("/v1/reconciliations")
                 assert (run["matched"], list(run["counts"].values())) == (22, [1, 2, 1, 1, 0])
                 assert Path(re.search(r"statement +(\S+)", welcome)[1]).name == run["name"]

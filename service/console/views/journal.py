@@ -1,5 +1,7 @@
 """The journal, to which every figure leads, and one entry of it."""
 
+from datetime import timedelta
+
 from litestar import get
 
 from domain.games import GAMES
@@ -14,6 +16,7 @@ from service.console.words import WORDS
 from service.queries import balances, journal, transfers
 from service.queries.entry_states import ExceptionReview, reviews_of
 from service.queries.journal import Bps, EntriesQuery, Movement, Side
+from service.queries.paging import Moment
 from service.queries.tables import GameName
 from service.queries.totals import totals
 
@@ -39,9 +42,13 @@ async def entries(visit: Visit) -> HtmlResponse:
     filters = {name: visit.asked(name, kind) for name, kind in _FILTERS.items()}
     filters["player"] = await player_asked(visit)
     visit.log_subject("table", filters["table"])
-    if file := download_asked(visit, "/v1/entries", total="true", **filters, **days.dates()):
+    dates, moments = days.dates(), days.moments(zone)
+    if hour := visit.asked("hour", Moment):
+        moments = {"from_": hour, "to": hour + timedelta(hours=1)}
+        dates = {name: moment.isoformat() for name, moment in moments.items()}
+    if file := download_asked(visit, "/v1/entries", total="true", **filters, **dates):
         return file
-    query = EntriesQuery(order="newest_first", **filters, **days.moments(zone), **paging(visit))
+    query = EntriesQuery(order="newest_first", **filters, **moments, **paging(visit))
     listed = await journal.entries(database, visit.caller, query)
     await visit.learn_names_in(listed.items)
     return visit.page(
@@ -49,6 +56,7 @@ async def entries(visit: Visit) -> HtmlResponse:
         query=query,
         counts=lambda entry: list(filter(query.counts, entry.postings)),
         days=days,
+        hour=hour,
         listed=listed,
         totals=await totals(database, query, zone),
         currencies=await balances.currencies(database),

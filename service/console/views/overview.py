@@ -3,7 +3,7 @@
 from datetime import UTC, date, datetime
 from typing import Any
 
-from service.console.charts import Scale
+from service.console.charts import Bar, Scale
 from service.console.pages import HtmlResponse, redirect
 from service.console.views.filters import currency_asked, today
 from service.console.visits import Visit
@@ -11,7 +11,7 @@ from service.localdb.backup.status import lacks_backup
 from service.queries import balances, journal, tables, transfers
 from service.queries.balances import BalanceQuery
 from service.queries.journal import EntriesQuery, EntryView
-from service.queries.ranges import ONE_DAY
+from service.queries.ranges import ONE_DAY, start_of
 from service.queries.reports import days as day_reports
 from service.queries.reports.days import FeesQuery, FeesReport
 from service.queries.tables import TablesQuery, TableView
@@ -41,6 +41,11 @@ async def overview(visit: Visit) -> HtmlResponse:
         first = today(visit) - (CHART_DAYS - 1) * ONE_DAY
         wanted = FeesQuery(currency=currency, from_=first, to=today(visit) + ONE_DAY, limit=1_000)
         shown["fees"] = by_day = fees_by_day(await day_reports.fees(database, wanted))
+        fees, zone = {"account": "fees", "movement": "fees"}, visit.ledger.zone
+        shown["bars"] = [
+            Bar(start_of(day, zone), amount, fees | {"first": day, "last": day})
+            for day, amount in by_day.items()
+        ]
         shown["scale"] = Scale(by_day.values())
     live = await _live_tables(visit, currency, shown["settlements"])
     await visit.learn_names(seat.player for table in live for seat in table.seats)
