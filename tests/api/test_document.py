@@ -38,6 +38,9 @@ def check(document, content, *bodies):
         validator.validate(body)
 
 
+SERIES = {"metric": "fees", "step": "month", "from": "2026-01-01", "to": "2100-01-01"}
+
+
 @pytest.mark.parametrize("style", STYLES)
 def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, style):
     table = f"documented-{style}"
@@ -58,7 +61,7 @@ def test_a_whole_evening_and_every_read_of_it_fit_the_document(api, document, st
         done = methods.get("get", {}).get("responses", {}).get("200")
         if done and "application/json" in done["content"] and not is_about_a_file(path):
             url = path.format(table=table, player=evening.players[0], transfer=deposit, number=1)
-            check(document, done, api.read(url))
+            check(document, done, api.read(url, **SERIES if path == "/v1/series" else {}))
 
 
 def is_about_a_file(path):

@@ -16,6 +16,7 @@ from domain.ledger.entries import Command
 from domain.ledger.reversals import as_booked
 from domain.table.facts import Facts
 from service.access.keys import create_key
+from service.projections.background.catalogue import PROJECTIONS
 from service.projections.background.runner import catch_up
 from service.projections.inline.stream import Stream
 from service.projections.records import Append, codec, encode
@@ -119,7 +120,7 @@ class Room:
             batch = Batch(journal, end - timedelta(days=days_ago))
             await self._day(connection, batch, is_first=days_ago == days, is_last=days_ago == 1)
             await write_both(connection, batch.play, batch.money, journal.head, is_citus=False)
-            await catch_up(connection)
+            await catch_up(connection, PROJECTIONS)
             journal.books.forget_history()
 
     async def _day(self, connection, batch, is_first, is_last):
@@ -211,4 +212,5 @@ async def fill(connection, events, days=DAYS):
         await create_key(connection, name, role, role == "game")
     room = Room(max(len(STYLES), events // (days * EVENTS_A_DAY)))
     await room.live(connection, days, datetime.now(UTC))
+    await catch_up(connection)
     return room.events

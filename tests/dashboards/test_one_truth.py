@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
 from itertools import product
-from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -15,8 +14,8 @@ from service.queries.series import OF_TABLES, Metric
 from tests.audit.history import verify
 from tests.client import refused
 from tests.dashboards.conftest import DAYS, ZONE
+from tests.dashboards.manual import ROOT, queries
 
-ROOT = Path(__file__).parents[2]
 TODAY = datetime.now(ZONE).date()
 FIRST, UNTIL = TODAY - timedelta(days=DAYS + 2), TODAY + timedelta(days=3)
 
@@ -242,14 +241,9 @@ def test_a_series_that_makes_no_sense_names_its_field(months, query, field):
     assert refused(reply, 400, "invalid_request")["field"] == field
 
 
-def manual():
-    [block] = re.findall(r"(?s)```sql\n(.*?)```", (ROOT / "docs/feed.md").read_text("utf-8"))
-    return dict(re.findall(r"(?s)-- (.*?)\n(.*?);", block))
-
-
 def test_the_manuals_queries_give_what_the_entries_do(months, versions, tables):
     api, since = months.service.api, datetime.now(ZONE).date() - timedelta(days=29)
-    found = [[tuple(row.values()) for row in months.sql(sql)] for sql in manual().values()]
+    found = [[tuple(row.values()) for row in months.sql(sql)] for sql in queries().values()]
     by_hour, by_game, owed, losers, providers, retention, lifetime, large, idle = found
     every = postings(months.entries)
     recent = [(e, p) for e, p in every if e["at"].date() >= since]
@@ -318,9 +312,9 @@ def test_the_manuals_queries_give_what_the_entries_do(months, versions, tables):
 
 def test_the_business_dashboard_is_made_of_the_manuals_queries(months):
     panels = json.loads((ROOT / "deploy/monitoring/business.json").read_text())["panels"]
-    assert [panel["title"] for panel in panels] == list(manual())
+    assert [panel["title"] for panel in panels] == list(queries())
     chosen = "day between $__timeFrom()::timestamptz::date and $__timeTo()::timestamptz::date"
-    for panel, sql in zip(panels, manual().values(), strict=True):
+    for panel, sql in zip(panels, queries().values(), strict=True):
         filled = panel["targets"][0]["rawSql"].replace("${currency:sqlstring}", "'VND'")
         assert " ".join(sql.split()) in filled.replace(chosen, "day > current_date - 30")
         for macro, day in (("$__timeFrom()", FIRST), ("$__timeTo()", UNTIL)):

@@ -9,6 +9,7 @@ from time import perf_counter
 from msgspec.json import encode
 
 from domain.table.events import Event
+from service.projections.background.runner import catch_up
 from service.simulate.evening import STYLES
 from service.simulate.season import Season
 from tests.bench import evenings
@@ -81,7 +82,7 @@ def collusion(lab):
             if style == "chan-refereed":
                 yield _beside_writes(lab, ledger)
                 _make_it_yesterday(ledger)
-                ledger.read(PATH)
+                ledger.database.run(catch_up)
                 yield Figure(f"{title}, from a kept day", _timed(lab, ledger)[0], "s")
 
 
@@ -128,5 +129,7 @@ def _beside_writes(lab, ledger):
 
 def _make_it_yesterday(ledger):
     shift = "update entries set recorded_at = recorded_at - interval '1 day'"
-    ledger.database.sql("begin", *TRIGGERS_OFF, shift, "commit")
+    ledger.database.sql(
+        "begin", *TRIGGERS_OFF, shift, "update projections set version = 0", "commit"
+    )
     ledger.post_all(list(evenings.deposits(stem(99_999))))

@@ -1,0 +1,91 @@
+"""The series, the manual's SQL, and what the background projections cost."""
+
+from datetime import timedelta
+from functools import partial
+from itertools import product
+from statistics import median
+from time import perf_counter, process_time
+from typing import get_args
+
+from service.projections.background.catalogue import PROJECTIONS, SUMMARIES
+from service.projections.background.runner import catch_up
+from service.queries.series import OF_TABLES, Metric
+from service.store import sql_access
+from tests.bench import history
+from tests.bench.figures import Figure, at_least, at_most
+from tests.bench.play import REPORTED
+from tests.bench.scenarios.growth import FULL_EVENTS
+from tests.bench.stopwatch import repeated_ms
+from tests.dashboards.manual import queries
+from tests.rig import Database
+
+# By step: how many days are asked for, and the most milliseconds that may take.
+RANGES = (
+    *(("hour", 2, 50), ("day", 365, 50)),
+    *(("hour", 365, 1_000), ("week", 365, 1_000), ("month", 365, 1_000)),
+)
+# A projection of a later version than the service's is left alone.
+LATER = 1_000
+
+
+def dashboards(lab):
+    """Every series, and the manual's SQL, over a year of ten million events."""
+    events = lab.options.events or FULL_EVENTS
+    with lab.ledger(history.built(lab, events)) as ledger:
+        end = history.landmarks(ledger)["last"] + timedelta(days=1)
+        for (step, days, most_ms), metric in product(RANGES, get_args(Metric)):
+            path = f"/v1/series?metric={metric}&step={step}&from={end - timedelta(days)}&to={end}"
+            # With groups, a year of hours has too many points.
+            has_groups = metric in OF_TABLES and (step, days) != ("hour", 365)
+            groups = ("", "&by=game", "&by=stake") if has_groups else ("",)
+            slowest = max(repeated_ms(ledger, path + by) for by in groups)
+            title = f"`{metric}` by {step} for {days} days, {events:,} events"
+            yield Figure(title, slowest, "ms", at_most(most_ms))
+        password, name = ledger.database.run(sql_access.grant), ledger.database.name
+        as_role = Database(sql_access.url_of(ledger.database.url, name, password))
+        for title, sql in queries().items():
+            taken = as_role.run(partial(_seconds, sql=sql, runs=lab.options.runs))
+            yield Figure(f"{title}, {events:,} events", taken * 1e3, "ms", at_most(1_000))
+
+
+async def _seconds(connection, sql, runs):
+    taken = []
+    for _ in range(runs):
+        started = perf_counter()
+        await connection.fetch(sql)
+        taken.append(perf_counter() - started)
+    return median(taken)
+
+
+def projecting(lab):
+    """What the background projections cost writes, and how fast they are made again."""
+    year = history.built(lab, lab.options.events or history.USUAL_EVENTS)
+    with lab.ledger(year) as on, lab.ledger(year) as off, lab.ledger(year) as refilling:
+        off.database.sql(f"update projections set version = {LATER}")
+
+        def while_refilling(seconds):
+            refilling.database.sql("update projections set version = 0 where name <> 'days'")
+            sample = lab.play(refilling, REPORTED, seconds)
+            refilling.database.sql(f"update projections set version = {LATER} where name <> 'days'")
+            return sample
+
+        trials = {
+            "following": partial(lab.play, on, REPORTED),
+            "being made again": while_refilling,
+            "no projection": partial(lab.play, off, REPORTED),
+        }
+        samples = lab.compare(REPORTED.title, trials)
+    alone = samples.pop("no projection").rate
+    for name, sample in samples.items():
+        title = f"{REPORTED.title}, with the projections {name}"
+        yield Figure(title, sample.rate, "a second", at_least(0.9), "with none", alone)
+    with lab.database(year) as database:
+        [(entries,)] = database.sql("select entry from journal_head")
+        database.sql("update projections set version = 0")
+        for title, wanted in (("projections", PROJECTIONS), ("summaries", SUMMARIES)):
+            started, cpu_s = perf_counter(), process_time()
+            database.run(partial(catch_up, wanted=wanted))
+            yield Figure(
+                f"Making the {title} of {entries:,} entries", perf_counter() - started, "s"
+            )
+            yield Figure(f"Making the {title}, Python's CPU", process_time() - cpu_s, "s")
