@@ -8,7 +8,7 @@ import click
 from chan_ledger_client import BlockingLedger
 from service.cli.remote import ledger_at, url_option
 from service.cli.terminal import count, printable, progress_bar
-from service.cli.uploads import columns_read, file_options, money, send_file
+from service.cli.uploads import as_read, file_options, money, send_file
 from service.finance.opening_views import CheckedFile, OpeningFileView
 from service.finance.reading.options import BalanceOptions
 
@@ -19,6 +19,7 @@ ASK_EVERY_S = 0.2
 @click.argument("file", type=click.File("rb"))
 @click.option("--total", metavar="AMOUNT", help="What the balances must add up to.")
 @click.option("--dry-run", is_flag=True, help="Check the file, and store nothing.")
+@click.option("--allow-lookalikes", is_flag=True, help="Ids may differ only in letter case.")
 @url_option
 @file_options(BalanceOptions)
 def open_balances(file: BinaryIO, url: str, dry_run: bool, **options: Any) -> None:
@@ -55,7 +56,7 @@ def open_balances(file: BinaryIO, url: str, dry_run: bool, **options: Any) -> No
 def _summary(checked: CheckedFile) -> str:
     total = f"{money(checked.total, checked.decimals)} {checked.currency}"
     lines = [
-        columns_read(checked.columns),
+        *as_read(checked.columns, checked.reading, checked.currency),
         *(printable(f"Passed over: {each}") for each in checked.passed_over),
         f"The file has {count(checked.count, 'balance')}, {checked.debts:,} below zero, "
         f"and they add up to {total}.",

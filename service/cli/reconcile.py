@@ -9,15 +9,27 @@ import click
 import msgspec
 
 from service.cli.remote import ledger_at, url_option
-from service.cli.terminal import printable
-from service.cli.uploads import columns_read, file_options, money, send_file
+from service.cli.terminal import count, printable
+from service.cli.uploads import as_read, file_options, money, send_file
 from service.finance.breaks import KINDS, Item, Kind, Reconciliation
 from service.finance.reading.options import DateOrder, StatementOptions
 
 BREAKS_FOUND, NOT_COMPARED = 1, 2
-PASSED_OVER_SHOWN = 10
+PASSED_OVER_SHOWN = 100
 
 _DAY = click.DateTime(["%Y-%m-%d", "%d/%m/%Y"])
+_WORDS: dict[str, Any] = {
+    "metavar": "WORDS",
+    "multiple": True,
+    "callback": lambda context, option, words: ",".join(words) or None,
+}
+_CAUSES = {
+    "not_paid": "not paid",
+    "other_currency": "in another currency",
+    "other_day": "of other days",
+    "provider_fee": "of the provider's fees",
+    "refunded": "refunded in full",
+}
 _TITLES: dict[Kind, str] = {
     "amount_differs": "Amount differs",
     "only_in_file": "Only in the file",
@@ -43,7 +55,12 @@ _TITLES: dict[Kind, str] = {
     help="Where the dates leave it in doubt.",
 )
 @click.option("--zone", help="The time zone of the file's times, if it is not the ledger's.")
-@click.option("--paid-status", metavar="WORDS", help="A status that means that money moved.")
+@click.option("--paid-status", help="A status that means that money moved.", **_WORDS)
+@click.option("--unpaid-status", help="A status that means that none did.", **_WORDS)
+@click.option("--credit-word", help="A type or direction that means money in.", **_WORDS)
+@click.option("--debit-word", help="One that means money out.", **_WORDS)
+@click.option("--opening-balance", metavar="AMOUNT", help="The balance before the oldest row.")
+@click.option("--forget-layout", is_flag=True, help="Drop what is remembered for these headings.")
 def reconcile(
     file: BinaryIO,
     url: str,
@@ -55,7 +72,7 @@ def reconcile(
     """Compare a provider's statement with its deposits and paid withdrawals.
 
     FILE is CSV, xlsx or xls, and the key is in CHAN_LEDGER_KEY. The options for reading the file
-    are remembered for the provider's next statement.
+    are remembered for the provider's next statement with the same headings.
 
     Exits with 0 if all matches, 1 if there are breaks, and 2 if nothing could be compared.
     """
@@ -87,9 +104,13 @@ def _compared(
 def _report(run: Reconciliation, items: dict[Kind, list[Item]]) -> Iterator[str]:
     days = f"{run.from_} through {run.to - timedelta(days=1)}"
     yield printable(f"Reconciliation {run.id}: {run.provider}, {days}, in {run.currency}.")
-    yield columns_read(run.columns)
+    if run.reading:
+        yield from as_read(run.columns, run.reading, run.currency)
+    yield from (printable(hint.detail) for hint in run.hints)
     for kind, listed in items.items():
-        shown = listed[:PASSED_OVER_SHOWN] if kind == "passed_over" else listed
+        shown = listed
+        if kind == "passed_over":
+            shown = sorted(listed, key=lambda item: item.file_amount is None)[:PASSED_OVER_SHOWN]
         if listed:
             yield f"\n{_TITLES[kind]}: {len(listed):,}"
         yield from (f"  {printable(_line(item, run.decimals))}" for item in shown)
@@ -98,6 +119,13 @@ def _report(run: Reconciliation, items: dict[Kind, list[Item]]) -> Iterator[str]
     totals = (run.file_total, run.ledger_total, run.file_total - run.ledger_total)
     yield f"\n{run.matched:,} matched, and {run.open:,} to look into."
     yield "File {}, ledger {}, difference {}.".format(*(money(t, run.decimals) for t in totals))
+    if run.explained:
+        yield f"Of the difference, {money(run.explained, run.decimals)} is explained."
+    for each in run.set_aside:
+        amount = f"{money(each.amount, each.decimals)} {each.currency}"
+        yield f"Set aside: {count(each.count, 'row')} {_CAUSES[each.cause]}, {amount}."
+    if run.fees:
+        yield f"The provider kept {money(run.fees, run.decimals)} in fees from the rows."
 
 
 def _line(item: Item, decimals: int) -> str:

@@ -1,6 +1,6 @@
 """What `open-balances` and `reconcile` share: the options for reading a file, and sending it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, get_args
@@ -11,11 +11,14 @@ import msgspec
 from chan_ledger_client import BlockingLedger, Refused
 from service.cli.terminal import count, printable, progress_bar
 from service.finance.jobs import MAX_FILE_BYTES, MAX_UPLOAD_S, MAX_WORK_S
-from service.finance.reading.options import DecimalMark, FileOptions
+from service.finance.reading.options import DecimalMark, FileOptions, Unit
+from service.finance.reading.shown import Reading
 from service.finance.remarks import Remark
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T")
+
+_TO_FORGET = "To drop them, give --forget-layout."
 
 
 def file_options(kind: type[FileOptions]) -> Callable[[F], F]:
@@ -34,6 +37,12 @@ def file_options(kind: type[FileOptions]) -> Callable[[F], F]:
             type=click.Choice(get_args(DecimalMark), case_sensitive=False),
             help="Where the amounts leave it in doubt.",
         ),
+        click.option(
+            "--unit",
+            type=click.Choice(get_args(Unit), case_sensitive=False),
+            help="What the amounts count, if the file does not say.",
+        ),
+        click.option("--ignore-columns", metavar="HEADINGS", help="Columns to give no role."),
         *(
             click.option(f"--{role}-column", metavar="HEADING", help="A heading, or a letter.")
             for role in kind.roles()
@@ -82,5 +91,21 @@ def money(amount: int, decimals: int) -> str:
     return f"{Decimal(amount).scaleb(-decimals):,f}"
 
 
-def columns_read(columns: dict[str, str]) -> str:
-    return printable("Columns: " + ", ".join(f"{role} “{name}”" for role, name in columns.items()))
+def as_read(columns: dict[str, str], reading: Reading, currency: str) -> Iterator[str]:
+    named = (f"{role} {reading.letters[role]} “{name}”" for role, name in columns.items())
+    sheet = f" of the sheet “{reading.sheet}”" if reading.sheet else ""
+    yield printable(f"Columns{sheet}: {', '.join(named)}.")
+    unit = currency if reading.unit == "ones" else f"{reading.unit} of {currency}"
+    mark = f", with a decimal {reading.decimal_mark}" if reading.decimal_mark else ""
+    yield f"Unit: {unit}{mark}."
+    if reading.zone:
+        yield f"Date order: {reading.date_order or 'not in doubt'}. Time zone: {reading.zone}."
+    if reading.remembered:
+        options = (f"--{name.replace('_', '-')} “{v}”" for name, v in reading.remembered.items())
+        yield printable(f"Remembered for these headings: {' '.join(options)}. ") + _TO_FORGET
+    balances, totals = reading.balances_checked, reading.totals_checked
+    checks = [count(n, noun) for n, noun in ((balances, "balance"), (totals, "total")) if n]
+    if checks:
+        yield f"The rows agree with {' and '.join(checks)}."
+    else:
+        yield "There is no total or running balance to check the rows against."

@@ -78,6 +78,10 @@ class TransferReply(Struct, omit_defaults=True, gc=False):
         list["TransferReply"],
         Meta(description="For the reversal of a batch: each entry. Its currency may be `XXX`."),
     ] = []
+    refused: Annotated[
+        list[str],
+        Meta(description="For the approval of an opening file: the rows refused so far, and why."),
+    ] = []
 
 
 def batch_reply(command_id: str, entries: list[Entry], is_duplicate: bool) -> TransferReply:

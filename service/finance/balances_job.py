@@ -10,22 +10,41 @@ import msgspec
 
 from domain.ledger.transfers import Opening
 from service.finance import memory
-from service.finance.balance_file import BalanceFile
 from service.finance.jobs import BalancesJob
-from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile, OpeningRow
+from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile
+from service.finance.reading.player_amounts import PlayerAmounts
+from service.finance.reading.player_columns import players_and
+from service.finance.reading.shown import PlayerRow
+from service.finance.reading.table import ROWS_SHOWN
 from service.finance.remarks import Remark, remark
 from service.projections.records import decode_account, decode_entry
 from service.store.connection import Connection
 from service.store.papers import opening_files
 
+BALANCES = players_and(
+    "balance",
+    "opening balance, số dư đầu kỳ, số dư đầu, số dư ban đầu, baki awal, baki permulaan, "
+    "baki pembukaan, saldo awal, balance, số dư, baki, saldo, wallet balance, số dư ví, "
+    "current balance, số dư hiện tại, baki semasa, saldo saat ini, sisa saldo, closing balance, "
+    "số dư cuối kỳ, số dư cuối, baki akhir, saldo akhir, wallet, amount, số tiền, amaun, jumlah, "
+    "nominal",
+)
+
 _PLAYERS_AT_ONCE = 10_000
-_ROWS_SHOWN = 5
 
 
 async def check_balances(connection: Connection, job: BalancesJob, data: bytes) -> CheckedFile:
     query = job.query
     with memory.capped_for(data):
-        file = BalanceFile(data, query.currency, job.decimals, query, query.total)
+        file = PlayerAmounts(
+            data,
+            BALANCES,
+            query.currency,
+            job.decimals,
+            query,
+            query.total,
+            allow_lookalikes=query.allow_lookalikes,
+        )
     to_open = await _not_yet_opened(connection, file, query.currency)
     file.table.check()
     checked = CheckedFile(
@@ -38,7 +57,9 @@ async def check_balances(connection: Connection, job: BalancesJob, data: bytes) 
         already=len(file.rows) - len(to_open),
         debts=sum(row.amount < 0 for row in file.rows),
         columns=file.table.heading.by_role(),
-        first_rows=file.rows[:_ROWS_SHOWN],
+        reading=file.reading,
+        sample=file.table.sample(),
+        first_rows=file.rows[:ROWS_SHOWN],
         passed_over=file.passed_over.listed,
     )
     if to_open and not query.dry_run:
@@ -54,8 +75,8 @@ async def check_balances(connection: Connection, job: BalancesJob, data: bytes) 
 
 
 async def _not_yet_opened(
-    connection: Connection, file: BalanceFile, currency: str
-) -> list[OpeningRow]:
+    connection: Connection, file: PlayerAmounts, currency: str
+) -> list[PlayerRow]:
     """An account that was opened with this very balance is no problem: it is done."""
     rows = {row.player: row for row in file.rows}
     players = list(rows)
@@ -76,7 +97,7 @@ async def _not_yet_opened(
     return list(rows.values())
 
 
-async def _id_of(connection: Connection, rows: list[OpeningRow], currency: str) -> str:
+async def _id_of(connection: Connection, rows: list[PlayerRow], currency: str) -> str:
     """The same balances have the same id in any file, until that id is rejected."""
     balances = msgspec.json.encode((currency, sorted((row.player, row.amount) for row in rows)))
     first = f"{ID_PREFIX}{hashlib.sha256(balances).hexdigest()[:24]}"

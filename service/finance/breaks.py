@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from service.finance.reading.shown import Reading, Sample
 from service.finance.remarks import Remark
 
 Kind = Literal["amount_differs", "only_in_file", "only_in_ledger", "duplicates", "passed_over"]
@@ -32,12 +33,13 @@ class Item(Struct, gc=False):
     suggestion: Annotated[int, Meta(description="An item with the same amount.")] | None = None
     status: Annotated[Status, Meta(description="What finance has done with a break.")] | None = None
     pair: Annotated[int, Meta(description="The item that it was matched with.")] | None = None
+    pairs: Annotated[list[int], Meta(description="All the others of its match.")] | None = None
     note: str | None = None
     noted_by: str | None = None
 
     @property
     def side(self) -> str | None:
-        """For a break that has one side only, and so can be matched by hand."""
+        """For a break that has one side only."""
         if self.kind in ("amount_differs", "passed_over"):
             return None
         return "ledger" if self.row is None else "file"
@@ -47,8 +49,23 @@ class Item(Struct, gc=False):
         """Of a break that has one side."""
         return self.file_amount or self.ledger_amount or 0
 
+    @property
+    def difference(self) -> int:
+        """Its part of the file less the ledger."""
+        return (self.file_amount or 0) - (self.ledger_amount or 0)
+
     def explain(self, why: Remark) -> None:
         self.why, self.cause, self.values = why.detail, why.cause, why.values or None
+
+
+class SetAside(Struct):
+    """The rows with money that were passed over for one cause."""
+
+    cause: str
+    currency: str
+    decimals: int
+    count: int
+    amount: int
 
 
 class Result(Struct, rename={"from_": "from"}):
@@ -64,9 +81,14 @@ class Result(Struct, rename={"from_": "from"}):
     file_total: int
     ledger_total: int
     counts: Annotated[dict[str, int], Meta(description="How many items there are of each kind.")]
+    reading: Annotated[Reading | None, Meta(description="Null in a run of release 2.0.0.")] = None
+    layout: Annotated[str | None, Meta(description="The id that its layout is kept under.")] = None
+    set_aside: list[SetAside] = []
+    fees: Annotated[int, Meta(description="What the file's column of fees adds up to.")] = 0
+    hints: list[Remark] = []
 
 
-class Reconciliation(Result):
+class Reconciliation(Result, kw_only=True):
     """One run of a provider's statement against the ledger."""
 
     id: int
@@ -75,3 +97,12 @@ class Reconciliation(Result):
     run_by: str
     run_at: datetime
     open: Annotated[int, Meta(description="The breaks that nobody has matched or explained.")]
+    explained: Annotated[int, Meta(description="The file less the ledger, in the other breaks.")]
+
+
+class Preview(Struct):
+    """A run that has not been stored."""
+
+    result: Result
+    sample: Sample
+    first_rows: list[Item]

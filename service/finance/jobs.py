@@ -8,7 +8,7 @@ import signal
 import subprocess
 import sys
 from datetime import date
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
@@ -19,15 +19,16 @@ from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
 from domain.text import Id
 from service.finance.reading.options import BalanceOptions, Name, StatementOptions
+from service.finance.reading.shown import Sample
 from service.finance.remarks import BadFile, Remark, bad_file
-
-T = TypeVar("T")
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UPLOAD_S = 600
 MAX_WORK_S = 600
 OUT_OF_MEMORY = 3  # the child's exit status
 
+# When to show how a statement would be read, and store nothing. It is the layout that may be new.
+Previewing = Literal["never", "if new", "always"]
 FileName = Annotated[Name, Meta(description="The file's name, to keep with the result.")]
 
 # So that the server's memory has to allow for one child only.
@@ -40,6 +41,9 @@ class StatementQuery(StatementOptions, kw_only=True, rename={"from_": "from"}):
     from_: Annotated[date, Meta(description="By default, the file's first day.")] | None = None
     to: Annotated[date, Meta(description="Exclusive, unless it equals `from`.")] | None = None
     name: FileName | None = None
+    forget_layout: Annotated[bool, Meta(description="Read it as if nothing were remembered.")] = (
+        False
+    )
 
     def check(self) -> None:
         if self.from_ and self.to and self.to < self.from_:
@@ -56,6 +60,7 @@ class BalancesQuery(BalanceOptions, kw_only=True):
     total: Annotated[Name, Meta(description="The sum to expect, written as the file's.")] | None = (
         None
     )
+    allow_lookalikes: Annotated[bool, Meta(description="Ids may differ only in case.")] = False
     dry_run: bool = False
     wait: Annotated[bool, Meta(description="If false, answer before the rows are posted.")] = True
     name: FileName | None = None
@@ -72,6 +77,7 @@ class Job(Struct, kw_only=True, tag=True):
 class StatementJob(Job):
     query: StatementQuery
     zone: str
+    preview: Previewing
 
 
 class BalancesJob(Job):
@@ -84,12 +90,13 @@ class Outcome(Struct, omit_defaults=True):
     result: Raw = Raw(b"null")
     problems: list[Remark] = []
     unlisted: int = 0
+    sample: Sample | None = None
     code: str | None = None
     detail: str = ""
     field: str | None = None
 
 
-async def run_job(job: Job, result_type: type[T]) -> T:
+async def run_job(job: Job, result_type: Any) -> Any:
     # -P keeps the working directory out of the child's import path.
     command = [sys.executable, "-P", "-m", "service.finance.worker"]
 
@@ -112,7 +119,7 @@ async def run_job(job: Job, result_type: type[T]) -> T:
         structlog.get_logger().warning("file worker", said=said)
     outcome = msgspec.json.decode(ended.stdout, type=Outcome)
     if outcome.problems:
-        raise BadFile(outcome.problems, outcome.unlisted)
+        raise BadFile(outcome.problems, outcome.unlisted, outcome.sample)
     if outcome.code:
         raise Refusal(outcome.code, outcome.detail, field=outcome.field)
     return msgspec.json.decode(outcome.result, type=result_type)

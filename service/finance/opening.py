@@ -15,7 +15,8 @@ from service.currencies import decimals
 from service.finance import opening_queue
 from service.finance.jobs import MAX_WORK_S, BalancesJob, BalancesQuery, run_job
 from service.finance.opening_views import ID_PREFIX, CheckedFile, OpeningFileView
-from service.finance.remarks import Remark
+from service.finance.remarks import MAX_LISTED, Remark
+from service.finance.wording import wording_of
 from service.queries.paging import Key, Moment, Page, PageQuery, not_found, page
 from service.store.connection import Database, Record
 from service.store.papers import opening_files
@@ -24,7 +25,6 @@ from service.wiring import Ledger
 # An approval's reply must come before its sender gives up. The posting goes on after it.
 APPROVAL_WAITS_S = 8
 ASK_EVERY_S = 0.05
-MAX_REFUSALS_SHOWN = 1_000
 
 
 async def open_balances(
@@ -41,7 +41,7 @@ async def open_balances(
         key_name=caller.name,
         query=query,
     )
-    checked = await run_job(job, CheckedFile)
+    checked: CheckedFile = await run_job(job, CheckedFile)
     if query.dry_run:
         checked.needs_approval = await _needs_approval(ledger, caller, currency, checked.amount)
     elif row := await ledger.database.run(partial(opening_files.one, file_id=checked.id)):
@@ -50,20 +50,21 @@ async def open_balances(
     return checked
 
 
-async def after_approval(ledger: Ledger, transfer: str) -> None:
+async def after_approval(ledger: Ledger, transfer: str) -> OpeningFileView | None:
     """So that the next read shows a file's balances, unless there are very many."""
     if transfer.startswith(ID_PREFIX):
         with suppress(Refusal):
-            await _posted(ledger, transfer, APPROVAL_WAITS_S)
+            return await _posted(ledger, transfer, APPROVAL_WAITS_S)
+    return None
 
 
 async def file(database: Database, file_id: str) -> OpeningFileView:
     if (row := await database.run(partial(opening_files.one, file_id=file_id))) is None:
         raise not_found(f"file {file_id}")
     view = _view(row)
-    if view.status == "posted" and view.opened < view.count:
-        read = partial(opening_files.refusals, file_id=file_id, limit=MAX_REFUSALS_SHOWN)
-        view.refused = [msgspec.json.decode(r, type=Remark) for r in await database.run(read)]
+    if view.status in ("posting", "posted") and view.opened < view.count:
+        read = partial(opening_files.refusals, file_id=file_id, limit=MAX_LISTED)
+        view.refused = [_in_words(record, view.currency) for record in await database.run(read)]
     return view
 
 
@@ -87,6 +88,13 @@ async def _posted(ledger: Ledger, file_id: str, patience_s: float) -> OpeningFil
             break
         await asyncio.sleep(ASK_EVERY_S)
     return view
+
+
+def _in_words(record: bytes, currency: str) -> Remark:
+    """A row is stored with the code of its refusal."""
+    found = msgspec.json.decode(record, type=Remark)
+    values = found.values | {"currency": currency}
+    return Remark(found.cause, wording_of(found.cause, values) % values, values, found.row)
 
 
 def _view(row: Record) -> OpeningFileView:

@@ -17,7 +17,8 @@ from domain.refusal import Refusal
 from service.access.roles import Caller
 from service.batcher import is_busy, yield_to_writes
 from service.contract.problems import STATUS_OF
-from service.finance.opening_views import ROWS_IN_A_CHUNK, FileStatus, OpeningRow
+from service.finance.opening_views import ROWS_IN_A_CHUNK, FileStatus
+from service.finance.reading.shown import PlayerRow
 from service.finance.remarks import remark
 from service.store.connection import Record
 from service.store.papers import opening_files
@@ -30,7 +31,7 @@ FEWEST_ROWS = 12
 LEASE = timedelta(seconds=2)
 
 _woken = asyncio.Event()
-_rows = msgspec.json.Decoder(list[OpeningRow])
+_rows = msgspec.json.Decoder(list[PlayerRow])
 
 
 def status_of(file: Record) -> FileStatus:
@@ -134,7 +135,7 @@ class _Poster:
         names = {row.player: row.name for row in rows if row.name and row.row not in refused}
         return EndedChunk(file_id, chunk["number"], len(rows) - len(refused), names, refused)
 
-    async def _post(self, rows: list[OpeningRow], attempt: int) -> tuple[int, Refusal | None]:
+    async def _post(self, rows: list[PlayerRow], attempt: int) -> tuple[int, Refusal | None]:
         """How many were posted, and why the next was not."""
         file_id, currency = self._file["id"], self._file["currency"]
         openings = [

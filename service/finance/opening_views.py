@@ -5,19 +5,13 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from service.finance.reading.shown import PlayerRow, Reading, Sample
 from service.finance.remarks import Remark
 
 ID_PREFIX = "balances-"
 ROWS_IN_A_CHUNK = 200
 
 FileStatus = Literal["awaiting_approval", "rejected", "posting", "posted"]
-
-
-class OpeningRow(Struct, gc=False):
-    row: int
-    player: str
-    amount: int
-    name: str | None
 
 
 class OpeningFileView(Struct):
@@ -47,8 +41,10 @@ class CheckedFile(Struct):
     already: Annotated[int, Meta(description="The rows that were in the ledger before.")]
     debts: Annotated[int, Meta(description="The rows below zero.")]
     columns: Annotated[dict[str, str], Meta(description="The heading read for each role.")]
-    first_rows: list[OpeningRow]
-    passed_over: list[Remark]
+    reading: Reading
+    sample: Sample
+    first_rows: list[PlayerRow]
+    passed_over: Annotated[list[Remark], Meta(description="The first 1,000.")]
     needs_approval: bool = False
     file: Annotated[
         OpeningFileView | None, Meta(description="Null on a dry run, or if nothing is new.")

@@ -15,7 +15,7 @@ from service.finance import memory
 from service.finance.balances_job import check_balances
 from service.finance.jobs import OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
 from service.finance.remarks import BadFile
-from service.finance.statement_job import reconcile
+from service.finance.statements.job import reconcile
 from service.settings import SetupError
 from service.store.connection import Unavailable, connected
 
@@ -38,7 +38,7 @@ def _outcome(job: StatementJob | BalancesJob) -> Outcome:
     try:
         result = asyncio.run(_work(job, Path(job.path).read_bytes()))
     except BadFile as bad:
-        return Outcome(problems=bad.problems, unlisted=bad.unlisted)
+        return Outcome(problems=bad.problems, unlisted=bad.unlisted, sample=bad.sample)
     except Refusal as refusal:
         return Outcome(code=refusal.code, detail=refusal.detail, field=refusal.field)
     return Outcome(Raw(msgspec.json.encode(result)))

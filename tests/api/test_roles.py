@@ -58,6 +58,8 @@ MAY = {
     "GET /v1/reconciliations/{run}": "finance",
     "GET /v1/reconciliations/{run}/items": "finance",
     "POST /v1/reconciliations/{run}/notes": "finance",
+    "GET /v1/statement-layouts": "finance",
+    "DELETE /v1/statement-layouts/{layout}": "finance",
     "GET /metrics": "finance dashboard",
 }
 OPEN_TO_ALL = {"GET /healthz", "GET /readyz"}
@@ -71,7 +73,7 @@ def roles_of(route):
 
 def status(client, route):
     names = {"table": "scorekeeper.x", "player": "x", "file": "x", "number": 1, "run": 1}
-    method, path = route.format(transfer="x", **names).split()
+    method, path = route.format(transfer="x", layout="x", **names).split()
     with client.stream(method, path) as reply:
         return reply.status_code
 

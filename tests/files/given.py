@@ -10,6 +10,8 @@ class Bank:
 
     def post(self, payments):
         """Returns their entries."""
+        if owed := -sum(min(paid.amount, 0) for paid in payments):
+            ok(self._cashier.transfer("deposit", player=self.player, amount=owed))
         return [self._post(paid)["entry"] for paid in payments]
 
     def send(self, data, **query):

@@ -3,6 +3,7 @@
 import csv
 import io
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate, islice
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -79,6 +80,14 @@ def _sums(paid, write="{:,}".format):
     return [write(sum(abs(p.amount) for p in paid if (p.amount > 0) == up)) for up in (False, True)]
 
 
+def _balances(paid, opening=9_000_000):
+    return accumulate((p.amount for p in paid), initial=opening)
+
+
+def _with_balances(paid, write="{:,}".format):
+    return zip(paid, map(write, islice(_balances(paid), 1, None)), strict=True)
+
+
 def vietcombank(paid):
     yield from (["SAO KÊ TÀI KHOẢN"], ["Số tài khoản:", "0071000123456"], [])
     yield ["Số dư đầu kỳ/ Opening balance:", "", "", "9,000,000"]
@@ -90,8 +99,8 @@ def vietcombank(paid):
             "Nội dung chi tiết/\nTransactions in detail",
         ),
     ]
-    for n, p in enumerate(paid, 1):
-        yield [n, f"{p.at:%d/%m/%Y}\n{p.reference}", *_sides(p), "9,000,000", "MBVCB.Chuyen tien"]
+    for n, (p, balance) in enumerate(_with_balances(paid), 1):
+        yield [n, f"{p.at:%d/%m/%Y}\n{p.reference}", *_sides(p), balance, "MBVCB.Chuyen tien"]
     yield ["Tổng số", "", *_sums(paid), "", ""]
 
 
@@ -104,22 +113,22 @@ def techcombank(paid):
     heading = [cell for each in headings for cell in (each, "")]
     yield from [["SỔ PHỤ KIÊM PHIẾU BÁO NỢ/CÓ"], *([[]] * 32), heading]
     yield ["Số dư đầu kỳ/ Opening balance", *[""] * 9, "9,000,000"]
-    for n, p in enumerate(paid, 1):
+    for n, (p, balance) in enumerate(_with_balances(paid), 1):
         debit, credit = _sides(p)
         when = f"{p.at:%d/%m/%Y}"
-        yield [when, "", "Chuyển tiền", "", p.reference, "", "", debit, "", credit, "9,000,000"]
+        yield [when, "", "Chuyển tiền", "", p.reference, "", "", debit, "", credit, balance]
         if n % 5 == 0:
             yield from (["Phiếu này được in từ hệ thống", *[""] * 7, f"Trang {n // 5}/9"], heading)
-    yield ["Số dư cuối kỳ/ Ending balance", *[""] * 9, "9,000,000"]
+    yield ["Số dư cuối kỳ/ Ending balance", *[""] * 9, balance]
 
 
 def mb(paid):
     yield ["Ngày giao dịch", "Ngày hạch toán", "Phát sinh nợ", "Phát sinh có", "Số dư", "Nội dung"]
-    for n, p in enumerate(paid):
+    for n, (p, balance) in enumerate(_with_balances(paid, "{:,}.00".format)):
         sides = [side or "0.00" for side in _sides(p, ("{:,}.00", "{:,} VND")[n % 2].format)]
         memo = f"CUSTOMER NGUYEN VAN A nap tien {p.reference.lower()}. TU: MB"
-        yield [f"{p.at:%d/%m/%Y %H:%M:%S}", f"{p.at:%d/%m/%Y}", *sides, "9,000,000.00", memo]
-    yield ["", "", *_sums(paid), "", ""]
+        yield [f"{p.at:%d/%m/%Y %H:%M:%S}", f"{p.at:%d/%m/%Y}", *sides, balance, memo]
+    yield ["Tổng", "", *_sums(paid), "", ""]
 
 
 def momo(paid):
@@ -142,10 +151,10 @@ def zalopay(paid):
 
 def maybank(paid):
     yield ["Tarikh / Date", "Description", "Amount", "Balance"]
-    yield [f"{paid[0].at:%d/%m/%y}", "BEGINNING BALANCE", "", "9,000.00"]
-    for p in paid:
+    yield [f"{paid[0].at:%d/%m/%y}", "BEGINNING BALANCE", "", "90,000.00"]
+    for p, balance in _with_balances(paid, lambda sen: f"{sen / 100:,.2f}"):
         amount = f"{abs(p.amount) / 100:,.2f}".lstrip("0") + "+-"[p.amount < 0]
-        yield [f"{p.at:%d/%m/%y}", f"TRANSFER FR A/C {p.reference} *", amount, "9,000.00"]
+        yield [f"{p.at:%d/%m/%y}", f"TRANSFER FR A/C {p.reference} *", amount, balance]
     yield ["", "TOTAL CREDIT :", _sums(paid, lambda total: f"{total / 100:,.2f}")[1], ""]
 
 
@@ -164,12 +173,40 @@ def xendit(paid):
         yield from ([*start, "FEE", "1.20", "DEBIT"], [*start, "VAT", "0.10", "DEBIT"])
 
 
-def xendit_with_three_columns(paid):
-    return ([row[1], *row[3:]] for row in xendit(paid))
+def _rupiah(sen):
+    return f"{sen / 100:,.2f}".translate(str.maketrans(",.", ".,"))
+
+
+def bca(paid):
+    """The direction has a column with no heading, and the file's figures are under its rows."""
+    yield ["Tanggal", "Keterangan", "Cabang", "Jumlah", "", "Saldo"]
+    for p, balance in _with_balances(paid, lambda sen: f"{sen / 100:.2f}"):
+        memo, side = (
+            f"TRSF E-BANKING {p.reference[:4]} {p.reference[4:]}",
+            "DB" if p.amount < 0 else "CR",
+        )
+        yield [f"'{p.at:%d/%m/%Y}", memo, "'0000", f"{abs(p.amount) / 100:.2f}", side, balance]
+    debits, credits_ = _sums(paid, lambda sen: f"{sen / 100:,.2f}")
+    yield from (
+        ["Saldo Awal : 90,000.00"],
+        ["Mutasi Debet", ":", debits, 2],
+        [f"Mutasi Kredit : {credits_}"],
+    )
+    yield ["Saldo Akhir", "=", balance]
+
+
+def mandiri(paid):
+    """Newest first, with no signs. Only the balances show which way the money went."""
+    yield from (["Saldo Awal", "Rp 90.000,00"], ["Tanggal", "Jam", "Uraian", "Nominal", "Saldo"])
+    for p, balance in reversed(list(_with_balances(paid, _rupiah))):
+        when = [f"{p.at.day} Maret 2026", f"{p.at:%H.%M} WIB"]
+        yield [*when, "Transfer BI Fast", _rupiah(abs(p.amount)), balance]
+        yield ["", "", p.reference, "", ""]
 
 
 # With the currency of each.
 LAYOUTS = {
     **dict.fromkeys((vietcombank, techcombank, mb, momo, zalopay), "VND"),
-    **dict.fromkeys((maybank, stripe, xendit, xendit_with_three_columns), "MYR"),
+    **dict.fromkeys((maybank, stripe, xendit), "MYR"),
+    **dict.fromkeys((bca, mandiri), "IDR"),
 }

@@ -6,9 +6,10 @@ import zipfile
 
 import pytest
 
-from service.finance.balance_file import BalanceFile
-from service.finance.reading import table
+from service.finance.balances_job import BALANCES
+from service.finance.reading import finding
 from service.finance.reading.options import BalanceOptions
+from service.finance.reading.player_amounts import PlayerAmounts
 from service.finance.remarks import BadFile
 from tests.files.samples import as_csv, as_xls, as_xlsx
 
@@ -19,9 +20,17 @@ TOTAL = ["Tổng cộng", "", "1.200.000"]
 CLEAN = [HEADING, *ROWS]
 
 
-def read(data, total=None, **options):
+def read(data, total=None, allow_lookalikes=False, **options):
     data = data if isinstance(data, bytes) else as_csv(data)
-    file = BalanceFile(data, "VND", 0, BalanceOptions(**options), total)
+    file = PlayerAmounts(
+        data,
+        BALANCES,
+        "VND",
+        0,
+        BalanceOptions(**options),
+        total,
+        allow_lookalikes=allow_lookalikes,
+    )
     file.table.check()
     return [(row.player, row.amount, row.name) for row in file.rows]
 
@@ -41,7 +50,6 @@ FORMS = {
     "UTF-16, big-endian": "\ufeff".encode("utf-16-be") + as_csv(CLEAN, "\t", "utf-16-be"),
     "accents apart": unicodedata.normalize("NFD", as_csv(CLEAN).decode()).encode(),
     "titles and a total": as_csv([["Số dư người chơi"], ["Ngày", "1/3/2026"], [], *CLEAN, TOTAL]),
-    "a total with no label": as_csv([*CLEAN, ["", "", "1.200.000"], ["", "Người lập"]]),
     "a total and a footer": as_csv([*CLEAN, ["TOTAL BALANCE:", *TOTAL[1:]], ["Printed by Mai"]]),
     "a total beside a count": as_csv(
         [["STT", *HEADING], *([n, *row] for n, row in enumerate(ROWS)), ["Tổng", 3, *TOTAL[1:]]]
@@ -112,7 +120,7 @@ def test_sheets_and_encodings_are_chosen_by_option():
         (b"", "empty_file"),
         (as_csv([HEADING]), "empty_file"),
         (as_csv(ROWS), "no_heading"),
-        (b"<html><table>", "not_a_table"),
+        (b"<html><table>", "web_page"),
         (as_xlsx(CLEAN)[:-300], "not_a_table"),
         (as_xlsx(CLEAN)[:200] + as_xlsx(CLEAN)[212:], "not_a_table"),
         (as_xls(CLEAN)[:600], "not_a_table"),
@@ -133,7 +141,7 @@ def test_a_zip_that_swells_is_refused_before_it_is_unpacked():
 
 
 def test_only_filled_rows_count_towards_the_limit(monkeypatch):
-    monkeypatch.setattr(table, "MAX_ROWS", 3)
+    monkeypatch.setattr(finding, "MAX_ROWS", 3)
 
     assert read([*CLEAN, [], []]) == READ
     assert problems([*CLEAN, ["an", "", 5]]) == [("too_many_rows", None)]

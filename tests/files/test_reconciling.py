@@ -167,7 +167,5 @@ def test_a_file_in_which_no_row_counts_says_why(bank):
 
     problem = refused(bank.send(data), 422, "bad_file")
 
-    assert (
-        "Row 2: Its status is “Xong”. If that means paid, give --paid-status" in problem["detail"]
-    )
+    assert "Row 2, cell D2: It is not known whether the status “Xong”" in problem["detail"]
     assert bank.reconcile(data, paid_status="xong")["file_total"] == 5

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 import msgspec
-from litestar import Request, Response, get, post
+from litestar import Request, Response, delete, get, post
 from litestar.di import NamedDependency
 from litestar.openapi import ResponseSpec
 from litestar.params import FromPath, JSONBody
@@ -25,8 +25,11 @@ from service.finance.jobs import (
     StatementQuery,
 )
 from service.finance.opening_views import CheckedFile, OpeningFileView
-from service.finance.reconciling import BreakNote, ItemsQuery, RunsQuery
+from service.finance.reconciling import ItemsQuery, LayoutsQuery, RunsQuery
 from service.finance.remarks import BadFile
+from service.finance.settling import BreakNote
+from service.finance.statements.layouts import Layout
+from service.queries.names import names_of
 from service.queries.paging import Page, PageQuery
 from service.queries.ranges import every_page
 from service.web.problems import MEDIA_TYPE, problem_for
@@ -148,11 +151,26 @@ async def list_reconciliation_items(
 async def post_break_note(
     call: NamedDependency[Call], run: FromPath[Ordinal], data: JSONBody[BreakNote]
 ) -> Page[Item]:
-    """Match two breaks by hand, explain one, or open one again.
+    """Match breaks by hand, explain one, or open one again.
 
-    It holds in every reconciliation of this provider that finds the same break.
+    It holds in every reconciliation of this provider that finds the same breaks. A match ends if
+    its payment is reversed, or is matched with another row.
     """
     return Page(await reconciling.add_note(call.database, call.caller, run, data), None)
+
+
+@get("/v1/statement-layouts", guards=_READS)
+async def list_statement_layouts(
+    call: NamedDependency[Call], params: NamedDependency[LayoutsQuery]
+) -> Page[Layout]:
+    """The options that are remembered for each provider and set of headings."""
+    return Page(await reconciling.layouts(call.database, params.provider), None)
+
+
+@delete("/v1/statement-layouts/{layout:str}", guards=_RECONCILES, status_code=200)
+async def forget_statement_layout(call: NamedDependency[Call], layout: FromPath[Id]) -> Layout:
+    """Forget a layout, so that the next file with its headings is read afresh."""
+    return await reconciling.forget_layout(call.database, layout)
 
 
 def _sheet(call: Call, run: Reconciliation, query: ItemsQuery) -> Sheet:
@@ -161,12 +179,13 @@ def _sheet(call: Call, run: Reconciliation, query: ItemsQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*_ITEM_COLUMNS)
         async for listed in every_page(partial(reconciling.items, call.database, run.id), query):
-            yield [(*values(item), run.currency) for item in listed.items]
+            names = await names_of(call.database, call.caller, (i.player for i in listed.items))
+            yield [(*values(i), run.currency, names.get(i.player or "")) for i in listed.items]
         totals = {"kind": "total", "file_amount": run.file_total, "ledger_amount": run.ledger_total}
         totals["why"] = f"With the {run.matched} that matched."
-        yield [(*map(totals.get, _ITEM_COLUMNS), run.currency)]
+        yield [(*map(totals.get, _ITEM_COLUMNS), run.currency, None)]
 
-    return Sheet("Reconciliation", _ITEM_COLUMNS | {"currency": "text"}, batches())
+    return Sheet("Reconciliation", _ITEM_COLUMNS | {"currency": "text", "name": "text"}, batches())
 
 
 HANDLERS = (
@@ -178,4 +197,6 @@ HANDLERS = (
     get_reconciliation,
     list_reconciliation_items,
     post_break_note,
+    list_statement_layouts,
+    forget_statement_layout,
 )

@@ -196,7 +196,8 @@ async def post_control(call: Call, query: WriteQuery, body: Control) -> Transfer
     """
     reply = await call.ledger.writer.post_command(call.caller, body, dry_run=query.dry_run)
     if isinstance(body, Approve) and not query.dry_run:
-        await after_approval(call.ledger, body.transfer)
+        file = await after_approval(call.ledger, body.transfer)
+        reply.refused = [str(row) for row in file.refused] if file else []
     return reply
 
 

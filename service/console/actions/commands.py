@@ -46,8 +46,8 @@ async def confirm_command(visit: Visit, request: bytes, **back: str | None) -> s
     """It goes on to where the effect is seen: the `queue`, the player or the entry."""
     command = decode(_commands, request)
     reply = await visit.ledger.writer.post_command(visit.caller, command)
-    if isinstance(command, Approve):
-        await after_approval(visit.ledger, command.transfer)
+    if isinstance(command, Approve) and await after_approval(visit.ledger, command.transfer):
+        return url("/opening-file", id=command.transfer)
     currency = getattr(command, "currency", back.get("currency"))
     if isinstance(command, SetPolicy):
         return url("/policy", posted=reply.entry)

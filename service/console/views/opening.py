@@ -22,7 +22,6 @@ async def files(visit: Visit) -> HtmlResponse:
         visit,
         "files/open_balances.html",
         listed=await opening.files(visit.database, PageQuery(**paging(visit))),
-        roles=BalancesQuery.roles(),
         **await currency_fields(visit),
     )
 
@@ -38,9 +37,9 @@ async def upload(visit: Visit) -> HtmlResponse:
         checked = await opening.open_balances(visit.ledger, visit.caller, path, query)
         if checked.file:
             return redirect(url("/opening-file", id=checked.id))
-        return file_page(visit, "files/checked.html", checked=checked)
+        return file_page(visit, "files/checked.html", checked=checked, roles=BalancesQuery.roles())
 
-    return await take_file(visit, work)
+    return await take_file(visit, BalancesQuery.roles(), work)
 
 
 @get("/opening-file")

@@ -8,25 +8,34 @@ from litestar import get, post, route
 from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
 from domain.text import Id
+from service.api.parameters import Parameter
 from service.console.actions.form import Form
 from service.console.languages import N_
 from service.console.pages import HtmlResponse, redirect
 from service.console.templating import url
 from service.console.views.downloads import download_asked
 from service.console.views.filters import days_asked, paging
-from service.console.views.uploads import currency_fields, file_page, options_asked, take_file
+from service.console.views.uploads import (
+    currency_fields,
+    file_page,
+    has_columns,
+    options_asked,
+    take_file,
+)
 from service.console.visits import Visit
 from service.finance import reconciling
-from service.finance.breaks import Item, Kind, Status
-from service.finance.jobs import StatementQuery
-from service.finance.reconciling import BreakNote, ItemsQuery, RunsQuery
+from service.finance.breaks import KINDS, Item, Kind, Status
+from service.finance.jobs import Previewing, StatementQuery
+from service.finance.reconciling import ItemsQuery, RunsQuery
+from service.finance.settling import MAX_PARTNERS, BreakNote
 from service.web.problems import problem_for
-
-PARTNERS_OFFERED = 200
 
 _WORDINGS = {
     "already_matched": N_("This break is already matched. Open it again first."),
-    "not_a_pair": N_("Choose a break from the other side."),
+    "not_a_pair": N_(
+        "Choose a break from the other side. Its entry must not have been reversed, or matched in "
+        "another statement."
+    ),
     "note_needed": N_("The amounts differ. Say why in the note."),
 }
 
@@ -40,7 +49,7 @@ async def runs(visit: Visit) -> HtmlResponse:
         "files/reconcile.html",
         listed=listed,
         providers=await reconciling.providers(visit.database),
-        roles=StatementQuery.roles(),
+        layouts=await reconciling.layouts(visit.database),
         a_day=timedelta(days=1),
         **await currency_fields(visit),
     )
@@ -48,15 +57,31 @@ async def runs(visit: Visit) -> HtmlResponse:
 
 @post("/reconcile")
 async def upload(visit: Visit) -> HtmlResponse:
+    """A file with a new layout is sent twice: to be shown as it is read, and to be confirmed."""
     visit.caller.require("reconcile")
 
     async def work(path: Path) -> HtmlResponse:
         given = days_asked(visit).dates() | {"provider": visit.needs("provider", Id)}
         query = options_asked(visit, StatementQuery, **given)
-        run = await reconciling.reconcile(visit.ledger, visit.caller, path, query)
-        return redirect(url("/reconciliation", id=run.id))
+        preview: Previewing = "always" if has_columns(visit) else "if new"
+        if visit.request.query_params.get("step") == "confirm":
+            preview = "never"
+        run = await reconciling.reconcile_or_preview(
+            visit.ledger, visit.caller, path, query, preview
+        )
+        if isinstance(run, int):
+            return redirect(url("/reconciliation", id=run))
+        return file_page(visit, "files/layout.html", preview=run, roles=StatementQuery.roles())
 
-    return await take_file(visit, work)
+    return await take_file(visit, StatementQuery.roles(), work)
+
+
+@post("/forget-layout")
+async def forget_layout(visit: Visit) -> HtmlResponse:
+    visit.caller.require("reconcile")
+    layout = Parameter("layout", Id).one((await visit.form()).get("layout", ""))
+    await reconciling.forget_layout(visit.database, layout)
+    return redirect(url("/reconcile"))
 
 
 @get("/reconciliation")
@@ -76,6 +101,7 @@ async def result(visit: Visit) -> HtmlResponse:
         listed=await reconciling.items(visit.database, run.id, query),
         kind=kind,
         chosen_status=status,
+        back=_list_asked(visit),
     )
 
 
@@ -83,12 +109,13 @@ async def result(visit: Visit) -> HtmlResponse:
 async def settle(visit: Visit) -> HtmlResponse:
     visit.caller.require("reconcile")
     run = await reconciling.reconciliation(visit.database, visit.needs("run", Ordinal))
-    item = await reconciling.item(visit.database, run.id, visit.needs("n", Ordinal))
+    [item] = await reconciling.breaks(visit.database, run.id, [visit.needs("n", Ordinal)])
     form, refusal = await Form.of(visit), None
+    back = url("/reconciliation", id=run.id, **_list_asked(visit))
     if visit.request.method == "POST":
         try:
             await reconciling.add_note(visit.database, visit.caller, run.id, _note(form, item))
-            return redirect(url("/reconciliation", id=run.id))
+            return redirect(back)
         except Refusal as error:
             refusal = error
     return file_page(
@@ -98,37 +125,51 @@ async def settle(visit: Visit) -> HtmlResponse:
         run=run,
         item=item,
         partners=await _partners(visit, run.id, item),
-        fields=form.fields,
+        fields=form.fields or {"note": item.note or ""},
+        back=back,
         refusal=refusal,
         wordings=_WORDINGS,
     )
 
 
+def _list_asked(visit: Visit) -> dict[str, str | None]:
+    """The filters and the page of a run's list, to come back to after settling a break."""
+    return {
+        name: visit.request.query_params.get(name) or None for name in ("kind", "status", "cursor")
+    }
+
+
 def _note(form: Form, item: Item) -> BreakNote:
-    match form.text("status"):
+    note = form.note("note") if form.text("note") else None
+    ticked = [name.removeprefix("pair-") for name in form.fields if name.startswith("pair-")]
+    numbers = [*ticked, *form.text("other").replace(",", " ").replace("#", " ").split()]
+    # Enter does what the form's fields ask for.
+    match form.text("status") or ("matched" if numbers else "explained"):
         case "open":
             return BreakNote(item.number, "open")
         case "matched":
-            pair = form.text("other") or form.text("pair")
-            if not (pair.isdecimal() and len(pair) < 10 and int(pair)):
+            are_numbers = all(n.isdecimal() and len(n) < 10 and int(n) for n in numbers)
+            if not (are_numbers and 0 < len(numbers) <= MAX_PARTNERS):
                 raise Refusal("not_a_pair", "choose a break from the other side", field="pair")
-            note = form.note("note") if form.text("note") else None
-            return BreakNote(item.number, "matched", int(pair), note)
+            return BreakNote(item.number, "matched", list(map(int, numbers)), note)
         case _:
             return BreakNote(item.number, "explained", note=form.note("note"))
 
 
 async def _partners(visit: Visit, run: int, item: Item) -> list[Item]:
-    """The open breaks of the other side, with the nearest amounts first."""
-    if item.side is None or item.status == "matched":
+    """The open breaks that it could be matched with, those with the nearest amounts first."""
+    if item.status == "matched":
         return []
-    other: Kind = "only_in_ledger" if item.side == "file" else "only_in_file"
-    query = ItemsQuery(kind=[other, "duplicates"], status="open", limit=PARTNERS_OFFERED)
+    kinds = [k for k in KINDS if k != item.kind or not k.startswith("only_in")]
+    query = ItemsQuery(kind=kinds, status="open", limit=MAX_PARTNERS)
     found = (await reconciling.items(visit.database, run, query)).items
     if item.suggestion and item.suggestion not in (each.number for each in found):
-        found.append(await reconciling.item(visit.database, run, item.suggestion))
-    found = [each for each in found if each.side != item.side and each.status == "open"]
-    return sorted(found, key=lambda x: (x.number != item.suggestion, abs(x.amount - item.amount)))
+        found += await reconciling.breaks(visit.database, run, [item.suggestion])
+    found = [x for x in found if x.status == "open" and x.number != item.number]
+    found = [x for x in found if item.side is None or x.side != item.side]
+    return sorted(
+        found, key=lambda x: (x.number != item.suggestion, abs(x.difference + item.difference))
+    )
 
 
-HANDLERS = (runs, upload, result, settle)
+HANDLERS = (runs, upload, forget_layout, result, settle)

@@ -1,9 +1,9 @@
-"""A cell's text, as an id or as words to look up."""
+"""A cell's text, as an id or as words to look up, and its column's letter."""
 
 import re
 import unicodedata
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from domain.text import words_of
 from service.finance.remarks import BadCell
@@ -17,15 +17,8 @@ _GUARDED = re.compile(r"""="(.*)"|'([\d=+@-].*)""")
 _ROUNDED = re.compile(r"\d\.\d+E\+\d\d")
 _EXACT_DIGITS = 15  # all that a spreadsheet keeps of a number
 _LONGEST_LABEL = 200
-
-_TOTAL = re.compile(
-    r"(grand |sub ?)?totals?\b|tong\b|cong( phat sinh| trang|$)|jumlah\b|sum$|luy ke\b"
-)
-_BALANCE = re.compile(
-    r"so du (dau|cuoi)\b|(opening|closing|beginning|ending|starting|previous|ledger) balance\b"
-    r"|balance (b f|c f|brought|carried)\b|baki (awal|akhir|mula|permulaan|penutup|dibawa)\b"
-)
-_PAGE = re.compile(r"(page|trang|halaman|muka surat) \d")
+_NUMERIC = re.compile(r"\W{0,2}((Rp|RM|VND|IDR|MYR|USD|SGD)\W{0,3})?\d[^a-z]*(đồng|d|vn[dđ])?$")
+_DIGIT = re.compile(r"\d")
 
 
 def text_of(cell: Cell) -> str:
@@ -56,13 +49,27 @@ def phrase_of(cell: Cell) -> str:
     return " ".join(words_of(text_of(cell)[:_LONGEST_LABEL]))
 
 
-def says_total(cell: Cell) -> bool:
-    return bool(_TOTAL.match(phrase_of(cell)))
+def is_numeric(cell: Cell) -> bool:
+    """Whether it looks like an amount or a date, in any currency and style."""
+    return not isinstance(cell, str) or bool(_NUMERIC.match(cell))
 
 
-def says_balance(cell: Cell) -> bool:
-    return bool(_BALANCE.match(phrase_of(cell)))
+def has_digit(cell: Cell) -> bool:
+    return not isinstance(cell, str) or bool(_DIGIT.search(cell))
 
 
-def says_page(cell: Cell) -> bool:
-    return bool(_PAGE.match(phrase_of(cell)))
+def is_prose(cell: Cell) -> bool:
+    """Whether it has more words than even a badly written amount would."""
+    return sum(map(str.isalpha, phrase_of(cell).split())) > 2
+
+
+def letter(column: int) -> str:
+    """As a spreadsheet names it: 0 is A, and 26 is AA."""
+    before, last = divmod(column, 26)
+    return (letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+@cache
+def column_of(letters: str) -> int:
+    before = column_of(letters[:-1]) + 1 if len(letters) > 1 else 0
+    return before * 26 + ord(letters[-1]) - ord("A")

@@ -31,8 +31,7 @@ SMALL_UNPACKED_BYTES = 20_000_000
 
 _SEPARATORS = ",;\t|"
 _ZIP, _OLE = b"PK", b"\xd0\xcf\x11\xe0"
-_NOT_CSV = re.compile(r"\s*(%PDF|<(\?xml|!doctype|html|table))", re.IGNORECASE)
-_ZERO_PADDED = re.compile(rb'formatCode="00+"')
+_MARKUP = re.compile(r"(?i)\s*(<(\?xml|!|html|head|meta|body|style|div|table)|MIME-Version:)")
 
 
 class Grid(NamedTuple):
@@ -48,6 +47,8 @@ class Grid(NamedTuple):
 def grids_of(data: bytes, options: FileOptions) -> list[Grid]:
     if data.startswith((_ZIP + b"\x03\x04", _OLE)):
         return _sheets(data, options.sheet)
+    if data.startswith(b"%PDF"):
+        raise bad_file("not_a_table")
     encoding = options.encoding or json.detect_encoding(data)
     try:
         text = data.decode(encoding)
@@ -55,12 +56,16 @@ def grids_of(data: bytes, options: FileOptions) -> list[Grid]:
         raise bad_file("wrong_encoding", encoding=encoding) from None
     if not text.strip():
         raise bad_file("empty_file")
-    if _NOT_CSV.match(text):
-        raise bad_file("not_a_table")
+    if _MARKUP.match(text):
+        raise bad_file("web_page")
     # As UTF-8, since Python's text in memory would take four bytes for each character.
     plain = text.replace("\0", "").encode(errors="replace")
     lines = plain.count(b"\n") + plain.count(b"\r") - plain.count(b"\r\n") + 1
     return [Grid(None, partial(_csv_rows, plain, each), lines) for each in _SEPARATORS]
+
+
+def is_xls(data: bytes) -> bool:
+    return data.startswith(_OLE)
 
 
 def _csv_rows(data: bytes, separator: str) -> Iterator[list[Cell]]:
@@ -87,7 +92,7 @@ def _csv_rows(data: bytes, separator: str) -> Iterator[list[Cell]]:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def refusing_damage() -> Iterator[None]:
     """The libraries for zip, XML and workbooks raise errors of many types at a damaged file."""
     try:
         yield
@@ -99,7 +104,7 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _sheets(data: bytes, wanted: str | None) -> list[Grid]:
-    with _refusing_damage():
+    with refusing_damage():
         if data.startswith(_ZIP):
             _check_unpacked_size(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -141,25 +146,3 @@ def _cell(value: object) -> Cell:
     if type(value) is int:
         return float(value)
     return value.value if isinstance(value, CellError) else str(value).replace("\0", "").strip()
-
-
-@_refusing_damage()
-def zero_padded(data: bytes, sheet: str, column: int) -> dict[int, str]:
-    """By row, the numbers that a format such as `00000` shows with leading zeros."""
-    if not data.startswith(_ZIP):
-        return {}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        styles = [name for name in archive.namelist() if name.endswith("styles.xml")]
-        if not any(_ZERO_PADDED.search(archive.read(name)) for name in styles):
-            return {}
-    # Calamine does not give formats. This library does, but is slow to load and to read.
-    from openpyxl import load_workbook
-
-    rows = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet].iter_rows(
-        min_col=column + 1, max_col=column + 1
-    )
-    return {
-        number: f"{cell.value:0{len(cell.number_format)}}"
-        for number, (cell,) in enumerate(rows, 1)
-        if type(cell.value) is int and set(cell.number_format) == {"0"}
-    }

@@ -1,0 +1,73 @@
+"""The labels of totals, balances and pages, in Vietnamese, Malay, Indonesian and English."""
+
+import re
+from typing import Literal
+
+from service.finance.reading.cells import Cell, phrase_of
+
+# `in` and `out` are the totals of one side. `note` is a balance that the rows need not lead to.
+Label = Literal["opening", "closing", "note", "total", "in", "out"]
+
+_BALANCES: dict[Label, re.Pattern[str]] = {
+    "opening": re.compile(
+        r"(so du (dau|ban dau|mang sang|ky truoc)|saldo (awal|sebelumnya)"
+        r"|(opening|beginning|start|starting|previous|initial) (ledger )?balance"
+        r"|balance (b f|bf|brought|at (the )?(start|beginning))"
+        r"|baki (awal|mula|permulaan|pembukaan|dibawa))\b"
+    ),
+    "closing": re.compile(
+        r"(so du (cuoi|chuyen sang)|saldo akhir|(closing|end|ending|final) (ledger )?balance"
+        r"|balance (c f|cf|carried|at (the )?(end|close))|baki (akhir|penutup|dihantar))\b"
+    ),
+    "note": re.compile(
+        r"(so du (kha dung|hien tai|binh quan)|saldo (rata|tersedia)|baki (lejar|semasa|purata)"
+        r"|(available|current|average|ledger) balance)\b"
+    ),
+}
+_TOTAL = {"total", "totals", "subtotal", "sum", "turnover", "tong", "cong", "luy", "jumlah"}
+_TOTAL |= {"subjumlah", "mutasi"}
+_IN = {"co", "vao", "gui", "thu", "nap", "in", "cr", "credit", "credits", "kredit", "masuk"}
+_IN |= {"deposit", "deposits", "pemasukan"}
+_OUT = {"no", "ra", "rut", "chi", "out", "dr", "db", "debit", "debits", "debet", "keluar"}
+_OUT |= {"withdrawal", "withdrawals", "pengeluaran"}
+_MONEY = {"tien", "du", "amount", "money", "balance", "balances", "amaun", "wang", "baki"}
+_MONEY |= {"nominal", "saldo", "dana"}
+_FEES = {"phi", "fee", "fees", "biaya", "caj", "net", "bersih"}
+_OTHERS = (
+    "ke so ghi phat sinh trong ky ngay thang trang giao dich gd thanh nguoi choi tat ca "
+    "grand sub page daily day month period for the of all gross paid transaction transactions "
+    "players besar kecil keseluruhan harian halaman transaksi pemain "
+    "vnd vn d dong idr rp myr rm usd"
+)
+_OF_A_TOTAL = _TOTAL | _IN | _OUT | _MONEY | _FEES | set(_OTHERS.split())
+_PAGE = re.compile(r"(page|trang|halaman|hal|muka surat) \d")
+
+
+def label_of(cell: Cell) -> Label | None:
+    """Every word of a total's label is one that totals have.
+
+    >>> [label_of(text) for text in ("Tổng phát sinh nợ", "Saldo Awal:", "Tổng công ty Điện")]
+    ['out', 'opening', None]
+    """
+    if not isinstance(cell, str):
+        return None
+    phrase = phrase_of(cell)
+    words = {word for word in phrase.split() if not word.isdigit()}
+    if words & _TOTAL and words <= _OF_A_TOTAL:
+        is_in, is_out = bool(words & _IN), bool(words & _OUT)
+        return "total" if is_in == is_out else "in" if is_in else "out"
+    return next((label for label, form in _BALANCES.items() if form.match(phrase)), None)
+
+
+def begins_as_total(cell: Cell) -> bool:
+    return phrase_of(cell).partition(" ")[0] in _TOTAL
+
+
+def is_total_of_amounts(cell: Cell) -> bool:
+    """Away from the column of amounts, a total may be of anything, such as pages or fees."""
+    words = set(phrase_of(cell).split())
+    return not words & _FEES and bool(words & (_MONEY | _IN | _OUT) or words <= _TOTAL)
+
+
+def says_page(cell: Cell) -> bool:
+    return bool(_PAGE.match(phrase_of(cell)))

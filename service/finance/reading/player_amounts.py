@@ -1,0 +1,222 @@
+"""Reading a table of players and amounts, such as opening balances or prizes.
+
+What is read is posted for good. So a row is a player, a total that adds up, or text, and any
+close call is the caller's.
+"""
+
+import re
+from contextlib import suppress
+from functools import cache
+
+from domain.ledger.money import MAX_AMOUNT
+from domain.refusal import Malformed, Refusal
+from domain.text import check_new_id, hidden_in, read_id, read_name
+from service.finance.reading.amounts import AmountReader
+from service.finance.reading.cells import Cell, has_digit, id_of, is_prose, text_of
+from service.finance.reading.finding import read_table
+from service.finance.reading.headings import Vocabulary
+from service.finance.reading.labels import label_of, says_page
+from service.finance.reading.options import FileOptions
+from service.finance.reading.player_columns import check_columns
+from service.finance.reading.shown import PlayerRow, Reading
+from service.finance.reading.sums import Sums
+from service.finance.reading.table import BadRow
+from service.finance.reading.units import unit_of
+from service.finance.remarks import BadCell, Remarks, remark
+
+# With the accents, by which `Tổng` is not the name `Tống`. An id such as `total_7` is no label.
+_SAYS_TOTAL = re.compile(
+    r"(?i)\W*((grand[ _-]?|sub[ _-]?)?totals?|sum|(sub ?)?jumlah|t[ổo]ng([ _-]?c[ộo]ng)?|c[ộo]ng)"
+    r"($|[\s:(/.=*])"
+)
+_OR_NAMES = ("tong", "cong")
+_THOUSANDS = re.compile(r"\d{3}")
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z]+[!?]|#+")
+_is_hidden = cache(hidden_in)
+
+
+class PlayerAmounts:
+    """Reads every row, and leaves all that is wrong with them in `table.problems`.
+
+    `total` is the sum to expect, written as the file's amounts are.
+    """
+
+    def __init__(
+        self,
+        data: bytes,
+        vocabulary: Vocabulary,
+        currency: str,
+        decimals: int,
+        options: FileOptions,
+        total: str | None = None,
+        *,
+        allow_lookalikes: bool = False,
+    ) -> None:
+        self.table = table = read_table(data, vocabulary, options)
+        [self._role] = vocabulary.money
+        self._at = table.place(self._role)
+        unit = unit_of(table, currency, options.unit)
+        self._amounts = amounts = AmountReader(
+            table.column(self._at), currency, decimals, options.decimal_mark, unit=unit
+        )
+        check_columns(table, options, amounts)
+        self.rows: list[PlayerRow] = []
+        self.passed_over = Remarks()
+        self.sum = 0
+        self._total = None if total is None else self._read_total(total.strip())
+        self._totals: dict[int, int] = {}
+        self._firsts: dict[str, PlayerRow] = {}
+        self._fold = str if allow_lookalikes else str.casefold
+        figures = (n for n, row in reversed(table.rows.items()) if amounts.is_figure(row[self._at]))
+        self._last = next(figures, 0)
+        self._read_titles()
+        for number, row in table.rows.items():
+            try:
+                self._read(number, row)
+            except BadRow as bad:
+                table.problems.add(bad.remark)
+        self._check_sums()
+        self.reading = Reading(
+            sheet=table.sheet,
+            letters=table.letters(),
+            unit=unit[0],
+            decimal_mark=amounts.mark,
+            totals_checked=len(self._totals) + (total is not None),
+        )
+
+    def _read_total(self, text: str) -> int:
+        try:
+            return self._amounts.read_alone(text)
+        except BadCell as bad:
+            detail = f"the total is wrong: {bad.remark.detail}"
+            raise Refusal("invalid_request", detail, field="total") from None
+
+    def _read_titles(self) -> None:
+        for number, row in self.table.titles.items():
+            if self._at < len(row) and self._amounts.is_figure(row[self._at]):
+                is_total = any(_is_label(cell) for cell in row[: self._at])
+                self.passed_over.add(remark("summary" if is_total else "above_heading").at(number))
+                with suppress(BadCell):
+                    self._totals |= (
+                        {number: self._amounts.read_alone(row[self._at])} if is_total else {}
+                    )
+
+    def _read(self, number: int, row: list[Cell]) -> None:
+        table = self.table
+        who, name = row[table.place("player")], row[table.place("name")]
+        if not self._amounts.is_figure(row[self._at]) and self._is_text(number, who, row):
+            return self.passed_over.add(remark("no_amount").at(number))
+        amount = table.read(number, self._role, self._amount)
+        if self._is_total(number, who, row, amount):
+            self._totals[number] = amount
+            return self.passed_over.add(remark("summary").at(number))
+        player = table.read(number, "player", _player)
+        table.read(number, "currency", self._check_currency)
+        if (
+            table.sheet is None
+            and table.place("name") == self._at + 1
+            and _THOUSANDS.fullmatch(str(name))
+        ):
+            raise BadRow(table.heading.at(remark("split_amount", value=name), number, self._role))
+        own = PlayerRow(number, player, amount, table.read(number, "name", _name))
+        if (first := self._firsts.setdefault(self._fold(player), own)) is not own:
+            why = remark("player_twice", player=player, first=first.row)
+            if first.player != player:
+                why = remark("lookalike", player=player, other=first.player, first=first.row)
+            raise BadRow(table.heading.at(why, number, "player"))
+        self.sum += amount
+        return self.rows.append(own)
+
+    def _amount(self, cell: Cell) -> int:
+        if cell == "":
+            raise BadCell("amount_missing")
+        return self._amounts.read(cell) or 0  # an accountant's zero is a dash
+
+    def _is_text(self, number: int, who: Cell, row: list[Cell]) -> bool:
+        """A footer, a signature or a row of units. A player with no amount is none of them."""
+        cell = row[self._at]
+        if says_page(who or cell) and not (who and cell):
+            return True
+        if has_digit(cell) and not is_prose(cell):
+            return False
+        if who == "" or (cell == "" and _is_label(who) and " " in text_of(who)):
+            return not text_of(cell).startswith("#")
+        if number < self._last or not self.rows:
+            return False
+        if self._last in self._totals:
+            return " " in text_of(who) or not has_digit(who)
+        is_apart = any(n not in self.table.rows for n in range(self._last, number))
+        is_unlike_ids = not any(" " in each.player for each in self.rows[:100])
+        return " " in text_of(who) and (is_apart or (is_unlike_ids and cell == ""))
+
+    def _is_total(self, number: int, who: Cell, row: list[Cell], amount: int) -> bool:
+        """Whether it must add up. Only `total` can show that such an id is a player's."""
+        text, name = text_of(who), row[self.table.place("name")]
+        if text == "":
+            return any(_SAYS_TOTAL.match(text_of(cell)) for cell in row)
+        is_own_name = name != "" and not _is_label(name) and not self._amounts.is_figure(name)
+        if _SAYS_TOTAL.match(text):
+            if text.isalpha() and text.isascii() and self._total is not None and amount != self.sum:
+                return False
+            is_name = text.lower().split()[0] in _OR_NAMES and not label_of(text.partition(" ")[2])
+            if is_name and not is_own_name and (number < self._last or len(self.rows) < 2):
+                return self._ask_total(number)
+            return not (is_name and is_own_name)
+        if any(_is_label(cell) for cell in row if cell is not who):
+            return True
+        is_sum = number == self._last and amount == self.sum != 0 and len(self.rows) > 2
+        return is_sum and not (has_digit(who) or is_own_name) and self._ask_total(number)
+
+    def _ask_total(self, number: int) -> bool:
+        if self._total is None:
+            raise BadRow(self.table.heading.at(remark("total_or_player"), number, "player"))
+        return False
+
+    def _check_currency(self, cell: Cell) -> None:
+        if cell and not self._amounts.is_currency(cell):
+            raise BadCell("wrong_currency", value=cell, currency=self._amounts.currency)
+
+    def _check_sums(self) -> None:
+        table, written = self.table, self._amounts.written
+        if table.problems:
+            return  # the sums would only repeat them
+        sums = Sums([x.row for x in self.rows], (x.amount for x in self.rows), self._totals)
+        for number, total in self._totals.items():
+            if not sums.has(number, total):
+                found = remark("totals_row_differs", sum=written(sums.above(number) or self.sum))
+                table.problems.add(table.heading.at(found, number, self._role))
+        if not self.rows:
+            table.problems.add(remark("empty_file"))
+        elif sum(abs(row.amount) for row in self.rows) > MAX_AMOUNT:
+            table.problems.add(remark("sum_too_large"))
+        elif self._total not in (None, self.sum):
+            given = written(self._total or 0)
+            table.problems.add(remark("total_differs", sum=written(self.sum), total=given))
+
+
+def _is_label(cell: Cell) -> bool:
+    """Of a total, beyond doubt."""
+    is_like = isinstance(cell, str) and _SAYS_TOTAL.match(cell) and cell.lower() not in _OR_NAMES
+    return bool(is_like and label_of(cell))
+
+
+def _player(cell: Cell) -> str:
+    if cell == "":
+        raise BadCell("player_missing")
+    try:
+        player = read_id(id_of(cell), "player")
+        check_new_id(player, "player")
+    except (Malformed, Refusal):
+        raise BadCell("bad_player", value=text_of(cell)) from None
+    if _SPREADSHEET_ERROR.fullmatch(player):
+        raise BadCell("damaged_id", value=player)
+    return player
+
+
+def _name(cell: Cell) -> str | None:
+    """What cannot be seen, such as the joiner inside an emoji, is no reason to stop a file."""
+    seen = "".join([c for c in text_of(cell) if c.isascii() or c.isspace() or not _is_hidden(c)])
+    try:
+        return read_name(seen) if seen.strip() else None
+    except Malformed:
+        raise BadCell("bad_name") from None

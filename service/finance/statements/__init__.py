@@ -1,0 +1,1 @@
+"""Reading a provider's statement, and comparing it with the ledger."""

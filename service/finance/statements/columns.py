@@ -1,0 +1,131 @@
+"""What a statement's columns hold, where their cells show more than their headings do."""
+
+import re
+from collections.abc import Callable
+from itertools import islice
+
+from service.finance.reading.cells import Cell, has_digit, phrase_of, text_of
+from service.finance.reading.dates import is_date, is_time
+from service.finance.reading.table import Table
+from service.finance.statements import words
+
+# Every cell is still read in its role, so a few are enough to choose one.
+_ROWS_LOOKED_AT = 2_000
+_FIGURES = ("amount", "debit", "credit", "balance", "fee", "net", "refund")
+_WRITTEN_AS_MONEY = re.compile(r"[-+(]?(\d{1,3}([.,]\d{3})+([.,]\d\d)?|\d+[.,]\d\d)\)?")
+_PLAIN_SIGNS = {"cr", "db", "dr", "credit", "kredit", "debit", "debet"}
+
+
+class Columns:
+    """`chosen` are the roles that the caller named, now or for an earlier file."""
+
+    def __init__(self, table: Table, chosen: set[str]) -> None:
+        self._table, heading = table, table.heading
+        self._choose_money(chosen)
+        money = table.money_columns
+        paying = (row for row in table.rows.values() if any(has_digit(row[at]) for at in money))
+        self._rows = list(islice(paying, _ROWS_LOOKED_AT))
+        self._holds_ids: dict[int, bool] = {}
+        self._find_time(chosen)
+        self._find("direction", _are_directions)
+        self._find("status", _are_statuses)
+        single = (*_FIGURES[:3], "date", "balance", "status", "direction")
+        table.check_twins(
+            {r: at for r, at in heading.twins.items() if r in single and self._vies(r, at)}
+        )
+        unread = [at for at in heading.unread() if not self._is_row_number(at)]
+        self.kinds = self._all_of("kind")
+        # Where an amount would be missed.
+        self.unread = [at for at in unread if not self._holds(at, is_date)]
+        self.unread += [at for role in (*_FIGURES[:3], "net") for at in self._all_of(role)]
+        self.unread = [at for at in self.unread if at not in money]
+        others = set(heading.columns) - {*_FIGURES, "date", "time", "zone"}
+        # Where a reference may be.
+        self.texts = [at for role in sorted(others) for at in self._all_of(role)]
+        self.texts += [at for at in unread if not self._holds(at, _is_date_or_amount)]
+
+    def holds_ids(self, column: int) -> bool:
+        """Whether each payment has digits there that are not its amount, as of an account."""
+        if column not in self._holds_ids:
+            money = self._table.money_columns
+            paying = [r for r in self._rows if any(_digits(r[at]).strip("0") for at in money)]
+            self._holds_ids[column] = bool(paying) and all(
+                text_of(row[column]).strip("'0").isdigit()
+                and _digits(row[column]) not in (_digits(row[at]) for at in money)
+                for row in paying
+            )
+        return self._holds_ids[column]
+
+    def _choose_money(self, chosen: set[str]) -> None:
+        """A file may have an amount as well as a debit or a credit."""
+        heading = self._table.heading
+        sides = [role for role in ("credit", "debit") if role in heading.columns]
+        prefers_sides = len(sides) == 2 or bool(chosen.intersection(sides))
+        has_amount = "amount" in heading.columns and ("amount" in chosen or not prefers_sides)
+        for role in sides if has_amount else ["amount"]:
+            if role in heading.columns:
+                heading.spare.setdefault(role, []).append(heading.columns.pop(role))
+
+    def _find_time(self, chosen: set[str]) -> None:
+        """`Time` may stand over whole dates, or over the times of the dates beside it."""
+        heading, dated = self._table.heading, self._all_of("date")
+        times = [at for at in dated if self._holds(at, is_time)]
+        if not heading.row or "time" in chosen or not times or len(times) == len(dated):
+            return
+        heading.columns["time"] = times[0]
+        heading.columns["date"], *heading.spare["date"] = (at for at in dated if at not in times)
+
+    def _find(self, role: str, fits: Callable[[set[Cell]], bool]) -> None:
+        heading = self._table.heading
+        is_needless = role == "direction" and "amount" not in heading.columns
+        for column in () if role in heading.columns or is_needless else heading.unread():
+            cells = {row[column] for row in self._rows} - {""}
+            if cells and column not in heading.ignored and fits(cells):
+                heading.columns[role] = column
+                return
+
+    def _vies(self, role: str, twin: int) -> bool:
+        """Whether it could matter which of two such columns is read."""
+        own = self._table.place(role)
+        if own < 0 or self._table.place("time") in (own, twin) or own == twin:
+            return False
+        return any(row[own] != row[twin] for row in self._table.rows.values())
+
+    def _all_of(self, role: str) -> list[int]:
+        heading = self._table.heading
+        first = [heading.columns[role]] if role in heading.columns else []
+        return first + heading.spare.get(role, [])
+
+    def _holds(self, column: int, fits: Callable[[Cell], bool]) -> bool:
+        cells = [row[column] for row in self._rows if row[column] != ""]
+        return bool(cells) and all(map(fits, cells))
+
+    def _is_row_number(self, column: int) -> bool:
+        table = self._table
+        if words.ROW_NUMBER.fullmatch(phrase_of(table.heading.labels[column])):
+            return self._holds(column, lambda cell: len(text_of(cell)) < 8 or not has_digit(cell))
+        counted = {str(number) for number in range(1, len(self._rows) + 1)}
+        return bool(counted) and {text_of(row[column]) for row in self._rows} == counted
+
+
+def _digits(cell: Cell) -> str:
+    return "".join(filter(str.isdigit, text_of(cell)))
+
+
+def _are_directions(cells: set[Cell]) -> bool:
+    """A column of nothing but `-` or `D` could be anything."""
+    signs = set(map(words.sign_of, cells))
+    return signs == {1, -1} or set(map(phrase_of, cells)) <= _PLAIN_SIGNS
+
+
+def _are_statuses(cells: set[Cell]) -> bool:
+    phrases = set(map(phrase_of, cells))
+    unpaid = sum(bool(words.UNPAID.fullmatch(phrase)) for phrase in phrases)
+    paid = sum(bool(words.PAID.fullmatch(phrase)) for phrase in phrases)
+    return unpaid > 0 and 2 * (paid + unpaid) >= len(phrases)
+
+
+def _is_date_or_amount(cell: Cell) -> bool:
+    if isinstance(cell, float):
+        return not cell.is_integer() or cell <= 0
+    return is_date(cell) or cell == "0" or bool(_WRITTEN_AS_MONEY.fullmatch(text_of(cell)))

@@ -1,0 +1,223 @@
+"""Telling a statement's rows apart: payments, balances and totals, and text."""
+
+from datetime import date
+from typing import NamedTuple
+
+from service.finance.reading.amounts import AmountReader
+from service.finance.reading.cells import Cell, has_digit, is_prose, letter, phrase_of, text_of
+from service.finance.reading.dates import DateReader
+from service.finance.reading.labels import Label, begins_as_total, label_of, says_page
+from service.finance.reading.table import BadRow, Table
+from service.finance.remarks import BadCell, Remark, remark
+from service.finance.statements.columns import Columns
+from service.finance.statements.lines import CELL_END, Aside, Line
+from service.finance.statements.payment_rows import PaymentReader
+from service.finance.statements.stated import StatedFigures
+
+# Without their accents, these are names too.
+_OR_NAMES = ("tong", "cong", "tong cong")
+_MOST_ROWS_OF_A_MEMO = 8
+
+
+class _Lead(NamedTuple):
+    """A row with a date and no amount. The rows after it may have the amount."""
+
+    row: int
+    day: date
+    text: str
+
+
+class Rows:
+    """Reads them all, and leaves what is wrong with them in `table.problems`."""
+
+    def __init__(
+        self,
+        table: Table,
+        columns: Columns,
+        amounts: AmountReader,
+        dates: DateReader,
+        payments: PaymentReader,
+    ) -> None:
+        self._table, self._columns, self._amounts = table, columns, amounts
+        self._dates, self._payments = dates, payments
+        self._money = table.money_columns
+        self._date, self._time, self._zone, self._reference, self._memo, self._balance = map(
+            table.place, ("date", "time", "zone", "reference", "memo", "balance")
+        )
+        self.lines: list[Line] = []
+        self.aside: list[Aside] = []
+        # Rows that show a balance, and move no money.
+        self.balances: list[Line] = []
+        self.stated = StatedFigures(table, amounts)
+        self._lead: _Lead | None = None
+        self._day: date | None = None
+        # The payment that the next row of text may belong to.
+        self._open: Line | None = None
+        self._last = next((n for n, r in reversed(table.rows.items()) if self._has_figure(r)), 0)
+        self._has_ended = False
+        for rows, read in ((table.titles, self._read_title), (table.rows, self._read)):
+            for number, row in rows.items():
+                try:
+                    read(number, row)
+                except BadRow as bad:
+                    table.problems.add(bad.remark)
+        self._end_lead()
+
+    def _has_figure(self, row: list[Cell]) -> bool:
+        return any(self._amounts.is_figure(row[at]) for at in self._money if at < len(row))
+
+    def _read_title(self, number: int, row: list[Cell]) -> None:
+        if number in self.stated.rows_below:
+            return
+        is_stated = self.stated.take_labelled(number, row, self._table.titles.get(number + 1, []))
+        if self._has_figure(row):
+            self._pass_over(number, "summary" if is_stated else "above_heading")
+
+    def _read(self, number: int, row: list[Cell]) -> None:
+        if number in self.stated.rows_below:
+            return self._pass_over(number, "summary")
+        day, rest, bad_date = None, "", None
+        if row[self._date] != "":
+            try:
+                day, rest = self._dates.read(row[self._date], row[self._time], row[self._zone])
+            except BadCell as bad:
+                bad_date = BadRow(self._table.heading.at(bad.remark, number, "date"))
+        has_figure = self._has_figure(row)
+        if label := self._label(row, day, rest, has_figure=has_figure):
+            return self._take_summary(number, row, label, has_figure=has_figure)
+        if not has_figure and not self._has_bad_amount(number, row, day):
+            return self._take_text(number, row, day, rest)
+        if bad_date:
+            raise bad_date
+        return self._take_payment(number, row, day, rest)
+
+    def _label(
+        self, row: list[Cell], day: date | None, rest: str, *, has_figure: bool
+    ) -> Label | None:
+        """A payment's memo may say anything, so a row with a date or a reference needs more."""
+        reference = rest or text_of(row[self._reference])
+        has_reference = has_digit(reference.partition("(")[0].partition(":")[0])
+        if day:
+            memo = row[self._memo] or reference
+            label = None if has_reference or not memo else label_of(memo)
+            if not (label and has_figure):
+                return label
+            if label in ("opening", "closing", "note"):
+                return (
+                    label
+                    if any(row[at] == row[self._balance] != "" for at in self._money)
+                    else None
+                )
+            is_name = phrase_of(memo) in _OR_NAMES and "ổ" not in text_of(memo).lower()
+            return None if is_name or row[self._balance] != "" else label
+        own = (self._reference, self._memo) if has_reference else ()
+        texts = [
+            c.partition(":")[0] for at, c in enumerate(row) if isinstance(c, str) and at not in own
+        ]
+        label = next(filter(None, map(label_of, texts)), None)
+        return label or ("total" if begins_as_total(row[self._date]) else None)
+
+    def _take_summary(
+        self, number: int, row: list[Cell], label: Label, *, has_figure: bool
+    ) -> None:
+        self._end_lead()
+        self._open, self._has_ended = None, True
+        self._pass_over(number, "summary")
+        if self._payments.is_foreign(row):
+            return
+        stated, labels = self.stated, set(map(label_of, row)) - {None}
+        has_columns = has_figure or self._amounts.is_figure(row[self._balance])
+        # The total of one side may stand in any column, with a count of its rows beside it.
+        is_apart = not has_columns or len(labels) > 1 or label in ("in", "out")
+        below = self._table.rows.get(number + 1, [])
+        if not (is_apart and stated.take_labelled(number, row, below)):
+            stated.take_columns(number, label)
+
+    def _has_bad_amount(self, number: int, row: list[Cell], day: date | None) -> bool:
+        """Whether the text where its amount would be is one that went wrong, and not a footer."""
+        texts = [text_of(row[at]) for at in self._money if row[at] != ""]
+        if not texts or any(map(says_page, row)):
+            return False
+        is_among_payments = number < self._last and row[self._memo] != "" and bool(self.lines)
+        if day or is_among_payments or _is_like_reference(row[self._reference]):
+            return True
+        return any(t.startswith("#") or (has_digit(t) and not is_prose(t)) for t in texts)
+
+    def _take_text(self, number: int, row: list[Cell], day: date | None, rest: str) -> None:
+        """A long memo may go on in rows of its own, before the amount or after it."""
+        table = self._table
+        if any(map(says_page, row)) or (self._has_ended and number > self._last):
+            self._open = None
+            return self._pass_over(number, "no_amount")
+        if any(has_digit(row[table.place(role)]) for role in ("fee", "refund")):
+            return self._take_payment(number, row, day, rest)
+        self._check_unread(number, row)
+        if self._amounts.is_figure(row[self._balance]):
+            balance = table.read(number, "balance", self._amounts.read)
+            self.balances.append(Line(number, day, balance=balance))
+        cells = [rest, *(text_of(row[at]) for at in self._columns.texts)]
+        text = CELL_END.join(filter(None, cells))
+        if day:
+            self._end_lead()
+            self._lead, self._day, self._open = _Lead(number, day, text), day, None
+        elif self._date < 0 and _is_like_reference(row[self._reference] or row[self._memo]):
+            raise BadRow(self._missing(number))
+        elif self._lead and number <= self._lead.row + _MOST_ROWS_OF_A_MEMO:
+            self._lead = self._lead._replace(text=f"{self._lead.text}\n{text}")
+        elif (line := self._open) and number <= line.row + _MOST_ROWS_OF_A_MEMO:
+            if row[self._date] == "" and number - 1 in table.rows:
+                line.memo = f"{line.memo} {text_of(row[self._memo])}".strip()
+                line.text = CELL_END.join((line.text, line.memo, text))
+            else:
+                self._open = None
+        return self._pass_over(number, "no_amount")
+
+    def _take_payment(self, number: int, row: list[Cell], day: date | None, rest: str) -> None:
+        if day:
+            self._end_lead()
+            self._day = None
+        lead, self._lead, self._has_ended = self._lead, None, False
+        found = self._payments.read(number, day or self._day, rest)
+        line = self._open = found if isinstance(found, Line) else found.line
+        if line and lead:
+            line.text = f"{line.text}{CELL_END}{lead.text}\n{line.memo}"
+            line.memo = f"{lead.text.replace(CELL_END, ' ')} {line.memo}".strip()
+        if isinstance(found, Aside):
+            self.aside.append(found)
+        elif found.amount or found.refund:
+            self.lines.append(found)
+        else:
+            self._check_unread(number, row)
+            found.amount, found.fee = -found.fee, 0
+            why = remark("provider_fee" if found.amount else "no_amount")
+            self.aside.append(Aside(why.at(number), found))
+            self.balances.append(found)
+
+    def _end_lead(self) -> None:
+        """A date alone heads the rows of its day. With more, it has lost its amount."""
+        lead, self._lead = self._lead, None
+        if lead and lead.text.strip() and self._table.rows[lead.row][self._balance] == "":
+            self._table.problems.add(self._missing(lead.row))
+
+    def _missing(self, number: int) -> Remark:
+        return remark("amount_missing").at(number, f"{letter(self._money[0])}{number}")
+
+    def _check_unread(self, number: int, row: list[Cell]) -> None:
+        for column in self._columns.unread:
+            cell = row[column]
+            is_amount = self._amounts.is_figure(cell) and text_of(cell).strip("0.,")
+            if is_amount and not self._columns.holds_ids(column):
+                name = letter(column)
+                options = {
+                    "option": f"--debit-column {name}",
+                    "option_in": f"--credit-column {name}",
+                }
+                found = remark("unread_amount", value=text_of(cell), **options)
+                raise BadRow(found.at(number, f"{name}{number}"))
+
+    def _pass_over(self, number: int, cause: str) -> None:
+        self.aside.append(Aside(remark(cause).at(number)))
+
+
+def _is_like_reference(cell: Cell) -> bool:
+    return has_digit(cell) and not is_prose(cell)

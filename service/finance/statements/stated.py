@@ -1,0 +1,85 @@
+"""The balances and totals that a statement gives, in its titles and among its rows."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from service.finance.reading.amounts import AmountReader
+from service.finance.reading.cells import Cell, letter, text_of
+from service.finance.reading.dates import is_date
+from service.finance.reading.labels import Label, is_total_of_amounts, label_of
+from service.finance.reading.table import BadRow, Table
+from service.finance.remarks import BadCell
+from service.finance.statements.lines import Stated
+
+_TOTAL_OF: dict[str, Label] = {"credit": "in", "debit": "out"}
+
+# A row's number, a column, and what stands there.
+Found = tuple[int, int, Cell]
+
+
+class StatedFigures:
+    def __init__(self, table: Table, amounts: AmountReader) -> None:
+        self._table, self._amounts = table, amounts
+        self.found: list[Stated] = []
+        # The rows whose figures have their labels in the row above.
+        self.rows_below: set[int] = set()
+
+    def take_columns(self, number: int, label: Label) -> None:
+        """From a row with one label, whose figures are where the payments have theirs."""
+        table, row = self._table, self._table.rows[number]
+        is_balance = label in ("opening", "closing")
+        own = table.place("balance")
+        if is_balance and self._amounts.is_figure(row[own]):
+            self._add(label, [(number, own, row[own])])
+        for role in table.vocabulary.money:
+            cell = row[column := table.place(role)]
+            if not self._amounts.is_figure(cell) or label == "note":
+                continue
+            is_nil = not table.read(number, role, self._amounts.read)
+            if is_balance and row[own] == "":
+                if not is_nil or role == "amount":
+                    self._add(label, [(number, column, cell)])
+            elif not (is_nil and label != "total") and not (is_balance and cell == row[own]):
+                side = label if label in ("in", "out") else _TOTAL_OF.get(role, "total")
+                self._add(side, [(number, column, cell)])
+
+    def take_labelled(self, number: int, row: list[Cell], below: list[Cell]) -> bool:
+        """Each figure that follows a label: in its cell, beside it, or under it."""
+        count = len(self.found)
+        for column, cell in enumerate(row):
+            words, _, rest = text_of(cell).partition(":")
+            label = label_of(words)
+            if label in (None, "note") or (label == "total" and not is_total_of_amounts(words)):
+                continue
+            figures = [(number, column, rest.strip()), *self._beside(number, row, column)]
+            figures = [each for each in figures if self._amounts.is_figure(each[2])]
+            if not figures and self._is_under(below, column):
+                figures = [(number + 1, column, below[column])]
+                self.rows_below.add(number + 1)
+            if figures and label:
+                self._add(label, figures)
+        return len(self.found) > count
+
+    def _beside(self, number: int, row: list[Cell], column: int) -> Iterator[Found]:
+        after = enumerate(row[column + 1 :], column + 1)
+        for at, cell in takewhile(lambda each: not self._is_words(each[1]), after):
+            yield number, at, cell.lstrip(":= ") if isinstance(cell, str) else cell
+
+    def _is_under(self, below: list[Cell], column: int) -> bool:
+        has_figure = column < len(below) and self._amounts.is_figure(below[column])
+        return has_figure and not any(self._is_words(cell) or is_date(cell) for cell in below)
+
+    def _is_words(self, cell: Cell) -> bool:
+        text, amounts = text_of(cell).lstrip(":= "), self._amounts
+        if not isinstance(cell, str) or amounts.is_figure(text) or amounts.is_currency(text):
+            return False
+        return any(map(str.isalpha, text))
+
+    def _add(self, label: Label, figures: list[Found]) -> None:
+        number, column, _ = figures[0]
+        cell = f"{letter(column)}{number}"
+        try:
+            amounts = [self._amounts.read_alone(each) for _, _, each in figures]
+        except BadCell as bad:
+            raise BadRow(bad.remark.at(number, cell)) from None
+        self.found.append(Stated(label, number, cell, amounts))
