@@ -47,3 +47,9 @@ Totals = dict[Total, int]
 
 def no_totals() -> Totals:
     return dict.fromkeys(TOTALS, 0)
+
+
+def owed(totals: Totals) -> int:
+    """To players: wallets above zero, stacks, pots and held money."""
+    net = sum(totals[account] for account, terms in ACCOUNTS.items() if terms.owner != "house")
+    return net + totals["debt"]

@@ -4,6 +4,7 @@ The entries from tables are only noted here, for `table_entries` to match.
 """
 
 from datetime import UTC, datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
@@ -18,9 +19,11 @@ from domain.ledger.decide import decide
 from domain.ledger.entries import Entry
 from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.transfers import Deposit
+from service.audit.limits import BUYING_IN, Limits, MovedAlone
 from service.audit.links import (
     FAULTS,
     Broken,
+    Checkpoint,
     EntryLink,
     Link,
     RefusalLink,
@@ -56,18 +59,36 @@ class _Linked(Struct, gc=False):
     entry: Entry
 
 
+class Resumption(NamedTuple):
+    """All that a replay carries from one entry to the next."""
+
+    head: Head
+    checkpoint: Checkpoint
+    books: Books
+    edition: int
+    moved_alone: MovedAlone
+
+    @classmethod
+    def first(cls, zone: str) -> "Resumption":
+        head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
+        return cls(head, Checkpoint(0, chain.GENESIS.hex()), Books.empty(), 1, MovedAlone())
+
+
 class MoneyReplay:
-    def __init__(self, scratch: Scratch, zone: str) -> None:
+    def __init__(self, scratch: Scratch, start: Resumption, *, checks_rules: bool) -> None:
         self._rows = MoneyRows()
-        self.head = Head(0, 0, chain.GENESIS, _EPOCH, zone, rebuild_count=0)
+        self.head = start.head
         self.highest_key = 0
         self.breaches: list[Breach] = []
         self.breach_count = 0
         # The latest so far. It never goes back, so a forged entry cannot claim an earlier one.
-        self._edition = 1
-        self._books = Books.empty()
-        self._journal = Journal(self.head, self._books)
+        self.edition = start.edition
+        self.books = start.books
+        self._journal = Journal(self.head, self.books)
         self._scratch = scratch
+        self._limits: Limits | None = None
+        if checks_rules:
+            self._limits = Limits(scratch, self.books, self._journal.zone, start.moved_alone)
         # What the last command calls for that has not come yet: an approval makes two entries.
         self._expected: list[Entry] = []
         # The start of a batch, which can be decided only once all of it has come.
@@ -104,7 +125,7 @@ class MoneyReplay:
 
     def _follow(self, linked: _Linked, of_command: list[Entry]) -> None:
         link, line, computed, entry = astuple(linked)
-        head, record, books = self.head, bytes(link.record), self._books
+        head, record, books = self.head, bytes(link.record), self.books
         if entry.continues_batch:
             if entry.recorded_at != head.recorded_at:
                 raise Broken(link, "its time is not that of its batch")
@@ -113,11 +134,14 @@ class MoneyReplay:
         if total := sum([posting.amount for posting in entry.postings]):
             raise Broken(link, f"its postings sum to {total}, not to 0")
         command = entry.command
-        self._edition = min(max(self._edition, entry.decided_by), EDITION)
+        self.edition = min(max(self.edition, entry.decided_by), EDITION)
         from_table = command is None and not self._expected
         if from_table:
             # First, so that if it is not what its table calls for, that is the fault to be named.
             self._remember(link, entry, record, line)
+            if self._limits and entry.type in BUYING_IN:
+                self._limits.check_buy_ins(entry, context := self._context(entry))
+                self._list_breaches(entry, context)
         else:
             if command is not None and not self._expected:
                 self._expected = self._decide(link, of_command)
@@ -129,6 +153,8 @@ class MoneyReplay:
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
         self._check_nothing_overdrawn(link, entry)
+        if self._limits:
+            self._limits.note(entry)
         if isinstance(command, CorrectClock):
             self._redate(link, entry, command.after)
         if not from_table:
@@ -142,7 +168,7 @@ class MoneyReplay:
             raise Broken(link, "it is among the entries of one batch or approval")
         refused = decode_refusal(record)
         self._claim(link, refused.command.id, None)
-        self._books.forget_history()
+        self.books.forget_history()
         self._journal.follow_refusal(refused, record, self._rows)
         self.highest_key = max(self.highest_key, refused.key or 0)
 
@@ -151,18 +177,17 @@ class MoneyReplay:
         for each in stored:
             for command_id in each.new_ids:
                 self._claim(link, command_id, each.entry)
-        recall(self._books, self._scratch, entry, link.entry)
-        poster = Poster(entry.posted_by, entry.key, is_finance=True)
-        is_paid = any("recovered" in each.flags for each in stored)
-        context = Context(
-            self._books, poster, entry.recorded_at, entry.file, is_paid, self._edition
-        )
+        recall(self.books, self._scratch, entry, link.entry)
+        context = self._context(entry, any("recovered" in each.flags for each in stored))
         entries = decide(command, context)
-        if entries[0].coins is not None:
-            # ISO's list of that day is not in the log, so the entry's own word is taken.
-            entries[0].coins = entry.coins or {}
+        if self._limits:
+            self._limits.check_command(command, entries, context)
         self._list_breaches(entry, context)
         return entries
+
+    def _context(self, entry: Entry, is_paid: bool = False) -> Context:
+        poster = Poster(entry.posted_by, entry.key, is_finance=True)
+        return Context(self.books, poster, entry.recorded_at, entry.file, is_paid, self.edition)
 
     def _list_breaches(self, entry: Entry, context: Context) -> None:
         self.breach_count += len(context.breaches)
@@ -196,7 +221,7 @@ class MoneyReplay:
             self.highest_key = entry.key
 
     def _check_nothing_overdrawn(self, link: Link, entry: Entry) -> None:
-        books, currency = self._books, entry.currency
+        books, currency = self.books, entry.currency
         totals = books.totals[currency]
         for posting in entry.postings:
             if (player := posting.player) is not None:

@@ -7,6 +7,7 @@ from domain.games import GAMES
 from domain.ledger.entries import Entry
 from domain.table.events import Event, Open
 from domain.table.ruling import Ruling
+from service.audit.earlier_play import EarlierPlay
 from service.audit.links import (
     FAULTS,
     AppendLink,
@@ -66,8 +67,9 @@ _decode_names = Decoder(Append[_Named, Raw]).decode
 
 
 class PlayReplay:
-    def __init__(self, checks_rules: bool) -> None:
-        self._rule_check = RuleCheck() if checks_rules else None
+    def __init__(self, checks_rules: bool, earlier: EarlierPlay | None = None) -> None:
+        self._earlier = earlier
+        self._rule_check = RuleCheck(earlier) if checks_rules else None
         self._stream: Stream | None = None
         self._result = PlayResult()
 
@@ -117,15 +119,17 @@ class PlayReplay:
         # In one order, so that no table can come twice.
         if previous_table is not None and link.table < previous_table:
             raise Broken(link, f"it comes after table {previous_table!r}, so it was moved")
+        if self._rule_check is not None:
+            self._rule_check.change_table()
+        self._result.tables += 1
+        if self._earlier is not None and link.table in self._earlier:
+            return self._earlier.stream(link.table)
         check_place(link, "seq", link.seq, 1)
         check_hash(link, chain.link(chain.GENESIS, record))
         game = GAMES.get(_decode_names(record).events[0].game or "")
         append = codec(game).append.decode(record) if game else None
         if append is None or not isinstance(append.events[0], Open):
             raise Broken(link, f"it does not open a table of {' or '.join(GAMES)}")
-        self._result.tables += 1
-        if self._rule_check is not None:
-            self._rule_check.change_table()
         return Stream.opening(link.table, append.posted_by, append.events[0])
 
     def _fold(

@@ -11,6 +11,7 @@ from service.store.log.scan import Cursor, Position
 from service.store.log.streams import END
 from service.store.rows import AppendRow
 
+_START = Position(0, 0)
 _BEFORE_EVERY_TABLE = ("", -END)
 _PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
 
@@ -18,7 +19,7 @@ _PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
 class Reader:
     """All of the play comes first, table by table, and then the journal."""
 
-    def __init__(self, connection: Connection, end: Position) -> None:
+    def __init__(self, connection: Connection, end: Position, after: Position = _START) -> None:
         self.end = end
         # The table and `seq` at which the play that has been read stops.
         self.reached = _BEFORE_EVERY_TABLE
@@ -27,7 +28,7 @@ class Reader:
         self._connection = connection
         self._last_append = Cursor(*_BEFORE_EVERY_TABLE, -END)
         self._last_entry_seen = end.entry
-        self._position = Position(0, 0)
+        self._position = after
 
     @property
     def has_play(self) -> bool:

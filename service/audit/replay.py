@@ -15,10 +15,13 @@ from collections.abc import (
     Mapping,
 )
 from contextlib import closing, contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from domain.ledger.accounts import Totals, owed
+from domain.ledger.entries import NO_CURRENCY
+from service.audit.earlier_play import EarlierPlay
 from service.audit.links import (
     FAULTS,
     AppendLink,
@@ -30,17 +33,24 @@ from service.audit.links import (
     RefusalLink,
     fault_at,
 )
-from service.audit.money import MAX_LISTED, Breach, MoneyReplay
+from service.audit.money import MAX_LISTED, Breach, MoneyReplay, Resumption
 from service.audit.play import PlayResult, Snapshots
 from service.audit.rule_check import RulingDifference
 from service.audit.table_entries import match_table_entries
 from service.audit.workers import PlayWorkers
-from service.projections.chain import GENESIS
+from service.store.log.scan import Position
 from service.store.log.scratch import Scratch
 from service.store.rows import MoneyRows, PlayRows
 
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
+
+
+class Owed(NamedTuple):
+    """What the room owes its players after an entry, by currency."""
+
+    entry: int
+    amounts: dict[str, int]
 
 
 class Report(Struct):
@@ -54,6 +64,12 @@ class Report(Struct):
     difference_count: int
     breaches: list[Breach] = []
     breach_count: int = 0
+    # At each checkpoint that was given, and at the end.
+    owed: list[Owed] = []
+    decimals: dict[str, int] = {}
+    # Where it began, if an earlier check had proved the rest. If it could not use one, why not.
+    after: Position | None = None
+    why_all: str | None = None
 
 
 class Replay:
@@ -61,21 +77,23 @@ class Replay:
         self,
         scratch: Scratch,
         workers: PlayWorkers,
-        zone: str,
+        start: Resumption,
         checkpoints: Collection[Checkpoint],
+        *,
+        checks_rules: bool,
     ) -> None:
         self._scratch = scratch
         self._workers = workers
-        self._money = MoneyReplay(scratch, zone)
-        self.head = self._money.head
-        self._report = Report(0, 0, 0, Checkpoint(0, GENESIS.hex()), zone, [], 0)
+        self.money = MoneyReplay(scratch, start, checks_rules=checks_rules)
+        self.head = self.money.head
+        self._report = Report(0, 0, 0, start.checkpoint, start.head.zone, [], 0)
         self._highest_play_key = 0
-        self._checkpoints = sorted(checkpoints, reverse=True)
+        self._checkpoints = sorted(set(checkpoints), reverse=True)
         self._reach(self._report.checkpoint)
 
     @property
     def highest_key(self) -> int:
-        return max(self._highest_play_key, self._money.highest_key)
+        return max(self._highest_play_key, self.money.highest_key)
 
     def follow_in_order(self, pages: Iterable[LinkPage[Any]]) -> Iterator[PlayRows | MoneyRows]:
         """For a source that can be read only once. Use it within `naming_the_first_fault`."""
@@ -124,8 +142,13 @@ class Replay:
             with self.naming_the_first_fault():
                 raise journal_fault
 
+    def follow_play(self, page: LinkPage[AppendLink], snapshots: Snapshots) -> PlayResult:
+        self._workers.submit(page, snapshots)
+        [result] = self._remaining_play_results()
+        return result
+
     def follow_journal(self, page: LinkPage[Link]) -> MoneyRows:
-        money = self._money
+        money = self.money
         for line, link in page:
             try:
                 if isinstance(link, EntryLink):
@@ -158,14 +181,16 @@ class Replay:
                 f"at entry {self.head.entry}, so its end was removed"
             )
         cut_short = f"the journal, which ends at entry {self.head.entry} because it was truncated"
-        if self._money.expects_more:
+        if self.money.expects_more:
             raise AuditError(f"the rest of the last approval or batch is not in {cut_short}")
         if missing:
             where = f"table {missing.table_id!r}, seq {missing.seq}"
             raise AuditError(f"{where}: its entry is not in {cut_short}")
+        if self.head.entry not in [entry for entry, _ in self._report.owed]:
+            self._report.owed.append(owed_in(self.head.entry, self.money.books.totals))
         self._report.refusals = self.head.refusals
-        self._report.breaches = self._money.breaches
-        self._report.breach_count = self._money.breach_count
+        self._report.breaches = self.money.breaches
+        self._report.breach_count = self.money.breach_count
         return self._report
 
     def _play_results(self, *, wait: bool) -> Iterator[PlayResult]:
@@ -189,10 +214,20 @@ class Replay:
         self._report.checkpoint = reached
         while self._checkpoints and self._checkpoints[-1].entry == reached.entry:
             if self._checkpoints.pop() != reached:
-                raise AuditError(
-                    f"entry {reached.entry}: its hash is {reached.hash}, not the checkpoint's, so "
-                    "the history up to it was rewritten, or the checkpoint is from another ledger"
-                )
+                raise rewritten(reached)
+            self._report.owed.append(owed_in(reached.entry, self.money.books.totals))
+
+
+def rewritten(found: Checkpoint) -> AuditError:
+    return AuditError(
+        f"entry {found.entry}: its hash is {found.hash}, not the checkpoint's, so the history up "
+        "to it was rewritten, or the checkpoint is from another ledger"
+    )
+
+
+def owed_in(entry: int, totals: Mapping[str, Totals]) -> Owed:
+    used = sorted(code for code in totals if code != NO_CURRENCY and any(totals[code].values()))
+    return Owed(entry, {code: owed(totals[code]) for code in used})
 
 
 @contextmanager
@@ -202,6 +237,8 @@ def replaying(
     checkpoints: Collection[Checkpoint] = (),
     *,
     checks_rules: bool,
+    resumed: tuple[Resumption, EarlierPlay] | None = None,
 ) -> Iterator[Replay]:
-    with closing(PlayWorkers(checks_rules=checks_rules)) as workers:
-        yield Replay(scratch, workers, zone, checkpoints)
+    start, earlier = resumed or (Resumption.first(zone), None)
+    with closing(PlayWorkers(checks_rules=checks_rules, earlier=earlier)) as workers:
+        yield Replay(scratch, workers, start, checkpoints, checks_rules=checks_rules)

@@ -33,7 +33,7 @@ def recall(books: Books, scratch: Scratch, entry: Entry, before: int) -> None:
     books.tables = _Lookup(lambda table_id: table_history(scratch, table_id, before))
     books.receipts = _Lookup(scratch.standing_deposit)
     books.currencies_of = _Lookup(lambda p: {c for c in books.totals if (p, c) in books.wallets})
-    # These depend on the zone, on a clock or on tables' states, so the entry's own word is taken.
+    # The entry's own word is taken for these. `limits` then checks its usage and what moved alone.
     books.usage = defaultdict(dict)
     books.shares_a_pot = defaultdict(bool)
     books.folded_ids = defaultdict(lambda: "lookalike" in entry.flags)

@@ -39,7 +39,7 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
             report = await _replay_log(connection, zone, advance, writes=True)
             await packing.thin_snapshots(connection)
             await runner.rebuild(connection)
-            return report
+            return replace(report, decimals=await currencies.fixed(connection))
     except BAD_ROWS:
         # Rows are written before their entries are matched with the play. Name the cause.
         await _replay_log(connection, zone, lambda links: None, writes=False)
@@ -118,4 +118,4 @@ async def import_(
             await keys.number_past_the_log(connection, max(replay.highest_key, papers.highest_key))
             if recovering:
                 await recovery.start(connection)
-            return report
+            return replace(report, decimals=file.decimals)

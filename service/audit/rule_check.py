@@ -8,6 +8,7 @@ from domain.table.events import Event, Join, Open
 from domain.table.facts import Facts
 from domain.table.ruling import Ruling
 from service.audit.differences import difference
+from service.audit.earlier_play import EarlierPlay
 from service.projections.inline.stream import Stream
 from service.projections.records import codec
 from service.store.log.round_versions import RoundVersions
@@ -24,7 +25,8 @@ class RulingDifference(Struct, gc=False):
 
 
 class RuleCheck:
-    def __init__(self) -> None:
+    def __init__(self, earlier: EarlierPlay | None) -> None:
+        self._earlier = earlier
         self.differences: list[RulingDifference] = []
         self._versions = RoundVersions()
         self._no_facts = Facts()
@@ -75,13 +77,22 @@ class RuleCheck:
     def _load_fact(
         self, stream: Stream, missing: MissingFact, stored: Ruling | None, facts: Facts
     ) -> None:
-        key = missing.key
+        key, versions = missing.key, self._versions
+        earlier = self._earlier if self._earlier and stream.id in self._earlier else None
         if isinstance(key, int) and missing.kind == "round":
-            facts.rounds[key] = self._versions.latest_seq(key)
+            seq = versions.latest_seq(key) or (earlier and earlier.latest_seq(stream.id, key))
+            if not seq:
+                raise missing
+            facts.rounds[key] = seq
         elif isinstance(key, int):
-            facts.rulings[key] = codec(stream.game).ruling(self._versions.record(key), key)
+            record = versions.record(key) or (earlier and earlier.record(stream.id, key))
+            if not record:
+                raise missing
+            facts.rulings[key] = codec(stream.game).ruling(record, key)
         elif missing.kind == "visit":
-            facts.visits[key] = key in self._visitors
+            facts.visits[key] = key in self._visitors or bool(
+                earlier and earlier.has_visited(stream.id, key)
+            )
         else:
             # Taken to hold what was drawn from it. The journal will show whether it did.
             postings = stored.postings if stored else []

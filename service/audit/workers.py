@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import takewhile
 
+from service.audit.earlier_play import EarlierPlay
 from service.audit.links import AppendLink, LinkPage
 from service.audit.play import Batch, PlayReplay, PlayResult, Snapshots
 from service.settings import SetupError
@@ -34,11 +35,13 @@ def usable_cores() -> int:
 class PlayWorkers:
     """Pages go in and their results come out, both in the log's order."""
 
-    def __init__(self, *, checks_rules: bool) -> None:
+    def __init__(self, *, checks_rules: bool, earlier: EarlierPlay | None = None) -> None:
         # The journal is the slowest part, so while it is being replayed it has a core to itself.
         self.leaves_a_core = False
         self._checks_rules = checks_rules
-        self._local = PlayReplay(checks_rules)
+        self._local = PlayReplay(checks_rules, earlier)
+        # Only this process can look up the earlier play.
+        self._cores = usable_cores() if earlier is None else 1
         self._workers: list[_Worker] = []
         # The last table, and the worker that holds its state. None is this process.
         self._table: str | None = None
@@ -58,8 +61,8 @@ class PlayWorkers:
     def submit(self, page: LinkPage[AppendLink], snapshots: Snapshots) -> None:
         size = _LINK_BYTES + sum([len(link.record) + _LINK_BYTES for _, link in page])
         self._bytes_seen += size
-        if not self._workers and self._bytes_seen > START_AFTER_BYTES and usable_cores() > 1:
-            self._workers = [_Worker() for _ in range(min(usable_cores(), _MOST_WORKERS))]
+        if not self._workers and self._bytes_seen > START_AFTER_BYTES and self._cores > 1:
+            self._workers = [_Worker() for _ in range(min(self._cores, _MOST_WORKERS))]
         continued = list(takewhile(lambda item: item[1].table == self._table, page))
         parts = [self._start(continued, snapshots)] if continued else []
         if rest := page[len(continued) :]:

@@ -10,16 +10,20 @@ from typing import BinaryIO, TypeVar
 import click
 
 from service.audit import exports, restore
+from service.audit.daily import verify_since
 from service.audit.exports import LONGEST_LINE, Lines
 from service.audit.files import check_replaceable, replacing
 from service.audit.links import AuditError, Checkpoint
 from service.audit.replay import Advance, Report
+from service.audit.state import read_state, save_state
 from service.audit.verify import verify_database, verify_file
 from service.cli import recovery
+from service.cli.audit_report import tell
 from service.cli.database import run
 from service.cli.lines import BadLine, read_lines
 from service.cli.terminal import count, printable, progress_bar, watched
 from service.settings import given_zone
+from service.store import checks
 from service.store.connection import Connection
 from service.store.log import scan
 from service.store.migrate import stored_zone
@@ -53,8 +57,14 @@ checkpoints_option = click.option(
     metavar="EXPORT",
     help="Check an export (- for standard input), with no database.",
 )
-def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None) -> None:
-    """Check every hash, ruling, posting and balance.
+@click.option(
+    "--state",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Check only what was added since the last good check, which FILE remembers.",
+)
+def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None, state: Path | None) -> None:
+    """Check every hash, ruling, posting and balance, and say what the room owes.
 
     Exits with 1 and names the first thing that is wrong. Only a checkpoint can show that a whole
     chain was recomputed or cut short. The service may go on writing meanwhile.
@@ -62,13 +72,29 @@ def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None) -> None:
     Rounds that today's rules would rule otherwise are listed apart. They are not a failure: the
     stored ruling stands.
     """
+    if file and state:
+        raise click.UsageError("an export is always checked whole; give --file or --state")
     with _failing():
-        if file is None:
+        if state is not None:
+            report = _verify_since(state, checkpoints)
+        elif file is None:
             report = _through_log("Verifying", lambda c, go: verify_database(c, checkpoints, go))
         else:
             with _lines("Verifying", file) as lines:
                 report = verify_file(lines, checkpoints)
-    _tell("Verified", report)
+    tell("Verified", report, with_owed=True)
+
+
+def _verify_since(path: Path, checkpoints: tuple[Checkpoint, ...]) -> Report:
+    state = read_state(path)
+
+    async def work(connection: Connection, advance: Advance) -> Report:
+        report, reached = await verify_since(connection, state, checkpoints, advance)
+        save_state(path, reached)
+        await checks.record(connection)
+        return report
+
+    return _through_log("Verifying", work, is_whole=state is None)
 
 
 @click.command()
@@ -86,7 +112,7 @@ def rebuild() -> None:
 
     with _failing("Nothing was changed."):
         report = _through_log("Rebuilding", work)
-    _tell("Rebuilt", report)
+    tell("Rebuilt", report)
 
 
 @click.command()
@@ -135,7 +161,7 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...], complete: bool)
             lambda c: restore.import_(c, lines, checkpoints, recovering=not complete),
             may_create=True,
         )
-    _tell("Imported", report)
+    tell("Imported", report)
     click.echo(
         "An export has no API keys. Make each again with the name that it had: `chan-ledger keys "
         "create --name NAME --role ROLE`, with --any-wallet for a game key that used no allowances."
@@ -149,10 +175,13 @@ def import_(file: BinaryIO, checkpoints: tuple[Checkpoint, ...], complete: bool)
         )
 
 
-def _through_log(doing: str, work: Callable[[Connection, Advance], Awaitable[T]]) -> T:
+def _through_log(
+    doing: str, work: Callable[[Connection, Advance], Awaitable[T]], *, is_whole: bool = True
+) -> T:
     async def watched_work(connection: Connection) -> T:
         with progress_bar() as progress:
-            task = progress.add_task(doing, total=await scan.rough_length(connection))
+            total = await scan.rough_length(connection) if is_whole else None
+            task = progress.add_task(doing, total=total)
             return await work(connection, lambda links: progress.advance(task, links))
 
     return run(watched_work)
@@ -170,32 +199,3 @@ def _failing(outcome: str = "") -> Iterator[None]:
         yield
     except (AuditError, BadLine) as error:
         raise click.ClickException(f"{printable(str(error))}\n{outcome}".rstrip()) from None
-
-
-def _tell(done: str, report: Report) -> None:
-    entry, chain = report.checkpoint
-    click.echo(
-        f"{done} {count(report.events, 'event')} at {count(report.tables, 'table')}, "
-        f"{count(entry, 'entry', 'entries')} and {count(report.refusals, 'refused transfer')}.\n"
-        f"Checkpoint: {entry}:{chain}"
-    )
-    if report.difference_count:
-        click.echo(
-            f"Today's rules give a different result in {count(report.difference_count, 'place')}. "
-            "The stored rulings are final:"
-        )
-    for difference in report.differences:
-        in_round = f", round {difference.round}" if difference.round else ""
-        where = f"table {difference.table!r}{in_round}, seq {difference.seq} ({difference.type})"
-        click.echo(printable(f"  {where}: {difference.how}"))
-    if unlisted := report.difference_count - len(report.differences):
-        click.echo(f"  and {unlisted:,} more")
-    if report.breach_count:
-        click.echo(
-            f"An earlier release accepted {count(report.breach_count, 'entry', 'entries')} that "
-            "today's checks would refuse. They stand:"
-        )
-    for breach in report.breaches:
-        click.echo(printable(f"  entry {breach.entry} ({breach.code}): {breach.detail}"))
-    if unlisted := report.breach_count - len(report.breaches):
-        click.echo(f"  and {unlisted:,} more")

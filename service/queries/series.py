@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from domain.ledger.accounts import owed
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
 from service.projections.background.periods import Step, start_of_step, steps
@@ -14,7 +15,6 @@ from service.projections.background.runner import read_current
 from service.projections.background.status import Status, read_status
 from service.queries.paging import Moment, Query
 from service.queries.ranges import check_range
-from service.queries.reports.general_ledger import owed
 from service.store.connection import Connection, Database
 from service.store.log import journal
 from service.store.reads import reporting

@@ -46,6 +46,7 @@ POT_MOVES = Projection.of(r.PotMoveRow)
 HEAD = Projection("journal_head", (), ("entry", "refusals", "hash", "recorded_at"))
 WAITING = Projection.of(r.WaitingRow)
 CLOCK_CORRECTIONS = Projection.of(r.ClockCorrectionRow)
+PLAYER_WORDS = Projection.of(r.PlayerWordRow, without=("entry",))
 
 # Each of these is named as its field of `MoneyRows` is, and only a clock correction changes a row.
 # Those of the first group are kept in the journal's order, and those of the second are not.
@@ -64,7 +65,7 @@ BY_PLAYER = (
     Projection.of(r.MovedAloneRow),
     # An upgrade could not know which entry made these rows.
     Projection.of(r.PlayerRow, without=("entry",)),
-    Projection.of(r.PlayerWordRow, without=("entry",)),
+    PLAYER_WORDS,
 )
 REBUILT = (
     *(TABLES, TABLE_PLAYERS, SNAPSHOTS, ROUNDS, POT_MOVES),
@@ -117,13 +118,14 @@ async def still_moving(connection: Connection) -> StoredRows:
 async def settled(
     connection: Connection,
     projection: Projection,
-    bound: int,
+    entries: tuple[int, int],
     after: tuple[Any, ...],
     limit: int,
 ) -> list[Record]:
-    """A page, in order of key, of the rows through an entry."""
+    """A page, in order of key, of the rows after one entry, if not 0, and through another."""
     key = ", ".join(projection.key)
-    where = _SETTLED
+    first, bound = entries
+    where = f"{_SETTLED} and entry > {first:d}" if first else _SETTLED
     if after:
         where += f" and ({key}) > ({', '.join(f'${n + 3}' for n in range(len(after)))})"
     sql = f"{projection.select} where {where} order by {key} limit $2"

@@ -33,7 +33,7 @@ def ledger(original):
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
     """So that even a small ledger's tables, days and players run across pages."""
-    for name in ("reader.PAGE", "exports.PAGE", "comparison._PAGE"):
+    for name in ("reader.PAGE", "added.PAGE", "exports.PAGE", "comparison._PAGE"):
         monkeypatch.setattr(f"service.audit.{name}", 7)
     for module in ("runner", "checking"):
         monkeypatch.setattr(f"service.projections.background.{module}.LONG_PAGE", 7)

@@ -6,6 +6,7 @@ import json
 from datetime import timedelta
 
 from service.audit import exports, restore
+from service.audit.daily import verify_since
 from service.audit.verify import verify_database, verify_file
 from service.cli.lines import read_lines
 from service.operations import compaction
@@ -93,7 +94,7 @@ def contents(database):
     database.run(catch_up)
     names = database.sql(
         "select tablename from pg_tables where schemaname = 'public' "
-        "and tablename not in ('api_keys', 'recent_batches') "
+        "and tablename not in ('api_keys', 'last_check', 'recent_batches') "
         "and tablename not like '%pogo%'"
     )
     rows = " union all ".join(
@@ -109,6 +110,11 @@ def unwatched(links):
 
 def verify(database, *checkpoints):
     return database.run(lambda connection: verify_database(connection, checkpoints, unwatched))
+
+
+def verify_after(database, state, *checkpoints):
+    """The report, and the next state."""
+    return database.run(lambda connection: verify_since(connection, state, checkpoints, unwatched))
 
 
 def rebuild(database, zone=ZONE):

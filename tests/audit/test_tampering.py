@@ -188,7 +188,7 @@ def test_a_sound_ledger_verifies_online_and_from_its_export(original):
     report = verify(original.database, original.checkpoint, Checkpoint(0, "0" * 64))
     assert (report.tables, report.events, report.refusals) == (5, events, 3)
     assert (report.checkpoint, report.differences) == (original.checkpoint, [])
-    assert verify_export(original.export, original.checkpoint) == report
+    assert verify_export(original.export, original.checkpoint, Checkpoint(0, "0" * 64)) == report
 
 
 def test_an_empty_ledger_verifies(database):

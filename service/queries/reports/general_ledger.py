@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.ledger.accounts import ACCOUNTS, Account, Totals
+from domain.ledger.accounts import ACCOUNTS, Account, owed
 from service.projections.background.rollups import DAYS
 from service.projections.background.runner import read_current
 from service.queries.reports.days import DayRange, Report, days_of, heading
@@ -58,8 +58,3 @@ async def general_ledger(database: Database, query: DayRange) -> GeneralLedger:
         )
 
     return await read_current(database, [DAYS], read)
-
-
-def owed(totals: Totals) -> int:
-    net = sum(totals[account] for account, terms in ACCOUNTS.items() if terms.owner != "house")
-    return net + totals["debt"]

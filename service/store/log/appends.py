@@ -4,24 +4,18 @@ An append only ever moves from its row to a pack, in one commit. So whoever read
 and the packs second misses none, with no lock and no shared snapshot.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
-from operator import attrgetter
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from operator import add, attrgetter
 
 from service.store.connection import Connection
 from service.store.log import compression
 from service.store.log.packs import PackRow, unpack
+from service.store.rows import AppendRow
 
 # Events of a table, from a first `seq` to a last.
 Range = tuple[str, int, int]
-
-
-class Link(NamedTuple):
-    seq: int
-    hash: bytes
-    record: bytes
 
 
 # Citus lets a lateral subquery with a limit refer to `w` only in a left join.
@@ -39,7 +33,10 @@ _HOLDING = """
     ) a on true
     where t.table_id = any($1) and a.next_seq > w.first
 """
-_ROWS = f"select w.n, a.seq, a.hash, a.record {_HOLDING.format('appends')} order by a.seq"
+_ROWS = f"""
+    select w.n, a.table_id, a.seq, a.next_seq, a.appended_at, a.hash, a.record
+    {_HOLDING.format("appends")} order by a.seq
+"""
 _PACKS = f"""
     select distinct on (a.table_id, a.seq) {", ".join(f"a.{c}" for c in PackRow.__struct_fields__)}
     {_HOLDING.format("packs")} order by a.table_id, a.seq
@@ -52,27 +49,34 @@ def of_last(column: str, table_id: str) -> str:
     return f"coalesce((select {column} from appends {last}), (select {column} from packs {last}))"
 
 
-async def holding(connection: Connection, wanted: Sequence[Range]) -> list[list[Link]]:
+async def holding(
+    connection: Connection,
+    wanted: Sequence[Range],
+    read: Callable[[bytes], bytes] = compression.unpack,
+) -> list[list[AppendRow]]:
     """For each range, in the order asked, the appends that hold its events."""
-    found: list[list[Link]] = [[] for _ in wanted]
-    if wanted:
-        for n, seq, chain, frame in await connection.fetch(_ROWS, *zip(*wanted, strict=True)):
-            found[n - 1].append(Link(seq, chain, compression.unpack(frame)))
-    await add_packed(connection, list(zip(wanted, found, strict=True)))
-    return found
+    found: list[list[AppendRow]] = [[] for _ in wanted]
+    rows = await connection.fetch(_ROWS, *zip(*wanted, strict=True)) if wanted else []
+    for n, table_id, seq, next_seq, time, chain, frame in rows:
+        found[n - 1].append(AppendRow(table_id, seq, next_seq, time, chain, read(frame)))
+    lacking = [
+        (table_id, first, held[0].seq - 1 if held else last)
+        for (table_id, first, last), held in zip(wanted, found, strict=True)
+    ]
+    return list(map(add, await packed(connection, lacking), found))
 
 
-async def add_packed(connection: Connection, rows: Sequence[tuple[Range, list[Link]]]) -> None:
-    """Before the rows that were just read for each range, put whatever they lack of it."""
-    lacking: dict[str, list[tuple[int, int, list[Link]]]] = defaultdict(list)
-    for (table_id, first, last), links in rows:
-        if first <= (through := links[0].seq - 1 if links else last):
-            lacking[table_id].append((first, through, links))
-    wanted = [(table, first, last) for table in lacking for first, last, _ in lacking[table]]
-    packs = await connection.fetch(_PACKS, *zip(*wanted, strict=True)) if wanted else []
-    for pack in reversed(packs):
+async def packed(connection: Connection, wanted: Sequence[Range]) -> list[list[AppendRow]]:
+    """As `holding`, for what the rows that were just read lack. Each pack is unpacked once."""
+    found: list[list[AppendRow]] = [[] for _ in wanted]
+    by_table: dict[str, list[tuple[int, int, list[AppendRow]]]] = defaultdict(list)
+    for (table_id, first, last), held in zip(wanted, found, strict=True):
+        if first <= last:
+            by_table[table_id].append((first, last, held))
+    asked = [(table, first, last) for table in by_table for first, last, _ in by_table[table]]
+    for pack in await connection.fetch(_PACKS, *zip(*asked, strict=True)) if asked else ():
         appends = unpack(PackRow(*pack))
-        for first, last, links in lacking[pack["table_id"]]:
+        for first, last, held in by_table[pack["table_id"]]:
             start = bisect_right(appends, first, key=attrgetter("next_seq"))
-            stop = bisect_left(appends, last + 1, key=attrgetter("seq"))
-            links[:0] = [Link(each.seq, each.hash, each.record) for each in appends[start:stop]]
+            held += appends[start : bisect_right(appends, last, key=attrgetter("seq"))]
+    return found

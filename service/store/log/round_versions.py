@@ -24,16 +24,16 @@ class RoundVersions:
         if self._size > _IN_MEMORY_BYTES:
             self._save()
 
-    def latest_seq(self, number: int) -> int:
+    def latest_seq(self, number: int) -> int | None:
         self._save()
         sql = "select max(seq) from versions where round = ?"
         [(seq,)] = self._database.execute(sql, (number,))
-        return int(seq)
+        return int(seq) if seq else None
 
-    def record(self, seq: int) -> bytes:
+    def record(self, seq: int) -> bytes | None:
         self._save()
-        [(record,)] = self._database.execute("select record from versions where seq = ?", (seq,))
-        return bytes(record)
+        found = self._database.execute("select record from versions where seq = ?", (seq,))
+        return next((bytes(record) for (record,) in found), None)
 
     def clear(self) -> None:
         self._unsaved, self._size = [], 0

@@ -1,8 +1,9 @@
 """What a replay must remember of the log behind it, kept on disk so that memory stays bounded."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from service.settings import SetupError
@@ -24,7 +25,17 @@ _SCHEMA = """
     create index entries_by_ends on entries (ends) where ends is not null;
     create index entries_by_receipt on entries (receipt) where receipt is not null;
     create table commands (id primary key, entry) without rowid;
+    -- For limits: a wallet's total as each quarter of an hour left it, and its transfers.
+    create table wallet_totals (
+        player, currency, quarter, entry, total, primary key (player, currency, quarter)
+    ) without rowid;
+    create table wallet_transfers (
+        player, currency, entry, primary key (player, currency, entry)
+    ) without rowid;
 """
+# Every zone's days start on one.
+QUARTER = timedelta(minutes=15)
+_TOTALS_SAVED_TOGETHER = 20_000
 _SAVED_TOGETHER = 1_000
 _OF_TABLE = "table_id = ? and entry < ?"
 
@@ -45,6 +56,7 @@ class Scratch:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._unsaved_entries: list[Values] = []
+        self._unsaved_totals: dict[tuple[str, str, int], tuple[int, int]] = {}
         database.executescript(_SCHEMA)
         for projection in BY_PLAYER:
             columns = ", ".join(projection.key + projection.values)
@@ -109,6 +121,53 @@ class Scratch:
         sql = "insert or ignore into commands values (?, ?)"
         return self._run(sql, (command_id, entry)).rowcount == 1
 
+    # What limits look back on.
+
+    def add_totals(
+        self, entry: int, at: datetime, currency: str, totals: Mapping[str, int], is_transfer: bool
+    ) -> None:
+        quarter, unsaved = _quarter_of(at), self._unsaved_totals
+        for player, total in totals.items():
+            unsaved[player, currency, quarter] = entry, total
+            if is_transfer:
+                sql = "insert into wallet_transfers values (?, ?, ?)"
+                self._database.execute(sql, (player, currency, entry))
+        if len(unsaved) >= _TOTALS_SAVED_TOGETHER:
+            self._save_totals()
+
+    def total_before(self, player: str, currency: str, start: datetime) -> tuple[int, int]:
+        """The wallet's last entry before then, and all that the player had after it."""
+        self._save_totals()
+        sql = """
+            select entry, total from wallet_totals where player = ? and currency = ? and quarter < ?
+            order by quarter desc limit 1
+        """
+        return self._run(sql, (player, currency, _quarter_of(start))).fetchone() or (0, 0)
+
+    def transfers_after(self, player: str, currency: str, entry: int) -> list[bytes]:
+        sql = """
+            select record from wallet_transfers t cross join entries using (entry)
+            where player = ? and currency = ? and t.entry > ? order by t.entry
+        """
+        return [record for (record,) in self._run(sql, (player, currency, entry))]
+
+    def redate_totals(self, now: datetime) -> None:
+        """Whatever was dated later counts now."""
+        self._save_totals()
+        sql = """
+            insert or replace into wallet_totals
+            select player, currency, ?1, max(entry), total from wallet_totals where quarter >= ?1
+            group by player, currency
+        """
+        self._run(sql, (_quarter_of(now),))
+        self._run("delete from wallet_totals where quarter > ?", (_quarter_of(now),))
+
+    def _save_totals(self) -> None:
+        rows = sorted((*key, *last) for key, last in self._unsaved_totals.items())
+        self._unsaved_totals.clear()
+        sql = "insert or replace into wallet_totals values (?, ?, ?, ?, ?)"
+        self._database.executemany(sql, rows)
+
     def _run(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
         if self._unsaved_entries:
             self._save_entries()
@@ -139,12 +198,17 @@ class Scratch:
         return self._run(f"select distinct * from {projection.name} order by {order}")
 
 
+def _quarter_of(time: datetime) -> int:
+    return int(time.timestamp() // QUARTER.seconds)
+
+
 @contextmanager
-def scratch_file() -> Iterator[Scratch]:
+def scratch_file(make: Callable[[sqlite3.Connection], Scratch] = Scratch) -> Iterator[Scratch]:
     """With no name, SQLite makes a private file that is gone however the process ends."""
     try:
-        with closing(sqlite3.connect("")) as database:
-            yield Scratch(database)
+        # A replay in a thread takes turns with the event loop.
+        with closing(sqlite3.connect("", check_same_thread=False)) as database:
+            yield make(database)
     except sqlite3.OperationalError as error:
         raise SetupError(
             f"cannot keep a temporary file ({error}); set TMPDIR to a folder with more room"

@@ -8,7 +8,7 @@ import asyncpg
 
 from service.store.connection import Connection
 from service.store.log import appends
-from service.store.log.appends import Link, Range
+from service.store.log.appends import Range
 from service.store.log.compression import unpack
 
 END = 2**62  # past every `seq`
@@ -54,7 +54,7 @@ class StoredVersion(NamedTuple):
 # Citus lets a lateral subquery with a limit refer to `w` only in a left join, here and below.
 _SPANS = """
     select w.n, t.game, t.opened_by, s.state, coalesce(s.next_seq, w.known), p.next_seq,
-           a.seqs, a.hashes, a.records
+           a.hashes, a.records
     from tables t
     join unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[])
         with ordinality as w(table_id, known, first, last, n) on w.table_id = t.table_id
@@ -64,8 +64,7 @@ _SPANS = """
         order by next_seq desc limit 1
     ) s on true
     left join lateral (
-        select array_agg(seq order by seq) as seqs, array_agg(hash order by seq) as hashes,
-               array_agg(record order by seq) as records
+        select array_agg(hash order by seq) as hashes, array_agg(record order by seq) as records
         from appends
         where table_id = t.table_id and seq >= coalesce(s.next_seq, w.known) and seq <= w.last
     ) a on true
@@ -78,18 +77,19 @@ _SPANS = """
 
 async def spans(connection: Connection, wanted: list[Span]) -> list[StoredTable | None]:
     """In the order asked, with None for a table that does not exist."""
-    tables, partly_packed = {}, []
-    for n, game, opened_by, state, start, packed, seqs, hashes, frames in await connection.fetch(
+    found: list[StoredTable | None] = [None] * len(wanted)
+    lacking: list[tuple[Range, StoredTable]] = []
+    for n, game, opened_by, state, start, first_row, hashes, frames in await connection.fetch(
         _SPANS, *zip(*wanted, strict=True)
     ):
-        links = list(map(Link, seqs, hashes, map(unpack, frames))) if frames else []
-        tables[n - 1] = game, opened_by, state, links
-        if packed and start < packed:
-            partly_packed.append(((wanted[n - 1].table_id, start, wanted[n - 1].last), links))
-    await appends.add_packed(connection, partly_packed)
-    found: list[StoredTable | None] = [None] * len(wanted)
-    for n, (game, opened_by, state, links) in tables.items():
-        found[n] = StoredTable(game, opened_by, state, [link[1:] for link in links])
+        rows = list(zip(hashes, map(unpack, frames), strict=True)) if frames else []
+        found[n - 1] = stored = StoredTable(game, opened_by, state, rows)
+        if first_row is not None:
+            table_id, _, _, last = wanted[n - 1]
+            lacking.append(((table_id, start, min(last, first_row - 1)), stored))
+    packed = await appends.packed(connection, [events for events, _ in lacking])
+    for (_, stored), held in zip(lacking, packed, strict=True):
+        stored.appends[:0] = [(append.hash, append.record) for append in held]
     return found
 
 
@@ -123,7 +123,7 @@ async def await_appends(connection: Connection, wanted: Collection[tuple[str, in
 async def holding(connection: Connection, wanted: Sequence[Range]) -> list[list[bytes]]:
     """For each table, first `seq` and last: the records of the appends that hold those events."""
     found = await appends.holding(connection, wanted)
-    return [[link.record for link in links] for links in found]
+    return [[append.record for append in held] for held in found]
 
 
 async def records(connection: Connection, table_id: str, first: int, last: int) -> list[bytes]:
