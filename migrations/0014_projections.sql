@@ -20,6 +20,9 @@ update projections set version = 0 where name = 'days' and exists (table clock_c
 
 drop table rollups_head, standings_before, posting_groups, collusion_days;
 
+-- The journal's filters no longer use them, and each commit paid for them.
+drop index entries_by_game, entries_by_key, entries_of_transfers;
+
 create index player_counts_by_day on player_counts (day);
 
 -- Each player's stats for all time, and for each finished month. There, `day` is the month's last

@@ -3,6 +3,9 @@
 
 -- migrate: apply
 
+-- Citus cannot create a function in a transaction that has changed its shards in parallel.
+set local citus.multi_shard_modify_mode = 'sequential';
+
 -- They are a released interface. They show no cards, names, free text, references, controls or keys.
 create schema reporting;
 

@@ -5,10 +5,13 @@ import socket
 import asyncpg
 import pytest
 
+from service.projections.background.runner import catch_up
 from service.store.migrate import migrate
 from tests.audit.history import rebuild
 from tests.client import Client
 from tests.dashboards.conftest import psql
+from tests.finance import past
+from tests.nodes import Node, url_of
 from tests.rig import Database, run_command, wait_until
 
 
@@ -68,6 +71,30 @@ def test_an_owner_who_may_not_make_roles_is_told_the_cure(database):
     refusal = Database(database.url.replace("//postgres@", "//mere_owner@")).command("sql-access")
     assert (refusal.returncode, "createrole" in refusal.stderr) == (1, True)
     assert database.command("sql-access", "--port", 5439).returncode == 2
+
+
+def test_an_owner_who_is_no_superuser_gives_access_and_the_views_work_on_a_standby():
+    with Node() as primary, Node(copy_of=primary) as standby:
+        standby.configure(primary_conninfo=f"host={primary.folder} user=postgres")
+        (standby.folder / "standby.signal").touch()
+        primary.start().sql("create role own login createrole", "create database room owner own")
+        standby.start()
+        owner = Database(url_of(primary.folder, database="room").replace("//postgres@", "//own@"))
+        owner.run(migrate)
+        past.write_past(owner, [past.deposit("2026-03-01T12:00:00Z", "an", 5)]).run(catch_up)
+        url = owner.command("sql-access").stdout.strip()
+        [(written,)] = primary.sql("select pg_current_wal_lsn()::text")
+        wait_until(lambda: standby.sql(f"select where pg_last_wal_replay_lsn() >= '{written}'"))
+
+        on_standby = url.replace(primary.folder.name, standby.folder.name)
+        views = [
+            v for (v,) in owner.sql("select viewname from pg_views where schemaname = 'reporting'")
+        ]
+        for view in views:
+            assert psql(on_standby, f"table {view}") == psql(url, f"table {view}")
+        assert psql(on_standby, "select pg_is_in_recovery(), wallet from balances") == [
+            {"pg_is_in_recovery": "t", "wallet": 5}
+        ]
 
 
 def test_a_private_cluster_lets_that_role_alone_in_by_its_latest_password(serve, tmp_path):

@@ -21,6 +21,7 @@ import pytest
 from service.store.migrate import MIGRATIONS
 from tests.client import Client, numbered, ok, part_of, refused
 from tests.deploy.programs import run
+from tests.rig import wait_until
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/ledger.sql"))
 
@@ -158,6 +159,7 @@ def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
     close_every_table(service.api)
 
     assert service.api.read("/v1/checkpoint")["entry"] > sealed["entry"]
+    wait_until(lambda: database.sql("select from reporting.progress where entry = last_entry"))
     verifies(database, sealed, BREACHES.get(release.name, []))
 
 

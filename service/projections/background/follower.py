@@ -7,13 +7,16 @@ process, so that the thread that writes pays nothing and a spare core is used.
 import asyncio
 import os
 import sys
+from collections.abc import Collection
 from contextlib import suppress
+from functools import partial
 from threading import Thread
 
 import structlog
 
 from service import metrics
-from service.projections.background.catalogue import ALL, PROJECTIONS
+from service.projections.background.catalogue import ALL, PROJECTIONS, SUMMARIES
+from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
 from service.projections.background.status import read_status
 from service.store.connection import Conflict, Database, Unavailable
@@ -21,6 +24,8 @@ from service.store.connection import Conflict, Database, Unavailable
 EVERY_S = 0.5
 AFTER_A_FAILURE_S = 5
 FINISH_S = 2
+# For the child, whose one query may add up a busy month.
+LONG_DEADLINE_S = 600
 # The child ends once it has found little to do so many times in a row.
 QUIET_TURNS = 60
 # The service's writes come first, where the two share a core.
@@ -41,6 +46,7 @@ async def follow(database: Database) -> None:
                     ended, child = child, None
                     ended.result()
                 elif child is None and behind > SHORT_PAGE:
+                    log.info("projections catching up", entries=behind)
                     child = asyncio.create_task(_run_child(database.url))
                 while child is None and await advance(database.run, ALL, SHORT_PAGE):
                     if await _behind(database) > SHORT_PAGE:
@@ -93,11 +99,17 @@ async def _run_child(url: str) -> None:
 
 
 async def _work(database: Database) -> None:
-    quiet = 0
+    """A busy day's summaries take seconds, and the projections go on between their steps."""
+    tasks = [asyncio.create_task(_keep_up(database, each)) for each in (PROJECTIONS, SUMMARIES)]
+    await next(asyncio.as_completed(tasks))
+
+
+async def _keep_up(database: Database, wanted: Collection[Projection | Summary]) -> None:
+    run, quiet = partial(database.connection(plans="auto").run, deadline_s=LONG_DEADLINE_S), 0
     while quiet < QUIET_TURNS:
         quiet = 0 if await _behind(database) > SHORT_PAGE // 2 else quiet + 1
         try:
-            while await advance(database.run, ALL, LONG_PAGE):
+            while await advance(run, wanted, LONG_PAGE):
                 pass
         except Conflict:
             # Another instance is at it, so leave it to that one for a while.
