@@ -8,12 +8,15 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import Any, NoReturn, TypeVar
 
+from msgspec.structs import replace
+
 from domain.ledger.accounts import Totals, no_totals
 from domain.ledger.controls import Period
 from domain.ledger.entries import Entry, RefusedCommand
 from domain.ledger.limits import Usage
 from domain.ledger.players import PlayerAccount
 from domain.ledger.policy import Policy
+from domain.ledger.postings import Posting, Reason, Undoing
 from domain.ledger.units import Units
 from domain.ledger.wallet import Wallet
 
@@ -35,6 +38,24 @@ class Fetched(dict[K, V]):
         raise MissingFact(key)
 
 
+class Pot:
+    """The rounds from just after a pot was won to its next win, with their postings netted."""
+
+    def __init__(self) -> None:
+        self._net: dict[tuple[str | None, Reason, Undoing | None], Posting] = {}
+
+    @property
+    def postings(self) -> list[Posting]:
+        return list(self._net.values())
+
+    def evolve(self, entry: Entry) -> None:
+        for posting in entry.postings:
+            key = posting.player, posting.reason, posting.undoing
+            if key not in self._net:
+                self._net[key] = replace(posting, amount=0)
+            self._net[key].amount += posting.amount
+
+
 class TableHistory:
     """The entries of one table that reversals, corrections and its close look back on."""
 
@@ -43,6 +64,8 @@ class TableHistory:
         self.opening: Entry | None = None
         self.closing: Entry | None = None
         self.rounds: dict[int, list[Entry]] = Fetched()
+        # By round, those that have been added up, so that many reversals walk a long pot once.
+        self.pots: dict[int, Pot] = {}
 
     def of_round(self, number: int) -> list[Entry]:
         """Round 0 is the table's opening."""
@@ -51,6 +74,10 @@ class TableHistory:
         return self.rounds[number] if number <= self.last_round else []
 
     def evolve(self, entry: Entry) -> None:
+        if entry.transfer is None:
+            self.pots.clear()
+        elif entry.round in self.pots:
+            self.pots[entry.round].evolve(entry)
         if entry.round is None:
             if entry.type == "open":
                 self.opening = entry

@@ -15,7 +15,7 @@ from domain.ledger.books import Books, MissingFact, TableHistory
 from domain.ledger.command import OPERATOR, Poster
 from domain.ledger.controls import CloseAccount, Review, SetPolicy
 from domain.ledger.entries import NO_CURRENCY, Command, Entry
-from domain.ledger.reversals import original_of, parts_named, returns_pot
+from domain.ledger.reversals import original_of, parts_named
 from domain.ledger.transfers import Deposit, Payout, Reversal, Send, TransferBatch
 from domain.refusal import Refusal
 from domain.text import fold
@@ -28,8 +28,8 @@ class Needs(Struct, gc=False):
     """The keys that are missing from the `Books` field of the same name."""
 
     books: Books
-    # Those that have been looked into, since a request may repeat its close many times.
-    _closes: set[tuple[str, int]] = set()
+    # The rounds near one whose pot is being looked for. Their own can wait for the next look.
+    _nearby: set[tuple[str, int]] = set()
     totals: set[str] = set()
     wallets: set[tuple[str, str]] = set()
     accounts: set[str] = set()
@@ -54,14 +54,6 @@ class Needs(Struct, gc=False):
         if self.accounts or self.entries or self.tables or self.rounds or self.holdings:
             return True
         return any(map(self.books.commands.get, self.commands))
-
-    def add_entries(self, entries: list[Entry]) -> None:
-        """To book what a table has already decided."""
-        for entry in entries:
-            self.add_postings(entry)
-            if entry.type == "close" and returns_pot(entry):
-                added = sum(pot_returns.contributed(entries).values())
-                self.add_close(entry.table or "", pot_returns.returned_by(entry) - added)
 
     def add_postings(self, entry: Entry) -> None:
         currency, wallets = entry.currency, self.books.wallets
@@ -167,9 +159,8 @@ class Needs(Struct, gc=False):
 
     def add_close(self, table_id: str, pot: int) -> None:
         """`pot` is what the table's stored rounds have put in it, or more."""
-        if (table_id, pot) in self._closes or not (history := self.add_table(table_id)):
+        if not (history := self.add_table(table_id)):
             return
-        self._closes.add((table_id, pot))
         # The same request may add to the last round.
         self.add_rounds(table_id, history.last_round, history.last_round)
         try:
@@ -216,17 +207,20 @@ class Needs(Struct, gc=False):
                 self.add_rounds(original.table, original.round, original.round)
                 of_round = self.books.tables[original.table].of_round(original.round)
                 if any(p.account == "pot" for entry in of_round for p in entry.postings):
-                    self._add_pot(original.table, original.round)
+                    self._add_pot(original.table, original.round, original.currency)
 
-    def _add_pot(self, table_id: str, number: int) -> None:
+    def _add_pot(self, table_id: str, number: int, currency: str) -> None:
+        if (table_id, number) in self._nearby:
+            return
         try:
-            entries = pot_returns.same_pot(self.books.tables[table_id], number)
+            pot = pot_returns.same_pot(self.books.tables[table_id], number)
         except MissingFact as missing:
             self._look_further(table_id, number, missing.key)
         else:
-            for entry in entries:
-                self.add_postings(entry)
+            for posting in pot.postings:
+                self.add_wallet(posting.player, currency)
 
     def _look_further(self, table_id: str, start: int, missing: int) -> None:
         reach = max(_NEARBY_ROUNDS, 8 * abs(missing - start))
         self.add_rounds(table_id, start - reach, start + reach)
+        self._nearby.update((table_id, n) for n in range(start - reach, start + reach))

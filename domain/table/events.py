@@ -16,6 +16,8 @@ MAX_POT_SHARES = 100
 # What an event may look at beyond its table: the ledger's policy or wallets, whether its player
 # has ever sat here, an earlier round, or what has been paid back from the pot.
 Need = Literal["policy", "wallet", "visit", "round", "pot"]
+# At a funded table, these depend on other tables and on finance, so go in the journal's order.
+NEEDS_BOOKS: frozenset[Need | None] = frozenset({"policy", "wallet", "round", "pot"})
 
 Players = Annotated[list[Id], Meta(max_length=SEATS)]
 
@@ -35,6 +37,8 @@ class Event(_Timed, tag_field="type"):
     rescues: ClassVar[bool] = False
     settles_claim: ClassVar[bool] = False
     needs: ClassVar[Need | None] = None
+    # It has a reason, or an id that may be new.
+    has_text: ClassVar[bool] = False
 
     @property
     def type(self) -> str:
@@ -50,6 +54,8 @@ class PlayerEvent(Event):
 
 class ReasonedEvent(Event):
     reason: Note
+
+    has_text = True
 
     def __post_init__(self) -> None:
         self.reason = read_note(self.reason)
@@ -78,6 +84,7 @@ class Join(PlayerEvent, tag="join"):
     seat: Annotated[int, Meta(ge=0, lt=SEATS)] | None = None
     buy_in: Holding | None = None
 
+    has_text = True
     needs = "wallet"
 
 
@@ -100,7 +107,7 @@ class Close(Event, tag="close"):
 
     reason: Note | None = None
 
-    rescues = True
+    rescues = has_text = True
     needs = "pot"
 
     def __post_init__(self) -> None:

@@ -22,6 +22,7 @@ class Facts:
         "_brought",
         "_moved",
         "context",
+        "has_past",
         "house_fees",
         "is_rescue",
         "restricted",
@@ -31,7 +32,7 @@ class Facts:
         "wallets",
     )
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_past: bool = True) -> None:
         # The ledger's books and controls. Without them, `wallets` gives the balances.
         self.context: Context | None = None
         self.wallets: dict[str, int] = {}
@@ -44,6 +45,7 @@ class Facts:
         self.house_fees: tuple[FeeTier, ...] | None = None
         # The events are not the host's, but finance's.
         self.is_rescue = False
+        self.has_past = has_past
         # Whether a player has ever sat here.
         self.visits: dict[str, bool] = {}
         # The `seq` of each round's latest version, and the rulings by `seq`.
@@ -93,9 +95,9 @@ class Facts:
             buy_ins.check_loss_limits(context, player, currency, balance, amount)
 
     def has_visited(self, player: str) -> bool:
-        if player not in self.visits:
+        if player not in self.visits and self.has_past:
             raise MissingFact(player, "visit")
-        return self.visits[player]
+        return self.visits.get(player, False)
 
     def latest_version(self, number: int) -> int:
         """The `seq` that last settled or corrected a round, which must have a result."""

@@ -17,7 +17,7 @@ from domain.table.history import HistoryNeeds, visits_needed
 from domain.table.live import progress
 from domain.table.opening import decide_open
 from domain.table.rescue import check_rescue, flag_rescue
-from domain.table.restrictions import check_correction, unseat_restricted
+from domain.table.restrictions import unseat_restricted
 from domain.table.rules import Rules
 from domain.table.ruling import Result, Ruling
 from domain.table.secrets import NO_SECRETS, Secrets
@@ -102,9 +102,7 @@ class Game:
         ruling = self.steps[type(event)].decide(table, event, facts)
         if ruling is None:
             return None
-        if facts.restricted and ruling.replaces is not None:
-            check_correction(ruling, facts)
-        elif facts.restricted and event.ends_round:
+        if facts.restricted and event.ends_round:
             unseat_restricted(table, ruling, facts)
         if facts.is_rescue:
             flag_rescue(event, ruling)

@@ -1,6 +1,8 @@
 """What a freeze, an exclusion or a closed account does to a player who is already seated."""
 
+from domain.ledger.context import Context
 from domain.ledger.players import restricted
+from domain.ledger.postings import Posting, net_of
 from domain.table.facts import Facts
 from domain.table.ruling import Ruling
 from domain.table.seats import take_home
@@ -8,11 +10,13 @@ from domain.table.settle import stacks_after
 from domain.table.state import Table
 
 
-def check_correction(ruling: Ruling, facts: Facts) -> None:
-    """A correction of an old round could otherwise move a frozen stack to an accomplice."""
-    for player, change in ruling.standings_change().items():
-        if change < 0 and facts.restricted.get(player) == "frozen":
-            raise restricted(player, "frozen", cure="ask finance to reverse the round")
+def check_correction(postings: list[Posting], context: Context) -> None:
+    """By correcting old rounds, a restricted player could play on, or pay an accomplice."""
+    for player, change in net_of(postings).items():
+        if change < 0 and (account := context.books.accounts[player]):
+            for why in account.restrictions(context.now)[:1]:
+                cure = "ask finance to reverse the round"
+                context.refuse_since(3, restricted(player, why, cure=cure))
 
 
 def unseat_restricted(table: Table, ruling: Ruling, facts: Facts) -> None:

@@ -19,6 +19,7 @@ from domain.ledger.decide import decide
 from domain.ledger.entries import Entry
 from domain.ledger.money import MAX_AMOUNT
 from domain.ledger.transfers import Deposit
+from domain.table.restrictions import check_correction
 from service.audit.limits import BUYING_IN, Limits, MovedAlone
 from service.audit.links import (
     FAULTS,
@@ -141,6 +142,9 @@ class MoneyReplay:
             self._remember(link, entry, record, line)
             if self._limits and entry.type in BUYING_IN:
                 self._limits.check_buy_ins(entry, context := self._context(entry))
+                self._list_breaches(entry, context)
+            if "correction" in entry.flags:
+                check_correction(entry.postings, context := self._context(entry))
                 self._list_breaches(entry, context)
         else:
             if command is not None and not self._expected:

@@ -12,6 +12,7 @@ from msgspec.json import Decoder
 
 from domain.games import GAMES
 from domain.refusal import Refusal
+from domain.table.events import NEEDS_BOOKS
 from service.access.roles import Caller
 from service.contract.problems import STATUS_OF
 from service.contract.replies import TableReply
@@ -29,7 +30,7 @@ _KEPT_IN_ORDER = frozenset(
     kind.__struct_config__.tag
     for game in GAMES.values()
     for kind in game.steps
-    if kind.needs not in (None, "visit")
+    if kind.needs in NEEDS_BOOKS
 )
 
 

@@ -285,8 +285,8 @@ class PlayRows(Struct, gc=False):
     tables: dict[str, TableRow] = {}
     # The net to add for each table and player, or None if they have only sat down.
     table_players: dict[tuple[str, str], int | None] = {}
-    # The hash that each table's chain must still end with, unless the table is new.
-    chain_ends: dict[str, bytes] = {}
+    # The hash that each table's chain must still end with, or None if it must not exist.
+    chain_ends: dict[str, bytes | None] = {}
 
     @property
     def event_count(self) -> int:

@@ -1,5 +1,6 @@
 """One commit's worth of rows, and the jobs that add to it."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Protocol
 
@@ -48,5 +49,5 @@ class Job(Protocol):
     def add_needs(self, needs: Needs) -> None:
         """Say which facts `book` will look at."""
 
-    def book(self, batch: Batch) -> None:
-        """Decide whatever is left to decide, and add it to the batch. There is no I/O here."""
+    def book(self, batch: Batch) -> Iterator[None] | None:
+        """Decide what is left, with no I/O, and add it to the batch. A long job yields to pause."""

@@ -12,10 +12,11 @@ from domain.ledger.controls import SetPolicy
 from domain.ledger.decide import decide
 from domain.ledger.entries import Command, Entry, RefusedCommand
 from domain.ledger.needs import Needs
-from domain.ledger.transfers import Send, TransferBatch
+from domain.ledger.transfers import Reversal, Send, TransferBatch
 from domain.refusal import Refusal
 from domain.text import check_new_id, check_not_blank
 from service.contract.replies import TransferReply, batch_reply, transfer_reply
+from service.writing.admission import first_slice, is_too_much
 from service.writing.batch import Batch
 from service.writing.restrictions import Restricting
 
@@ -42,11 +43,14 @@ class CommandsRequest(Struct, gc=False):
 
 
 class CommandsJob:
-    """One attempt at the commands with no answer yet. They go in order, up to the first refusal."""
+    """One attempt at the next slice of commands. They go in order, up to the first refusal."""
 
     def __init__(self, request: CommandsRequest) -> None:
         self.commands = request.commands[len(request.replies) :]
-        self.weight: float = sum(len(getattr(c, "transfers", [c])) for c in self.commands)
+        # A dry run stores nothing for a second slice to build on.
+        if len(self.commands) > 1 and not request.dry_run:
+            self.commands = self.commands[: first_slice(map(_cost, self.commands))]
+        self.weight: float = sum(map(_cost, self.commands))
         self.replies: list[TransferReply] = []
         self.refusal: Refusal | None = None
         self.restrictions: list[Entry] = []
@@ -55,8 +59,11 @@ class CommandsJob:
         self._dry_run = request.dry_run
 
     def add_needs(self, needs: Needs) -> None:
-        for command in self.commands:
+        for number, command in enumerate(self.commands):
             needs.add_command(command, self._poster)
+            if number and needs.rounds and not self._dry_run and is_too_much(needs):
+                self.commands = self.commands[:number]
+                break
         if self._file is not None:
             needs.add_record(self._file)
 
@@ -117,6 +124,13 @@ class CommandsJob:
         if ending is not None:
             entries = [books.ended_by[entry.entry] or entry for entry in entries]
         return batch_reply(command.id, entries, is_duplicate)
+
+
+def _cost(command: Command) -> int:
+    """A reversal may have to look back over a pot."""
+    if type(command) is TransferBatch:
+        return len(command.transfers)
+    return 10 if type(command) is Reversal else 1
 
 
 def _check_text(command: Command, books: Books) -> None:

@@ -5,6 +5,7 @@ batch locks the head first. An instance that is alone uses optimistic locking: i
 fails if another has added an entry.
 """
 
+import asyncio
 from datetime import datetime, timedelta
 from functools import partial
 from math import inf
@@ -111,5 +112,6 @@ async def _decide(journal: Journal, now: datetime, jobs: list[Job], read: Read) 
     await prefetch(read, journal, now, ask)
     batch = Batch(journal, now)
     for job in jobs:
-        job.book(batch)
+        for _ in job.book(batch) or ():
+            await asyncio.sleep(0)
     return batch

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import DecodeError, Raw, Struct
@@ -11,18 +12,15 @@ from domain.games import GAMES
 from domain.ledger.entries import Entry
 from domain.ledger.money import Ordinal
 from domain.refusal import Refusal
-from domain.table.events import Event, Open
+from domain.table.events import Event, Need, Open
 from domain.table.game import Game
-from domain.table.ruling import Result
 from service.access.roles import Caller
 from service.contract.decoding import decode
 from service.contract.replies import TableReply
 from service.projections.records import codec
-from service.store.rows import PlayRows
+from service.writing.admission import first_slice
 
 MAX_EVENTS = 10_000
-# A body this long could hold too many events, so they are counted before they are decoded.
-_COUNT_FIRST_BYTES = 200_000
 
 _IN_EVENT = re.compile(r"(?s)\[(\d+)\]\.?(.*)")
 
@@ -41,89 +39,81 @@ _numbers = Decoder(list[_Numbered])
 _names = Decoder(list[_Named])
 
 
-def check_count(events: int) -> None:
-    if events > MAX_EVENTS:
-        raise Refusal(
-            "too_many_events",
-            f"a request may have at most {MAX_EVENTS:,} events, not {events:,}; split it",
-            field="events",
-        )
+class TablesRequest:
+    __slots__ = ("answers", "caller", "costs", "dry_run", "live", "parts")
 
+    def __init__(
+        self, caller: Caller, parts: Sequence[tuple[str, Raw]], dry_run: bool, live: bool
+    ) -> None:
+        self.caller = caller
+        # Each one's table and events.
+        self.parts = parts
+        self.dry_run = dry_run
+        self.live = live
+        # Each event, and each hand in one, is a JSON object. They are counted without decoding.
+        self.costs = [bytes(events).count(b"{") or 1 for _, events in parts]
+        # Of the first so many parts. These are final.
+        self.answers: list[TableReply | Refusal] = []
+        if sum(self.costs) > MAX_EVENTS:
+            self._check_count()
 
-def gap(seq: int, expected: int) -> Refusal:
-    return Refusal(
-        "seq_gap",
-        f"seq {seq} was sent, but the next seq must be {expected}; "
-        "number the events in order, with no gaps, "
-        "and send them again from next_seq",
-        seq=seq,
-        next_seq=expected,
-    )
+    def next_slice(self) -> Sequence[tuple[str, Raw]]:
+        """A dry run stores nothing for a second slice to build on, so it has only one."""
+        if self.dry_run or len(self.parts) == 1:
+            return self.parts
+        start = len(self.answers)
+        return self.parts[start : start + first_slice(self.costs[start:])]
 
+    def update_next_seqs(self) -> None:
+        """A refusal says where its table stands after the whole request."""
+        next_seqs: dict[str, int] = {}
+        for (table_id, _), answer in reversed([*zip(self.parts, self.answers, strict=False)]):
+            if answer.next_seq is not None:
+                next_seqs[table_id] = max(answer.next_seq, next_seqs.get(table_id, 1))
+                if isinstance(answer, Refusal):
+                    answer.next_seq = next_seqs[table_id]
 
-class TableRequest(Struct, gc=False):
-    caller: Caller
-    # Each part's table and events.
-    parts: Sequence[tuple[str, Raw]]
-    dry_run: bool
-    live: bool
-    # Each part's, once it is final.
-    answers: list[TableReply | Refusal | None]
+    def _check_count(self) -> None:
+        count = 0
+        for _, events in self.parts:
+            with suppress(Refusal):
+                count += len(decode(_numbers, events))
+        if count > MAX_EVENTS:
+            detail = f"a request may have at most {MAX_EVENTS:,} events, not {count:,}; split it"
+            raise Refusal("too_many_events", detail, field="events")
 
 
 class Part:
     """It stands or falls alone. Each attempt at a request makes its parts anew."""
 
-    __slots__ = (
-        "count",
-        "done",
-        "duplicates",
-        "entries",
-        "events",
-        "first_seq",
-        "game",
-        "outcome",
-        "place",
-        "raw",
-        "results",
-        "rows",
-        "stored_rounds",
-        "table_id",
-    )
+    __slots__ = ("entries", "events", "first_seq", "game", "needs", "next_seq", "outcome", "raw")
 
-    def __init__(self, place: int, table_id: str, raw: Raw) -> None:
-        self.place = place
-        self.table_id = table_id
+    def __init__(self, raw: Raw) -> None:
         self.raw = raw
-        self.first_seq = self.count = 0
         # The game whose events these are.
         self.game: Game | None = None
         self.events: list[Event] = []
-        # How many of the events have been replayed or folded, and how many were stored already.
-        self.done = self.duplicates = 0
-        # The rounds of the entries that those made. None stands for entries of no round.
-        self.stored_rounds: list[int | None] = []
-        self.results: dict[int, Result] = {}
-        self.rows = PlayRows()
-        self.entries: list[Entry] = []
+        self.needs: set[Need | None] = set()
         self.outcome: TableReply | Refusal | None = None
+        # The new ones that it calls for, if it is accepted.
+        self.entries: Sequence[Entry] = ()
 
     def number(self, likely_game: Game | None) -> None:
-        """Find the first `seq` and the count. Where the game is known, one decoding does it all."""
-        if likely_game is not None and len(self.raw) < _COUNT_FIRST_BYTES:
-            try:
-                self.events = codec(likely_game).events.decode(self.raw)
-                self.game = likely_game
+        """Find where it starts and ends. Where the game is known, one decoding does it all."""
+        if likely_game is not None:
+            try:  # noqa: SIM105
+                self._take(codec(likely_game).events.decode(self.raw), likely_game)
             except (DecodeError, ValueError, RecursionError):
                 pass  # `decode` says what is wrong, once the table has been checked.
         numbered = self.events or self._numbers()
-        self.first_seq, self.count = numbered[0].seq, len(numbered)
+        self.first_seq = numbered[0].seq
+        self.next_seq = self.first_seq + len(numbered)
 
     def decode(self, game: Game) -> None:
         if game is self.game:
             return
         try:
-            self.events, self.game = decode(codec(game).events, self.raw), game
+            self._take(decode(codec(game).events, self.raw), game)
         except Refusal as refusal:
             if found := _IN_EVENT.fullmatch(refusal.field or ""):
                 refusal.seq = self._numbers()[int(found[1])].seq
@@ -139,7 +129,7 @@ class Part:
         rules = decode(_names, self.raw)[0].rules
         return isinstance(rules, dict) and "fees" in rules
 
-    def opening(self) -> Open:
+    def opening(self, table_id: str) -> Open:
         """Decode the events of a table that does not exist yet."""
         first = decode(_names, self.raw)[0]
         game = GAMES.get(first.game) if isinstance(first.game, str) else None
@@ -153,9 +143,12 @@ class Part:
         if self.first_seq != 1:
             raise gap(self.first_seq, 1)
         if not isinstance(self.events[0], Open):
-            detail = f"table {self.table_id} does not exist; its first event must be open"
-            raise Refusal("not_open", detail, seq=1, next_seq=1)
+            detail = f"table {table_id} does not exist; its first event must be open"
+            raise Refusal("not_open", detail, seq=1)
         return self.events[0]
+
+    def _take(self, events: list[Event], game: Game) -> None:
+        self.events, self.game, self.needs = events, game, {event.needs for event in events}
 
     def _numbers(self) -> list[_Numbered]:
         try:
@@ -178,3 +171,12 @@ class Part:
             except Refusal as refusal:
                 refusals.append(refusal)
         raise min(refusals, key=lambda refusal: refusal.field == "type")
+
+
+def gap(seq: int, expected: int) -> Refusal:
+    return Refusal(
+        "seq_gap",
+        f"seq {seq} was sent, but the next seq must be {expected}; "
+        "number the events in order, with no gaps, and send them again from next_seq",
+        seq=seq,
+    )

@@ -3,9 +3,8 @@
 from datetime import datetime
 from math import inf
 
-from domain.ledger.players import PlayerAccount
+from domain.ledger.players import PlayerAccount, Restriction
 from domain.refusal import Refusal
-from domain.table.facts import Facts
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
@@ -21,8 +20,8 @@ GOOD_FOR_S = 2
 
 class RoomState:
     def __init__(self, store: Store, clock: Clock) -> None:
-        # They say who may not play, and serve every event that needs nothing more.
-        self.facts = Facts()
+        # Who may not play, and why.
+        self.restricted: dict[str, Restriction] = {}
         self.clock = ClockCheck(clock)
         self.last_entry = 0
         # An import or a rebuild may change it.
@@ -51,7 +50,7 @@ class RoomState:
 
     async def _refresh_once(self, askers: list[None]) -> list[None]:
         started, expiries, generation = self._clock.steady(), self._expiries, self._store.generation
-        await self._store.read("room", self._read)
+        await self._store.read(self._read)
         if expiries == self._expiries:
             self._good_until, self._generation = started + GOOD_FOR_S, generation
         return askers
@@ -59,7 +58,7 @@ class RoomState:
     async def _read(self, read: Read) -> None:
         asked = self._clock.now()
         head, now, self._store.is_citus = await read(journal.status)
-        self.last_entry, self.zone = head.entry, head.zone
+        self.zone = head.zone
         metrics.IN_RECOVERY.set(head.last_restored is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)
@@ -86,8 +85,7 @@ class RoomState:
         self._last_seen = seen[-1] if seen else None
         accounts = self._accounts | {row["player"]: decode_account(row["state"]) for row in rows}
         found = {player: account.restrictions(now) for player, account in accounts.items()}
-        self.facts = Facts()
-        self.facts.restricted = {player: why[0] for player, why in found.items() if why}
-        self._accounts = {player: accounts[player] for player in self.facts.restricted}
+        self.restricted = {player: why[0] for player, why in found.items() if why}
+        self._accounts = {player: accounts[player] for player in self.restricted}
         ends = [account.excluded_until for account in self._accounts.values()]
         self._next_change = min([end for end in ends if end and end > now], default=None)

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 
-from domain.table.game import Game
 from service.projections.inline.stream import Stream
 from service.store.log.store import Store
 
@@ -16,26 +15,15 @@ class TableCache:
         self._streams: OrderedDict[str, Stream] = OrderedDict()
         self._generation = store.generation
 
-    def game_of(self, table_id: str) -> Game | None:
-        stream = self._streams.get(table_id)
-        return stream.game if stream else None
-
-    def take(self, table_id: str, seq: int) -> Stream | None:
-        """The table, unless it is past `seq`. It is the caller's until it is put back."""
+    def take(self, table_id: str) -> Stream | None:
+        """It is the caller's until it is put back."""
         if self._generation != self._store.generation:
             self._generation = self._store.generation
             self._streams.clear()
-        stream = self._streams.get(table_id)
-        if stream is None or stream.table.next_seq > seq:
-            return None
-        del self._streams[table_id]
-        return stream
+        return self._streams.pop(table_id, None)
 
     def put(self, stream: Stream) -> None:
         if not stream.table.closed:
             self._streams[stream.id] = stream
             if len(self._streams) > self._size:
                 self._streams.popitem(last=False)
-
-    def forget(self, table_id: str) -> None:
-        self._streams.pop(table_id, None)

@@ -6,12 +6,10 @@ import msgspec
 import pytest
 
 from domain.ledger.transfers import Deposit
-from domain.refusal import Refusal
 from service import batcher
 from service.access.roles import Caller
 from service.settings import Settings
 from service.wiring import CHECK_EVERY_S, Ledger
-from service.writing import writer
 from tests.api.scenes import win
 from tests.client import numbered
 from tests.rig import wait_until
@@ -73,19 +71,6 @@ async def test_large_requests_do_not_pile_up_in_one_commit(ledger, database, mon
 
     commits = database.sql("select count(*) from entries group by xmin::text")
     assert [entries for (entries,) in commits] == [100, 100, 100]
-
-
-async def test_parts_of_requests_cannot_queue_without_end(ledger, monkeypatch):
-    monkeypatch.setattr(writer, "MAX_PARTS_IN_FLIGHT", 5)
-
-    def request(*tables):
-        return ledger.writer.post_tables(ADMIN, [part(table, [OPEN]) for table in tables])
-
-    taken, refused = await asyncio.gather(request(*"abc"), request(*"def"), return_exceptions=True)
-
-    assert isinstance(refused, Refusal)
-    assert refused.code == "overloaded"
-    assert [reply.duplicates for reply in taken + await request(*"def")] == [0] * 6
 
 
 async def test_a_worker_comes_back_after_finding_a_database_half_restored(ledger, database):

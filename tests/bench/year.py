@@ -199,7 +199,10 @@ def _first_deposit(player):
 
 
 async def _post(connection, batch, poster, commands):
-    request = CommandsRequest(msgspec.convert(list(commands), list[Command]), poster, None, False)
+    # As a dry run, it is not cut into slices.
+    request = CommandsRequest(
+        msgspec.convert(list(commands), list[Command]), poster, None, dry_run=True
+    )
     job = CommandsJob(request)
     await prefetch(reading(connection), batch.journal, batch.now, job.add_needs)
     job.book(batch)

@@ -134,7 +134,7 @@ def what_waited_can_be_ended(api):
 
 
 # What the release accepted, and a later check would refuse.
-BREACHES = {"2.0.0-edge-cases": [("12", "proposal_changed")]}
+BREACHES = {"2.0.0-edge-cases": [("12", "proposal_changed"), ("19", "account_excluded")]}
 FURTHER_STEPS = {
     "2.0.0-edge-cases": [what_waited_can_be_ended],
     "1.0.0-edge-cases": [each_pot_contribution_comes_back_once, old_ids_and_coins_go_on_working],

@@ -1,6 +1,5 @@
 """Reading what decisions about money look back on. Each function is one query for a whole batch."""
 
-from bisect import bisect_left
 from collections.abc import Collection
 
 from service.store.connection import Connection, Record
@@ -55,7 +54,7 @@ _TRANSFERS_OF = """
              where player = w.player and currency = w.currency and entry > $3 offset 0) t
 """
 _OF_EVENTS = """
-    select w.id, w.number, e.seq, e.entry
+    select w.id, e.seq, e.entry
     from unnest($1::text[], $2::bigint[], $3::bigint[], $4::bigint[]) as w(id, number, first, last),
     lateral (
         select seq, entry from entries
@@ -65,7 +64,6 @@ _OF_EVENTS = """
         where table_id = w.id and round is null and w.number is null
         and seq between w.first and w.last
     ) e
-    order by e.seq
 """
 
 
@@ -117,22 +115,6 @@ async def transfers_of(
 
 async def entries_of_events(
     connection: Connection, wanted: list[tuple[str, int | None, int, int]]
-) -> list[list[int]]:
-    """For each table, round (or none), first `seq` and last: the entries that those events made."""
-    # Once for each table and round, since the index cannot narrow those down by `seq`.
-    spans: dict[tuple[str, int | None], tuple[int, int]] = {}
-    for table_id, number, first, last in wanted:
-        low, high = spans.get((table_id, number), (first, last))
-        spans[table_id, number] = min(low, first), max(high, last)
-    asked = [(*place, *span) for place, span in spans.items()]
-    made: dict[tuple[str, int | None], list[tuple[int, int]]] = {place: [] for place in spans}
-    for table_id, number, seq, entry in await connection.fetch(
-        _OF_EVENTS, *zip(*asked, strict=True)
-    ):
-        made[table_id, number].append((seq, entry))
-    found = []
-    for table_id, number, first, last in wanted:
-        by_seq = made[table_id, number]
-        start, end = bisect_left(by_seq, (first,)), bisect_left(by_seq, (last + 1,))
-        found.append([entry for _, entry in by_seq[start:end]])
-    return found
+) -> list[Record]:
+    """For each table, round (or none), first `seq` and last: each table, `seq` and entry."""
+    return await connection.fetch(_OF_EVENTS, *zip(*wanted, strict=True))

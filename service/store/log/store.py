@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from datetime import datetime
 from functools import partial
-from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar, cast
+from typing import Concatenate, ParamSpec, Protocol, TypeVar, cast
 
 from service.store.connection import Connection, Database, one_snapshot
 from service.store.log import writes
@@ -11,9 +11,6 @@ from service.store.rows import Head, MoneyRows, PlayRows
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-# Each has a share of the pool that no reader can take.
-Lane = Literal["tables", "room"]
 
 
 class Read(Protocol):
@@ -51,7 +48,7 @@ class Store(Protocol):
     def generation(self) -> int:
         """Goes up whenever what was cached may have come from another server."""
 
-    async def read(self, lane: Lane, work: Callable[[Read], Awaitable[T]]) -> T: ...
+    async def read(self, work: Callable[[Read], Awaitable[T]]) -> T: ...
 
     async def read_snapshot(self, work: Callable[[Read], Awaitable[T]]) -> T: ...
 
@@ -74,7 +71,8 @@ class PostgresStore:
     def __init__(self, database: Database) -> None:
         self.is_citus = False
         self._database = database
-        self._lanes = {"tables": database.connection(), "room": database.connection()}
+        # Each adds a place to the pool that no reader can take. Tables and the room read at once.
+        self._reads, _ = database.connection(), database.connection()
         self._play = database.connection()
         self._journal = database.connection()
 
@@ -82,8 +80,8 @@ class PostgresStore:
     def generation(self) -> int:
         return self._database.generation
 
-    async def read(self, lane: Lane, work: Callable[[Read], Awaitable[T]]) -> T:
-        return await self._lanes[lane].run(lambda connection: work(reading(connection)))
+    async def read(self, work: Callable[[Read], Awaitable[T]]) -> T:
+        return await self._reads.run(lambda connection: work(reading(connection)))
 
     async def read_snapshot(self, work: Callable[[Read], Awaitable[T]]) -> T:
         async def read(connection: Connection) -> T:

@@ -105,19 +105,19 @@ async def ends(connection: Connection, table_ids: Collection[str]) -> dict[str, 
 
 
 async def await_appends(connection: Connection, wanted: Collection[tuple[str, int]]) -> None:
-    """Wait out any commit at each table's `seq` that is under way. Only an insert can see one."""
+    """In a transaction, wait out any commit at each table's `seq`. Only an insert can see one."""
     sql = """
         insert into appends (table_id, seq, next_seq, appended_at, hash, record)
         select id, seq, seq + 1, 'epoch', '', '' from unnest($1::text[], $2::bigint[]) as w(id, seq)
         on conflict do nothing
     """
-    await connection.execute("begin")
+    await connection.execute("savepoint waiting")
     try:
         # A `seq` that is packed is refused only after every wait.
         with suppress(asyncpg.UniqueViolationError):
             await connection.execute(sql, *zip(*sorted(wanted), strict=True))
     finally:
-        await connection.execute("rollback")
+        await connection.execute("rollback to savepoint waiting")
 
 
 async def holding(connection: Connection, wanted: Sequence[Range]) -> list[list[bytes]]:

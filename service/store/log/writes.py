@@ -94,7 +94,8 @@ async def write_play(connection: Connection, rows: PlayRows, *, is_citus: bool =
     if is_citus and writes.pop(_CHAIN_ENDS):
         # Citus cannot look into its shards from a statement that also writes them.
         ends = await streams.ends(connection, rows.chain_ends)
-        if {table_id: end.hash for table_id, end in ends.items()} != rows.chain_ends:
+        hashes = {table_id: end.hash for table_id, end in ends.items()}
+        if dict.fromkeys(rows.chain_ends) | hashes != rows.chain_ends:
             raise Conflict
     await execute(connection, writes)
 
@@ -114,6 +115,11 @@ async def write_both(
 ) -> None:
     """The caller holds the lock on the journal's head."""
     if is_citus:
+        if refused := play.chain_ends.keys() - {row.table_id for row in play.appends}:
+            # On Citus, the money of an earlier try can be seen before its events are.
+            ends = await streams.ends(connection, refused)
+            next_seqs = dict.fromkeys(refused, 1) | {t: end.next_seq for t, end in ends.items()}
+            await streams.await_appends(connection, next_seqs.items())
         # There, one statement cannot write both to distributed tables and to the others.
         await write_play(connection, play, is_citus=True)
         await write_money(connection, money, head)

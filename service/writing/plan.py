@@ -1,0 +1,183 @@
+"""The plan for one slice of a request for tables: its rows and its answers, or what is missing.
+
+There is no I/O here, and no clock. Parts are decided in order: ahead of the journal for as long as
+none needs the books, so that instances can do it side by side, and the rest in the journal's order.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
+from typing import cast
+
+from domain.ledger.books import MissingFact
+from domain.ledger.needs import Needs
+from domain.ledger.players import Restriction
+from domain.ledger.reversals import as_booked
+from domain.refusal import Refusal
+from domain.table.events import NEEDS_BOOKS
+from domain.table.needs import add_needs
+from service.contract.replies import TableReply
+from service.projections.inline.stream import Stream
+from service.store.rows import PlayRows
+from service.writing.admission import STEP_COST, is_too_much
+from service.writing.batch import Batch
+from service.writing.request import Part, TablesRequest
+from service.writing.table_facts import TableNeeds
+from service.writing.working_table import WorkingTable
+
+
+class Plan:
+    def __init__(
+        self,
+        request: TablesRequest,
+        cached: Callable[[str], Stream | None],
+        restricted: Mapping[str, Restriction],
+        now: datetime,
+    ) -> None:
+        self.rows = PlayRows()
+        self.weight: float = 0
+        # Whether it makes an entry, or has a part that needs the books.
+        self.needs_journal = False
+        self._request = request
+        self._restricted = restricted
+        self._now = now
+        self._tables: dict[str, WorkingTable] = {}
+        self._parts: list[tuple[Part, WorkingTable]] = []
+        self._decided = self._unpaused_cost = 0
+        for table_id, events in request.next_slice():
+            if (table := self._tables.get(table_id)) is None:
+                table = self._tables[table_id] = WorkingTable(table_id, request, cached(table_id))
+            self._parts.append((part := Part(events), table))
+            try:
+                table.add(part)
+            except Refusal as refusal:
+                part.outcome = refusal
+
+    def decide(self) -> Iterator[list[TableNeeds] | None]:
+        """As far as it can without the books. It yields what to fetch first, or None to pause."""
+        asking = [needs for table in self._tables.values() if (needs := _first_needs(table))]
+        while asking:
+            yield asking
+            for needs in asking:
+                if needs.span and self._is_due_a_pause(needs.table.replay(needs.stored, self._now)):
+                    yield None
+            asking = [more for n in asking if (more := _needs(n.table)) and more != n]
+        yield from self._decide(None)
+        self.weight = len(self.rows.appends)
+        if self.needs_journal:
+            self.weight += sum([len(part.events) for part, _ in self._parts[self._decided :]])
+
+    def add_needs(self, needs: Needs) -> None:
+        for part, _ in self._parts[: self._decided]:
+            for entry in part.entries:
+                needs.add_postings(entry)
+        asked = set()
+        for place, (_, table) in enumerate(self._parts[self._decided :], self._decided):
+            if table.id not in asked:
+                asked.add(table.id)
+                _add_needs(needs, table)
+                if len(asked) > 1 and not self._request.dry_run and is_too_much(needs):
+                    del self._parts[place:]
+                    return
+
+    def book(self, batch: Batch) -> Iterator[None]:
+        for part, table in self._parts[: self._decided]:
+            yield from self._enter(part, table, batch)
+        yield from self._decide(batch)
+        batch.play.add(self.rows)
+
+    def answers(self) -> list[TableReply | Refusal]:
+        """Once it has committed."""
+        for part, table in self._parts:
+            if table.log and isinstance(reply := part.outcome, TableReply):
+                reply.entries[:0] = table.log.entries_of(part, reply.duplicates)
+        return cast("list[TableReply | Refusal]", [part.outcome for part, _ in self._parts])
+
+    def streams(self) -> list[Stream]:
+        """Once it has committed: the tables that stand as they are stored."""
+        return [
+            table.stream
+            for table in self._tables.values()
+            if table.stream and table.stream.table.next_seq == table.next_seq > 1
+        ]
+
+    def _decide(self, batch: Batch | None) -> Iterator[None]:
+        for part, table in self._parts[self._decided :]:
+            try:
+                if part.outcome is None:
+                    stream = table.admit(part)
+                    context, rows = None, PlayRows()
+                    is_funded = not stream.table.score_only
+                    if is_funded and batch is not None:
+                        context = batch.context(self._request.caller.poster)
+                    elif is_funded and part.next_seq > table.next_seq and part.needs & NEEDS_BOOKS:
+                        self.needs_journal = True
+                        return
+                    table.facts.restricted = self._restricted if is_funded else {}
+                    yield from table.decide(stream, part, rows, self._now, context)
+                    self._accept(part, table, rows)
+            except Refusal as refusal:
+                self._refuse(part, table, refusal, is_in_journal=batch is not None)
+            except MissingFact:
+                if batch is None:
+                    raise
+                # Another job of this batch has changed what it needs. The next slice starts here.
+                del self._parts[self._decided :]
+                return
+            self._decided += 1
+            if batch is not None:
+                yield from self._enter(part, table, batch)
+            if self._is_due_a_pause(len(part.events)):
+                yield
+
+    def _accept(self, part: Part, table: WorkingTable, rows: PlayRows) -> None:
+        if rows.appends:
+            self.rows.add(rows)
+            self.needs_journal |= bool(part.entries)
+            if table.stored_hash is not None:
+                self.rows.chain_ends[table.id] = table.stored_hash
+
+    def _refuse(
+        self, part: Part, table: WorkingTable, refusal: Refusal, *, is_in_journal: bool
+    ) -> None:
+        part.outcome = refusal
+        # The rules refuse at a `seq`. What is malformed or forbidden is so at any.
+        if refusal.seq is None or refusal.code == "invalid_request":
+            return
+        refusal.next_seq = table.next_seq
+        # Another instance may have stored this very part, and spent the money that it asks for.
+        if table.is_cached or (is_in_journal and not refusal.code.startswith("seq_")):
+            self.rows.chain_ends[table.id] = table.stored_hash
+
+    def _enter(self, part: Part, table: WorkingTable, batch: Batch) -> Iterator[None]:
+        for entry in part.entries:
+            batch.enter(as_booked(entry, batch.books))
+            cast(TableReply, part.outcome).entries.append(batch.head.entry)
+            if table.log and entry.seq:
+                table.log.entries[entry.seq] = batch.head.entry
+            if self._is_due_a_pause(1):
+                yield
+
+    def _is_due_a_pause(self, cost: int) -> bool:
+        steps, self._unpaused_cost = divmod(self._unpaused_cost + cost, STEP_COST)
+        return steps > 0
+
+
+def _first_needs(table: WorkingTable) -> TableNeeds | None:
+    table.look_ahead()
+    return _needs(table)
+
+
+def _needs(table: WorkingTable) -> TableNeeds | None:
+    if span := table.next_span():
+        return TableNeeds(table, span)
+    history = table.history_needed()
+    return TableNeeds(table, None, history) if history or table.unnumbered else None
+
+
+def _add_needs(needs: Needs, table: WorkingTable) -> None:
+    decided = [p for part in table.parts for entry in part.entries for p in entry.postings]
+    added_to_pot = sum([posting.amount for posting in decided if posting.account == "pot"])
+    for stream in table.possible_streams():
+        if not (state := stream.table).score_only:
+            events, pot = table.new_events(stream), sum(state.pot.values()) - added_to_pot
+            add_needs(needs, table.id, state, events, table.facts, pot)
