@@ -1,0 +1,49 @@
+"""`SIMULATION_REQUESTS` sets how long it runs, and `SIMULATION_SEED` replays one run."""
+
+import os
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+
+from domain.ledger.controls import Control
+from domain.ledger.transfers import Transfer
+from service.projections.records import decode_entry
+from tests.simulation.faults import FAULTS
+from tests.simulation.run import REQUESTS, simulate
+
+TOTAL = int(os.environ.get("SIMULATION_REQUESTS", 100_000))
+ONLY = os.environ.get("SIMULATION_SEED")
+# So that the tests' workers can share the seeds out.
+SHARES = 1 if ONLY else 4
+OF_TABLES = "open join top_up leave close void round_result showdown amend_round delete_round undo"
+
+
+@pytest.mark.parametrize("share", range(SHARES))
+def test_every_promise_holds_whatever_goes_wrong(share):
+    seen = Counter()
+    for seed in [int(ONLY)] if ONLY else range(share, TOTAL // REQUESTS, SHARES):
+        world = simulate(seed)
+        seen += world.tally
+        seen.update(decode_entry(row.record).type for row in world.database.rows["entries"])
+    print(dict(seen))
+
+    commands = [kind.__struct_config__.tag for kind in (Transfer | Control).__args__]
+    expected = {*commands, *OF_TABLES.split(), *(fault.__name__ for fault in FAULTS)} - {"send"}
+    assert ONLY or not expected - seen.keys(), "these never happened"
+
+
+def test_a_seed_gives_the_same_run_in_another_process():
+    program = (
+        "from tests.simulation.run import simulate\n"
+        "print(simulate(1, 1_000).database.head.hash.hex())"
+    )
+    other = subprocess.run(
+        [sys.executable, "-c", program],
+        env=os.environ | {"PYTHONHASHSEED": "random"},
+        capture_output=True,
+        text=True,
+    )
+
+    assert other.stdout.split()[-1] == simulate(1, 1_000).database.head.hash.hex(), other.stderr
