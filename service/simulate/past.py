@@ -22,7 +22,7 @@ from service.simulate.evening import Evening
 from service.simulate.room import NAMES, REGULARS_A_TABLE
 from service.store.connection import Database
 from service.store.log import journal
-from service.store.log.store import C, Lane, PostgresStore, Read, T
+from service.store.log.store import C, PostgresStore, Read, T
 from service.writing.clock import Clock
 from service.writing.room import RoomState
 from service.writing.writer import Writer
@@ -51,8 +51,8 @@ class _SetBackStore(PostgresStore):
         super().__init__(database)
         self._clock = clock
 
-    async def read(self, lane: Lane, work: Callable[[Read], Awaitable[T]]) -> T:
-        return await super().read(lane, lambda read: work(self._set_back(read)))
+    async def read(self, work: Callable[[Read], Awaitable[T]]) -> T:
+        return await super().read(lambda read: work(self._set_back(read)))
 
     async def commit_locked(self, decide: Callable[[Read], Awaitable[C]]) -> C:
         return await super().commit_locked(lambda read: decide(self._set_back(read)))
