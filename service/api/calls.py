@@ -29,6 +29,7 @@ from service.web.auth import credential
 from service.web.bodies import read_body
 from service.web.problems import problem_response
 from service.web.quotas import admit, begin_read
+from service.web.state import state_of
 from service.wiring import Ledger
 
 # The parameters that say whose data is read, for the log. They hold ids, and never search text.
@@ -58,14 +59,14 @@ class Requires(Struct, frozen=True):
         self, connection: ASGIConnection[Any, Any, Any, Any], handler: BaseRouteHandler
     ) -> None:
         scope: Any = connection.scope
-        scope["state"]["call"] = await self.authorize(scope)
+        await self.authorize(scope)
         if scope["method"] == "GET" and not self.even_if_down:
-            await begin_read(scope["state"])
+            await begin_read(state_of(scope))
 
     async def authorize(self, scope: Any) -> Call:
-        state = scope["state"]
-        ledger, headers = state["ledger"], state["headers"]
-        hashed = credential(scope["method"], headers)
+        state = state_of(scope)
+        ledger, headers = state.ledger, state.headers
+        hashed = state.credential = credential(scope["method"], headers)
         caller = await ledger.keyring.caller(hashed, even_if_down=self.even_if_down)
         admit(state, caller)
         caller.require(self.right)
@@ -76,18 +77,18 @@ class ApiRequest(Request[Any, Any, Any]):
     """Litestar fills a handler's `data` from these two methods."""
 
     async def body(self) -> bytes:
-        state = self.scope["state"]
+        state = state_of(self.scope)
         body = await read_body(state, self.receive)
-        state["data"] = inputs_of(self.route_handler).decode_body(body)
+        state.data = inputs_of(self.route_handler).decode_body(body)
         return body
 
     async def json(self) -> Any:
-        return self.scope["state"]["data"]
+        return state_of(self.scope).data
 
 
 class ApiResponse(Response[Any]):
     def to_asgi_response(self, app: Any, request: Request[Any, Any, Any], **options: Any) -> Any:
-        self.content = with_whole_cursor(self.content, request.scope["state"])
+        self.content = with_whole_cursor(self.content, state_of(request.scope))
         return super().to_asgi_response(app, request, **options)
 
 
@@ -115,16 +116,17 @@ async def _decode_url(request: Request[Any, Any, Any]) -> None:
     scope = request.scope
     if request.method != "OPTIONS" and "raw" not in request.route_handler.opt:
         inputs = inputs_of(request.route_handler)
-        scope["path_params"], scope["state"]["params"] = inputs.decode_url(scope)
-        query = scope["state"]["params"]
-        if about := {name: ids for name in _SUBJECTS if (ids := getattr(query, name, None))}:
-            scope["state"]["about"] = about
+        state = state_of(scope)
+        scope["path_params"], state.params = inputs.decode_url(scope)
+        state.about = {n: ids for n in _SUBJECTS if (ids := getattr(state.params, n, None))}
 
 
 async def _provide_call(request: Request[Any, Any, Any]) -> Any:
-    return request.scope["state"].get("call")
+    """A public route has none."""
+    state = state_of(request.scope)
+    return state.caller and Call(state.ledger, state.caller, state.credential, state.headers)
 
 
 async def _provide_params(request: Request[Any, Any, Any], call: NamedDependency[Any]) -> Any:
     """It takes `call` because Litestar starts a task for each of two unrelated dependencies."""
-    return request.scope["state"]["params"]
+    return state_of(request.scope).params

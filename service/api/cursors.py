@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from domain.refusal import Refusal
 from service.api.parameters import QueryReader
 from service.queries.paging import PageQuery, cursor_of, key_of
+from service.web.state import RequestState, state_of
 
 MAX_CARRIED_BYTES = 1_024
 
@@ -37,13 +38,13 @@ def read_page_query(reader: QueryReader, scope: Any) -> PageQuery:
         )
         raise Refusal("invalid_request", detail, field="cursor")
     filters = urlencode({k: v for k, v in given.items() if k not in _NOT_FILTERS}, doseq=True)
-    scope["state"]["list"] = digest, filters if len(filters) <= MAX_CARRIED_BYTES else ""
+    state_of(scope).listing = digest, filters if len(filters) <= MAX_CARRIED_BYTES else ""
     return query  # type: ignore[no-any-return]
 
 
-def with_whole_cursor(reply: Any, state: dict[str, Any]) -> Any:
-    if "list" in state and getattr(reply, "next", None):
-        return replace(reply, next=f"{reply.next}.{cursor_of(state['list'])}")
+def with_whole_cursor(reply: Any, state: RequestState) -> Any:
+    if state.listing and getattr(reply, "next", None):
+        return replace(reply, next=f"{reply.next}.{cursor_of(state.listing)}")
     return reply
 
 

@@ -13,6 +13,7 @@ from service.api.cursors import read_page_query
 from service.api.parameters import Parameter, QueryReader, check_path
 from service.contract.decoding import decode, refuse_repeated_fields
 from service.queries.paging import PageQuery, Query
+from service.web.state import state_of
 
 _SUMS_IN_EVENTS = (b'"stake"', b'"buy_in"', b'"amount"')
 
@@ -35,7 +36,7 @@ class Inputs:
         if b"%" in scope["raw_path"]:
             check_path(scope["raw_path"])
         path = {p.name: p.one(scope["path_params"][p.name]) for p in self._path}
-        reader = _query_reader(self.query or Query, scope["state"]["ledger"].zone)
+        reader = _query_reader(self.query or Query, state_of(scope).ledger.zone)
         if self._is_list:
             return path, read_page_query(reader, scope)
         return path, reader.read(scope["query_string"])

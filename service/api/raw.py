@@ -21,6 +21,7 @@ from service.api.inputs import function_of, inputs_of
 from service.web.bodies import read_body
 from service.web.http.exchange import Exchange
 from service.web.sending import PIECE_BYTES, BoundedSend
+from service.web.state import state_of
 
 Function = Callable[..., Awaitable[Any]]
 
@@ -81,7 +82,7 @@ class RawEndpoint:
         inputs = self._inputs
         arguments, arguments["query"] = inputs.decode_url(scope)
         if inputs.body is not None:
-            arguments["body"] = inputs.decode_body(await read_body(scope["state"], receive))
+            arguments["body"] = inputs.decode_body(await read_body(state_of(scope), receive))
         return await self._function(call, **arguments)
 
 

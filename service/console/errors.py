@@ -8,6 +8,7 @@ from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE
 from service.console.pages import AnyRequest, HtmlResponse, here, redirect, render
 from service.console.templating import url
 from service.web.problems import problem_for, problem_response
+from service.web.state import state_of
 
 
 def page_or_problem(request: AnyRequest, error: Exception) -> Response[Any]:
@@ -22,7 +23,7 @@ def error_page(request: AnyRequest, error: Exception) -> HtmlResponse:
     problem = problem_for(request, error)
     if problem.status == 401:
         return redirect(url("/", next=here(request) if request.method == "GET" else None))
-    caller = request.scope["state"].get("caller")
+    caller = state_of(request.scope).caller
     frame: dict[str, Any]
     if caller is None or caller.role == "scorekeeper":
         frame = {"may": None, "languages": EVERY_LANGUAGE}

@@ -13,6 +13,7 @@ from litestar.types import ASGIApp, Receive, Send
 
 from service.console.pages import AnyRequest, HtmlResponse, render
 from service.console.templating import FOLDER
+from service.web.state import state_of
 
 _SWAGGER = Path(str(distribution("swagger-ui-py").locate_file("swagger_ui/static")))
 # Not the pages in Swagger UI's folder, nor a name for which the file system would raise an error.
@@ -33,7 +34,7 @@ def _not_modified(app: ASGIApp) -> ASGIApp:
     """Litestar gives a file an `ETag`, but does not look at `If-None-Match`."""
 
     async def respond(scope: Any, receive: Receive, send: Send) -> None:
-        cached, is_current = scope["state"]["headers"].get(b"if-none-match", b""), False
+        cached, is_current = state_of(scope).headers.get(b"if-none-match", b""), False
 
         async def send_unless_current(message: Any) -> None:
             nonlocal is_current

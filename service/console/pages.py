@@ -8,6 +8,7 @@ from litestar import MediaType, Request, Response
 from service.console.languages import CONSOLE_LANGUAGES, EVERY_LANGUAGE, LANGUAGE_COOKIE, choose
 from service.console.templating import environment, url
 from service.web.auth import csrf_token
+from service.web.state import state_of
 
 AnyRequest: TypeAlias = Request[Any, Any, Any]
 HtmlResponse: TypeAlias = Response[str]
@@ -40,10 +41,10 @@ def render(
 ) -> HtmlResponse:
     """`?lang=` on any page switches the language, and a cookie remembers it."""
     switched, language = request.query_params.get("lang"), language_of(request, languages)
-    state = request.scope["state"]
+    state = state_of(request.scope)
     frame = {
-        "caller": state.get("caller"),
-        "csrf": csrf_token(state["session"]) if "caller" in state else None,
+        "caller": state.caller,
+        "csrf": csrf_token(state.session) if state.caller else None,
         "languages": languages,
         "here": lambda **changed: here(request, **changed),
     }
@@ -65,7 +66,7 @@ def language_of(request: AnyRequest, offered: Sequence[str] = CONSOLE_LANGUAGES)
 def here(request: AnyRequest, /, **changed: object) -> str:
     """This page's address, with some of its query changed."""
     query = {name: value for name, value in request.query_params.items() if name not in _ONCE}
-    query |= request.scope["state"].get("read_as", {})
+    query |= state_of(request.scope).read_as or {}
     return url("/" + request.scope["path"].lstrip("/"), **query | changed)
 
 

@@ -10,6 +10,7 @@ from service.console.pages import AnyRequest, HtmlResponse, is_secure, redirect,
 from service.console.views.overview import overview
 from service.console.visits import Visit, read_form, visit_of
 from service.web.auth import SESSION_COOKIE
+from service.web.state import state_of
 
 # A path of this site: `//host` and `/\host` would lead a browser away from it.
 _OWN_PAGE = re.compile(r"(/[a-z][a-z-]*)+(\?[\w%&=+.~-]*)?", re.ASCII)
@@ -38,7 +39,7 @@ async def sign_in(request: AnyRequest) -> HtmlResponse:
         if refusal.code != "unauthorized":
             raise
         return _form(request, status=401)
-    request.scope["state"]["caller"] = caller
+    state_of(request.scope).caller = caller
     wanted = request.query_params.get("next", "")
     page = redirect(wanted if _OWN_PAGE.fullmatch(wanted) else "/")
     page.set_cookie(

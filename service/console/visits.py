@@ -20,6 +20,7 @@ from service.queries.names import names_of
 from service.store.connection import Database
 from service.web.auth import check_csrf, session_of
 from service.web.quotas import admit, begin_read
+from service.web.state import state_of
 from service.wiring import Ledger
 
 MAX_FORM_BYTES = 16 * 1024
@@ -90,7 +91,8 @@ class Visit:
 
     def read_as(self, **filters: object) -> None:
         """The page shows these in place of what its address says, and so its links must too."""
-        self.request.scope["state"].setdefault("read_as", {}).update(filters)
+        state = state_of(self.request.scope)
+        state.read_as = (state.read_as or {}) | filters
 
     def needs(self, name: str, kind: Any) -> Any:
         if (value := self.asked(name, kind)) is None:
@@ -103,7 +105,8 @@ class Visit:
     def log_subject(self, kind: str, id_: object) -> None:
         """Say in the request's log line whose data is read. Never give it text to search for."""
         if id_ is not None:
-            self.request.scope["state"].setdefault("about", {})[kind] = id_
+            state = state_of(self.request.scope)
+            state.about = (state.about or {}) | {kind: id_}
 
     async def form(self, max_bytes: int = MAX_FORM_BYTES) -> dict[str, str]:
         """The only way to a signed-in form's fields, so that none can skip its CSRF token."""
@@ -114,10 +117,10 @@ class Visit:
 
 async def visit_of(request: AnyRequest) -> Visit:
     """Handlers get this by taking a `visit`."""
-    state, ledger = request.scope["state"], request.app.state.ledger
-    session = session_of(state["headers"])
+    state, ledger = state_of(request.scope), request.app.state.ledger
+    session = session_of(state.headers)
     caller = await ledger.keyring.caller(key_hash(session.encode()))
-    state["session"] = session
+    state.session = session
     admit(state, caller)
     if request.method == "GET":
         await begin_read(state)

@@ -5,7 +5,8 @@ from typing import Any
 from litestar.types import Receive
 
 from domain.refusal import Refusal
-from service.web.quotas import MAX_REQUESTS, Quota, State
+from service.web.quotas import MAX_REQUESTS, Quota
+from service.web.state import RequestState
 
 MAX_BODY_BYTES = 4 * 2**20
 # A decoded body takes several times its own size, and keeps it until it is answered.
@@ -18,12 +19,12 @@ _HELD = Quota(MAX_HELD_BYTES, "large bodies")
 _HELD_APART = {role: Quota(MAX_BODY_BYTES, f"large bodies of {role} keys") for role in MAX_REQUESTS}
 
 
-async def read_body(state: State, receive: Receive) -> bytes:
+async def read_body(state: RequestState, receive: Receive) -> bytes:
     _check_size(declared_length(state))
     chunk, has_more = next_chunk(await receive())
     if not has_more and len(chunk) <= SMALL_BODY_BYTES:
         return chunk
-    quota = _HELD_APART.get(state["caller"].role, _HELD)
+    quota = _HELD_APART.get(state.role, _HELD)
     body, counted = bytearray(chunk), SMALL_BODY_BYTES
     while True:
         _check_size(len(body))
@@ -37,9 +38,9 @@ async def read_body(state: State, receive: Receive) -> bytes:
         body += chunk
 
 
-def declared_length(state: State) -> int:
+def declared_length(state: RequestState) -> int:
     # Python's `int` refuses thousands of digits, even if they are zeros.
-    return int(state["headers"].get(b"content-length", b"").lstrip(b"0") or 0)
+    return int(state.headers.get(b"content-length", b"").lstrip(b"0") or 0)
 
 
 def next_chunk(message: Any) -> tuple[bytes, bool]:

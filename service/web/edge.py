@@ -20,6 +20,7 @@ from service.web.http.exchange import Exchange
 from service.web.problems import problem_response
 from service.web.quotas import end_read, release
 from service.web.sending import BoundedSend
+from service.web.state import KEY, RequestState, state_of
 from service.wiring import Ledger
 
 MAX_IN_FLIGHT = 4_096
@@ -65,16 +66,18 @@ class Edge:
 
     async def serve(self, exchange: Exchange) -> None:
         started, scope = perf_counter(), exchange.scope
-        state, path = scope["state"], scope["path"]
-        given = state["headers"].get(b"x-request-id")
+        headers, path = exchange.headers, scope["path"]
+        given = headers.get(b"x-request-id")
         request_id = given.decode() if given and _PLAIN_ID.fullmatch(given) else next(self._ids)
-        state["ledger"], state["request_id"] = self._ledger, request_id
+        state = scope[KEY] = RequestState(
+            self._ledger, request_id, headers, scope["method"] == "HEAD"
+        )
         exchange.fields = b"x-request-id: %b\r\n" % request_id.encode()
         self._in_flight += 1
         try:
             if self._in_flight > MAX_IN_FLIGHT and path not in _PROBES:
                 raise overloaded()
-            await self._route(scope)(exchange)
+            await self._route(scope, headers)(exchange)
         except Exception as error:
             request: Request[Any, Any, Any] = Request(scope)
             response = problem_response(request, error).to_asgi_response(None, request)
@@ -82,14 +85,16 @@ class Edge:
                 await response(scope, exchange.receive, exchange.send)
         finally:
             self._in_flight -= 1
-            if "held" in state:
+            if state.held:
                 release(state)
-            _record(scope, exchange.status, perf_counter() - started)
+            _record(scope, state, exchange.status, perf_counter() - started)
 
-    def _route(self, scope: Any) -> Callable[[Exchange], Awaitable[None]]:
+    def _route(
+        self, scope: Any, headers: dict[bytes, bytes]
+    ) -> Callable[[Exchange], Awaitable[None]]:
         """Litestar does CORS, and queues reads. A balance with `as_of` is such a read."""
         method, path = scope["method"], scope["path"]
-        is_plain = b"origin" not in scope["state"]["headers"]
+        is_plain = b"origin" not in headers
         if is_plain and (method == "POST" or not _is_as_of(scope["query_string"])):
             for endpoint in self._raw:
                 if endpoint.method == method and (matched := endpoint.match(path)):
@@ -99,10 +104,9 @@ class Edge:
 
     async def _through_litestar(self, exchange: Exchange) -> None:
         scope = exchange.scope
-        state = scope["state"]
-        state["is_head"] = scope["method"] == "HEAD"
+        state = state_of(scope)
         # Litestar adds no HEAD to a GET route. The exchange leaves out the body, by its own scope.
-        routed = scope | {"method": "GET"} if state["is_head"] else scope
+        routed = scope | {"method": "GET"} if state.is_head else scope
         try:
             await self._app(routed, exchange.receive, BoundedSend(scope, exchange.send))
         finally:
@@ -110,29 +114,29 @@ class Edge:
             scope["path_template"] = routed.get("path_template", "none")
 
 
-def _record(scope: Any, status: int, seconds: float) -> None:
-    state, method, path = scope["state"], scope["method"], scope["path"]
+def _record(scope: Any, state: RequestState, status: int, seconds: float) -> None:
+    method, path = scope["method"], scope["path"]
     known = method if method in _METHODS else "other"
     _timer(known, scope.get("path_template", "none"), status)(seconds)
     if status != 200 or path not in _PROBES:
-        caller = state.get("caller")
+        caller = state.caller
         line = logs.RequestLine(
-            state["request_id"],
+            state.id,
             method,
             path[:_LONGEST_PATH],
             status,
             int(seconds * 1e4) / 10,
-            caller and caller.name,
-            caller and caller.key_id,
-            state.get("code"),
+            caller.name if caller else None,
+            caller.key_id if caller else None,
+            state.code,
             datetime.now(UTC),
             scope["client"] and scope["client"][0],
-            about=state.get("about", UNSET),
+            about=state.about or UNSET,
         )
-        if forwarded := state["headers"].get(b"x-forwarded-for"):
+        if forwarded := state.headers.get(b"x-forwarded-for"):
             hops = [hop.strip().decode("latin-1") for hop in forwarded.rsplit(b",", _HOPS)[-_HOPS:]]
             line.forwarded_for = list(filter(_ADDRESS.fullmatch, hops))
-        if trace := _TRACEPARENT.fullmatch(state["headers"].get(b"traceparent", b"")):
+        if trace := _TRACEPARENT.fullmatch(state.headers.get(b"traceparent", b"")):
             line.trace_id = trace[1].decode()
         logs.request(line)
 

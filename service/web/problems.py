@@ -10,6 +10,7 @@ from litestar.exceptions import HTTPException
 from domain.refusal import Refusal
 from service import metrics
 from service.contract.problems import REFUSED, STATUS_OF, Problem
+from service.web.state import state_of
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -37,19 +38,19 @@ def problem(refusal: Refusal) -> Problem:
 
 def problem_for(request: Request[Any, Any, Any], error: Exception) -> Problem:
     """Only the code is logged: a detail may name a card that its host alone may see."""
-    state = request.scope["state"]
+    state = state_of(request.scope)
     if isinstance(error, Refusal):
         refusal = error
     elif isinstance(error, HTTPException) and error.status_code < 500:
         refusal = _from_litestar(error)
     else:
-        log.error("unexpected error", request_id=state["request_id"], exc_info=error)
+        log.error("unexpected error", request_id=state.id, exc_info=error)
         refusal = Refusal(
             "internal_error",
             f"the ledger had an internal error; it is safe to send this again, and request "
-            f"{state['request_id']} in its log has the details",
+            f"{state.id} in its log has the details",
         )
-    state["code"] = refusal.code
+    state.code = refusal.code
     return problem(refusal)
 
 

@@ -7,10 +7,11 @@ Whoever has such a key must not be able to shut out the games, the cashier or fi
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from functools import partial
 
 from domain.refusal import Refusal
 from service.access.roles import ROLES, Caller, Role
+from service.web.state import RequestState
 
 # The rest of the worker's requests in flight are kept for the other roles.
 MAX_REQUESTS: dict[Role, int] = {"dashboard": 1_500, "scorekeeper": 1_000}
@@ -18,8 +19,6 @@ MAX_REQUESTS: dict[Role, int] = {"dashboard": 1_500, "scorekeeper": 1_000}
 # stays short, a role's other reads wait here.
 MAX_READS = {role: 2 if role in MAX_REQUESTS else 6 for role in ROLES}
 MAX_READ_WAIT_S = 12
-
-State = dict[str, Any]
 
 
 class Quota:
@@ -32,12 +31,16 @@ class Quota:
     def is_full(self) -> bool:
         return self._used >= self._size
 
-    def take(self, state: State, amount: int = 1) -> None:
+    def take(self, state: RequestState, amount: int = 1) -> None:
         """Hold this much until the request ends. The last taker may go over the size."""
         if self.is_full:
             raise _too_many(self._what)
         self._used += amount
-        state.setdefault("held", []).append((self, amount))
+        state.held = state.held or []
+        state.held.append(partial(self._give_back, amount))
+
+    def _give_back(self, amount: int) -> None:
+        self._used -= amount
 
     @contextmanager
     def counting(self, amount: int) -> Iterator[None]:
@@ -53,38 +56,39 @@ def per_role(size: int, what: str) -> dict[Role, Quota]:
     return {role: Quota(size, f"{what} of {role} keys") for role in ROLES}
 
 
-def release(state: State) -> None:
-    for quota, amount in state.pop("held"):
-        quota._used -= amount
+def release(state: RequestState) -> None:
+    while state.held:
+        state.held.pop()()
 
 
 _REQUESTS = {role: Quota(size, f"requests of {role} keys") for role, size in MAX_REQUESTS.items()}
 _READS = {role: asyncio.Semaphore(count) for role, count in MAX_READS.items()}
 
 
-def admit(state: State, caller: Caller) -> None:
+def admit(state: RequestState, caller: Caller) -> None:
     """Count a request against its role, once its key is known."""
-    state["caller"] = caller
+    state.caller = caller
     if caller.role in _REQUESTS:
         _REQUESTS[caller.role].take(state)
 
 
-async def begin_read(state: State) -> None:
+async def begin_read(state: RequestState) -> None:
     """Wait until the caller's role may run another read. `end_read` follows with the response."""
-    if "reading" in state:
+    if state.reading is not None:
         return
-    role = state["caller"].role
+    role = state.role
     try:
         async with asyncio.timeout(MAX_READ_WAIT_S):
             await _READS[role].acquire()
     except TimeoutError:
         raise _too_many(f"reads of {role} keys") from None
-    state["reading"] = _READS[role]
+    state.reading = _READS[role]
 
 
-def end_read(state: State) -> None:
-    if (reads := state.pop("reading", None)) is not None:
-        reads.release()
+def end_read(state: RequestState) -> None:
+    if state.reading is not None:
+        state.reading.release()
+        state.reading = None
 
 
 def _too_many(what: str) -> Refusal:

@@ -7,7 +7,8 @@ from litestar.types import Send
 
 from domain.refusal import Refusal
 from service.web.problems import MEDIA_TYPE, problem
-from service.web.quotas import Quota, State, end_read, per_role
+from service.web.quotas import Quota, end_read, per_role
+from service.web.state import state_of
 
 # `send` waits for the reader before a write, and never after it. So a response goes in pieces,
 # and its request stays in flight, and counted, until the reader has taken nearly all of it.
@@ -37,12 +38,12 @@ class BoundedSend:
             await self._send(message | {"body": body[start:]})
 
     async def _start(self, message: Any) -> None:
-        state: State = self._scope["state"]
+        state = state_of(self._scope)
         end_read(state)
         length = int(dict(message["headers"]).get(b"content-length", 0))
         try:
             if length > PIECE_BYTES:
-                caller = state.get("caller")
+                caller = state.caller
                 (_UNREAD[caller.role] if caller else _UNREAD_PUBLIC).take(state, length)
         except Refusal as refusal:
             await self._refuse(message, refusal)
@@ -53,7 +54,7 @@ class BoundedSend:
         if self._scope["method"] == "POST":
             # `overloaded` promises that nothing was stored.
             refusal = Refusal("reply_dropped", f"the request was processed, but {refusal.detail}")
-        self._is_refused, self._scope["state"]["code"] = True, refusal.code
+        self._is_refused, state_of(self._scope).code = True, refusal.code
         body = msgspec.json.encode(problem(refusal))
         headers = [
             *(header for header in message["headers"] if header[0].startswith(b"access-control-")),

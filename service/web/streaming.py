@@ -11,6 +11,7 @@ from litestar.types import Receive, Scope, Send
 
 from domain.refusal import Refusal
 from service.web.quotas import Quota
+from service.web.state import state_of
 
 log = structlog.get_logger()
 
@@ -40,12 +41,12 @@ class Streamed(Response[bytes]):
         return self
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self._quota.take(scope["state"])
+        self._quota.take(state_of(scope))
         gone = asyncio.create_task(_until_gone(receive))
         try:
             async with aclosing(self._chunks):
                 await self._start(send)
-                if scope["state"]["is_head"] or await self._send_rest(send, gone):
+                if state_of(scope).is_head or await self._send_rest(send, gone):
                     await send({"type": "http.response.body", "body": b"", "more_body": False})
         finally:
             gone.cancel()

@@ -12,6 +12,7 @@ from msgspec import Struct
 from domain.refusal import Refusal
 from service.web.bodies import declared_length, next_chunk
 from service.web.quotas import Quota
+from service.web.state import state_of
 
 MEDIA_TYPE = "application/octet-stream"
 MAX_UPLOADS = 4
@@ -28,11 +29,12 @@ class Upload(Struct, frozen=True):
     @asynccontextmanager
     async def receive(self, request: Request[Any, Any, Any]) -> AsyncIterator[Path]:
         """The whole body in a temporary file. Check the caller's right first."""
-        state = request.scope["state"]
+        scope: Any = request.scope
+        state = state_of(scope)
         self._check_size(declared_length(state))
         _UPLOADS.take(state)
         with tempfile.NamedTemporaryFile(prefix="chan-ledger-upload-") as file:
-            state["request_timeout_s"] = self.seconds
+            scope["request_timeout_s"] = self.seconds
             has_more = True
             while has_more:
                 chunk, has_more = next_chunk(await request.receive())

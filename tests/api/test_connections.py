@@ -21,7 +21,7 @@ async def echo(exchange):
     while has_more:
         message = await exchange.receive()
         body, has_more = body + message["body"], message["more_body"]
-    exchange.respond(200, b"", body + exchange.scope["state"]["headers"].get(b"x-say", b""))
+    exchange.respond(200, b"", body + exchange.headers.get(b"x-say", b""))
 
 
 async def stream(exchange, ends=True, headers=()):

@@ -70,7 +70,7 @@ async def test_each_ruling_of_chan_explains_itself(shared, finance):
         table = seat(shared, stacks, [DEAL, *events], rules=rules)
         shown = text_of(finance.get(url("/round", table=table, n=1)))
         assert [each for each in said if each not in shown] == []
-        assert "pays for the whole table" not in shown
+        assert ("pays for the whole table" in shown) == (bao[0] in events)
     # The last round moved no money.
     for player in players:
         assert f"{table} · round 1" in text_of(finance.get(url("/player", id=player)))

@@ -189,7 +189,7 @@ class Connection(asyncio.Protocol):
         now, timeout = monotonic(), REQUEST_TIMEOUT_S
         if parser.arriving is not None and not parser.arriving.is_over:
             # An upload's handler allows more time, once it has checked the key.
-            timeout = parser.arriving.scope["state"].get("request_timeout_s", timeout)
+            timeout = parser.arriving.scope.get("request_timeout_s", timeout)
         waited = 0 if parser.began is None or len(self._queue) > 1 else now - parser.began
         if parser.began is None and not self._queue and now - self._answered > KEEP_ALIVE_S:
             self._transport.close()

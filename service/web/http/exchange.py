@@ -28,6 +28,7 @@ class Exchange:
         "_may_continue",
         "_transport",
         "fields",
+        "headers",
         "is_over",
         "is_received",
         "keep_alive",
@@ -35,8 +36,12 @@ class Exchange:
         "status",
     )
 
-    def __init__(self, transport: Transport, scope: Any, keep_alive: bool) -> None:
+    def __init__(
+        self, transport: Transport, scope: Any, headers: dict[bytes, bytes], keep_alive: bool
+    ) -> None:
         self.scope = scope
+        # The request's, by lower-case name.
+        self.headers = headers
         self.keep_alive = keep_alive
         # Header lines to add to the response, whichever way it is sent.
         self.fields = b""
@@ -164,7 +169,7 @@ class Exchange:
 
     def _awaits_continue(self) -> bool:
         """A client that sent `Expect` holds its body back until its key has been accepted."""
-        expects = b"100-continue" in self.scope["state"]["headers"].get(b"expect", b"").lower()
+        expects = b"100-continue" in self.headers.get(b"expect", b"").lower()
         return expects and self._may_continue and self.scope["http_version"] != "1.0"
 
 

@@ -106,10 +106,9 @@ class Parser:
             "raw_path": raw_path,
             "query_string": url.query or b"",
             "headers": fields,
-            "state": {"headers": headers},
         }
         keep_alive = version != "1.0" and parser.should_keep_alive()
-        self.arriving = Exchange(self._transport, scope, keep_alive)
+        self.arriving = Exchange(self._transport, scope, headers, keep_alive)
         self._queue.append(self.arriving)
         self.unfinished_bytes = 0
 
