@@ -15,6 +15,7 @@ from tests.bench.lab import Lab, Options, say
 from tests.bench.scenarios import (
     audit,
     backup,
+    batches,
     citus,
     client,
     collusion,
@@ -36,6 +37,7 @@ USUAL = {
     "reported": writes.reported,
     "moves": writes.moves,
     "many": writes.many,
+    "batches": batches.batches,
     "client": client.client,
     "balances": reads.balances,
     "connection": writes.connection,

@@ -1,9 +1,18 @@
 """A batch is all or nothing: when it posts, waits, is refused or is reversed."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
+from functools import partial
 
+import msgspec
 import pytest
 
+from domain.ledger.command import OPERATOR
+from domain.ledger.context import Context
+from domain.ledger.decide import decide
+from domain.ledger.transfers import TransferBatch
+from service.store.log import journal
+from service.store.log.store import reading
+from service.writing.prefetch import open_journal, prefetch
 from tests.client import ok, refused, unique
 from tests.economy.given import bonus, failed, post, posted, send, transfer
 
@@ -204,3 +213,25 @@ def test_the_reversal_of_a_batch_may_wait_for_one_approval(room, api, an):
     ok(api.control("approve", transfer=reversal["id"]))
 
     assert (room.holds(an), ok(post(lan, reversal))["status"]) == (100_000, "posted")
+
+
+def test_a_thousand_transfers_need_no_more_queries_than_two(room):
+    room.set(approval_over={"XU": 5})
+
+    async def queries(connection, size):
+        asked, read = [], reading(connection)
+
+        def counting(query, *arguments, **options):
+            asked.append(query.__name__)
+            return read(query, *arguments, **options)
+
+        parts = [send(room.shop, unique("p"), 1, "XU") for _ in range(size)]
+        batch = msgspec.convert({"id": "b", "transfers": parts}, TransferBatch)
+        books = await open_journal(read, await journal.head(connection))
+        now = datetime.now(UTC)
+        await prefetch(counting, books, now, lambda needs: needs.add_command(batch, OPERATOR))
+        assert len(decide(batch, Context(books.books, OPERATOR, now))) == size
+        return asked
+
+    few, many = (room.service.database.run(partial(queries, size=size)) for size in (2, 1_000))
+    assert few == many

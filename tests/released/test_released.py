@@ -163,8 +163,12 @@ def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
     verifies(database, sealed, BREACHES.get(release.name, []))
 
 
-@pytest.mark.parametrize("query", ["rebuilds from journal_head", "hash from api_keys"])
-def test_release_1_0_0_can_neither_move_money_nor_check_a_key(shared, query):
-    """It reads the first for readiness and for each entry, and the second for each key."""
+@pytest.mark.parametrize(
+    "query",
+    ["rebuilds from journal_head", "restored_through from journal_head", "hash from api_keys"],
+)
+def test_an_earlier_release_moves_no_money(shared, query):
+    """For readiness and to lock the journal, 1.0.0 reads the first and 2.0.0 the second. For each
+    key, 1.0.0 also reads the last."""
     with pytest.raises(asyncpg.UndefinedColumnError):
         shared.database.sql(f"select {query}")
