@@ -18,8 +18,14 @@ from msgspec import Meta, Raw, Struct
 from domain.ledger.money import DEFAULT_CURRENCY, Currency
 from domain.refusal import Refusal
 from domain.text import Id
-from service.finance.reading.options import BalanceOptions, Name, StatementOptions
-from service.finance.reading.shown import Sample
+from service.finance.reading.options import (
+    BalanceOptions,
+    Column,
+    FileOptions,
+    Name,
+    StatementOptions,
+)
+from service.finance.reading.shown import PlayerRow, Reading, Sample
 from service.finance.remarks import BadFile, Remark, bad_file
 
 MAX_FILE_BYTES = 100 * 2**20
@@ -66,6 +72,28 @@ class BalancesQuery(BalanceOptions, kw_only=True):
     name: FileName | None = None
 
 
+class PayListQuery(FileOptions, kw_only=True):
+    player_column: Column | None = None
+    amount_column: Column | None = None
+    name_column: Column | None = None
+    currency_column: Column | None = None
+    currency: Currency = DEFAULT_CURRENCY
+    total: Name | None = None
+    allow_lookalikes: bool = False
+    # With no fund, the payments are bonuses.
+    fund: Id | None = None
+    reason: str = ""
+
+
+class PayList(Struct):
+    rows: list[PlayerRow]
+    total: int
+    columns: dict[str, str]
+    reading: Reading
+    sample: Sample
+    passed_over: list[Remark]
+
+
 class Job(Struct, kw_only=True, tag=True):
     database_url: str
     path: str
@@ -82,6 +110,13 @@ class StatementJob(Job):
 
 class BalancesJob(Job):
     query: BalancesQuery
+
+
+class PayListJob(Job):
+    query: PayListQuery
+
+
+AnyJob = StatementJob | BalancesJob | PayListJob
 
 
 class Outcome(Struct, omit_defaults=True):

@@ -74,6 +74,10 @@ WORDING = {
     "player_missing": "The row has a balance and no player. Write the player's id.",
     "bad_player": "“%(value)s” is not an id. An id has 1 to 64 visible characters, and no “/”.",
     "bad_name": "The name is too long, or is not plain text. Correct the cell.",
+    # Why a list cannot be paid.
+    "list_too_long": "The list has over 1,000 payments, which is the most in one batch. Split it.",
+    "negative_payment": "The amount is below zero, and a list only pays. Correct the cell.",
+    "no_account": "%(player)s has no account. Check the id, or open an account first.",
     # Why balances cannot be opened.
     "player_twice": "%(player)s is in row %(first)s too. Keep one of the two rows.",
     "lookalike": "%(player)s differs only in letter case from %(other)s, in row %(first)s. Correct "

@@ -13,7 +13,8 @@ from msgspec import Raw
 from domain.refusal import Refusal
 from service.finance import memory
 from service.finance.balances_job import check_balances
-from service.finance.jobs import OUT_OF_MEMORY, BalancesJob, Outcome, StatementJob
+from service.finance.jobs import OUT_OF_MEMORY, AnyJob, Outcome, PayListJob, StatementJob
+from service.finance.pay_list_job import read_pay_list
 from service.finance.remarks import BadFile
 from service.finance.statements.job import reconcile
 from service.settings import SetupError
@@ -23,18 +24,20 @@ from service.store.connection import Unavailable, connected
 NICENESS = 10
 
 
-async def _work(job: StatementJob | BalancesJob, data: bytes) -> object:
+async def _work(job: AnyJob, data: bytes) -> object:
     try:
         async with connected(job.database_url) as connection:
             if isinstance(job, StatementJob):
                 return await reconcile(connection, job, data)
+            if isinstance(job, PayListJob):
+                return await read_pay_list(connection, job, data)
             return await check_balances(connection, job, data)
     except SetupError as error:
         print(error, file=sys.stderr)
         raise Unavailable from error
 
 
-def _outcome(job: StatementJob | BalancesJob) -> Outcome:
+def _outcome(job: AnyJob) -> Outcome:
     try:
         result = asyncio.run(_work(job, Path(job.path).read_bytes()))
     except BadFile as bad:
@@ -51,7 +54,7 @@ def main() -> None:
     os.nice(NICENESS)
     # Millions of rows would be searched for cycles again and again, and there are none.
     gc.disable()
-    job = msgspec.json.decode(sys.stdin.buffer.read(), type=StatementJob | BalancesJob)
+    job = msgspec.json.decode(sys.stdin.buffer.read(), type=AnyJob)
     try:
         sys.stdout.buffer.write(msgspec.json.encode(_outcome(job)))
     except MemoryError:

@@ -32,13 +32,17 @@ class Queue(Struct, gc=False):
 
 
 async def transfer(database: Database, transfer_id: str) -> TransferView:
+    if (found := await find(database, transfer_id)) is None:
+        raise not_found(f"transfer {transfer_id}")
+    return found
+
+
+async def find(database: Database, transfer_id: str) -> TransferView | None:
     async def read(connection: Connection) -> list[TransferView]:
         async with one_snapshot(connection):
             return await _views(connection, [transfer_id])
 
-    if not (found := await database.run(read)):
-        raise not_found(f"transfer {transfer_id}")
-    return found[0]
+    return next(iter(await database.run(read)), None)
 
 
 async def transfers(database: Database, query: TransfersQuery) -> Page[TransferView]:

@@ -27,6 +27,7 @@ Options = TypeVar("Options", bound=FileOptions)
 LABELS = {
     "currency": N_("Currency"),
     "total": N_("Expected total"),
+    "reason": N_("Reason"),
     "from": N_("First day"),
     "to": N_("Last day"),
     "sheet": N_("Sheet"),

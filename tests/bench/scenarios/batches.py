@@ -34,4 +34,6 @@ def batches(lab):
             crowds = [[f"{name}-{run}-{n}" for n in range(SIZE)] for run in range(TIMES)]
             for who in ("new", "known"):
                 taken = median_ms(ledger, [batch(kind, players) for players in crowds])
-                yield Figure(f"A batch of {SIZE:,} {name}, {who} players", taken, "ms", at_most(300))
+                yield Figure(
+                    f"A batch of {SIZE:,} {name}, {who} players", taken, "ms", at_most(300)
+                )
