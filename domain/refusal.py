@@ -1,7 +1,7 @@
-"""The two ways in which the ledger says no."""
+"""The ways in which a request fails."""
 
 
-class Refusal(Exception):
+class Failure(Exception):
     """A request that is not carried out. `detail` names the cause and the cure.
 
     `values` holds the names and figures in `detail`, so that a page can say it in another language.
@@ -24,6 +24,14 @@ class Refusal(Exception):
         self.seq = seq
         self.next_seq = next_seq
         self.values = values or {}
+
+
+class Refusal(Failure):
+    """The ledger says no."""
+
+
+class TemporaryFailure(Failure):
+    """The ledger cannot answer now, and the same request should be sent again."""
 
 
 class Malformed(ValueError):

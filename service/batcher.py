@@ -5,8 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from time import perf_counter
 from typing import Generic, TypeVar
 
-from domain.refusal import Refusal
-from service import metrics
+from service import metrics, pacing
 from service.store.connection import Unavailable
 
 J = TypeVar("J")
@@ -15,28 +14,8 @@ R = TypeVar("R")
 MAX_BATCH = 512
 # So few jobs gain less from a second batch than it costs.
 NEVER_SPLIT = 16
-# A batch that outlasts the database's timeouts fails everyone in it, and again when they retry.
-MAX_BATCH_WEIGHT = 5_000
-MAX_YIELD_S = 0.02
-
-_running: set[asyncio.Task[None]] = set()
-
-
-def overloaded() -> Refusal:
-    return Refusal("overloaded", "the ledger is too busy; send the same request again in a moment")
-
-
-def is_busy() -> bool:
-    return not all(task.done() for task in _running)
-
-
-async def yield_to_writes() -> None:
-    """For long work to call between its steps. It waits a moment if any batch is running.
-
-    A commit takes several turns of the event loop, and would wait for one step at each of them.
-    """
-    if _running:
-        await asyncio.wait(_running, timeout=MAX_YIELD_S)
+# Whoever comes next waits for the whole batch.
+MAX_BATCH_WEIGHT = 1_000
 
 
 class Batcher(Generic[J, R]):
@@ -63,8 +42,8 @@ class Batcher(Generic[J, R]):
     def submit(self, job: J) -> asyncio.Future[R]:
         if self._task is None:
             self._task = asyncio.create_task(self._drain())
-            _running.add(self._task)
-            self._task.add_done_callback(_running.discard)
+            pacing.batches.add(self._task)
+            self._task.add_done_callback(pacing.batches.discard)
         future: asyncio.Future[R] = self._task.get_loop().create_future()
         self._waiting.append((job, future))
         return future
@@ -73,7 +52,7 @@ class Batcher(Generic[J, R]):
         batch: list[tuple[J, asyncio.Future[R]]] = []
         try:
             while self._waiting:
-                if self._gathers and (len(batch) > 1 or len(_running) > 1):
+                if self._gathers and (len(batch) > 1 or len(pacing.batches) > 1):
                     await self._gather()
                 # Batches of equal size let the database store one while this process serves the
                 # callers of the other. Unequal ones would stay so, and each side would be idle.

@@ -10,7 +10,7 @@ from msgspec import Meta
 
 from domain.ledger.entries import Entry
 from domain.ledger.money import Currency, Holding
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from domain.text import Id
 from service.api.calls import Call
 from service.api.parameters import Parameter
@@ -80,7 +80,7 @@ async def _may_go_on(call: Call) -> bool:
     try:
         if not ledger.stopping.is_set():
             await ledger.keyring.caller(call.credential, even_if_down=True)
-    except Refusal:
+    except Failure:
         return False
     return not ledger.stopping.is_set()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.cli.gc_tuning import tune_gc
 from service.settings import SetupError
 
@@ -45,7 +45,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (SetupError, Refusal) as error:
+        except (SetupError, Failure) as error:
             raise click.ClickException(str(error)) from error
 
 

@@ -9,7 +9,7 @@ refusals of that field alone.
 from collections.abc import Mapping
 from contextlib import suppress
 
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.console.formats import Formats
 from service.console.languages import N_
 
@@ -153,7 +153,7 @@ WORDINGS: dict[str, list[str]] = {
 
 
 def in_words(
-    refusal: Refusal, own: Mapping[str, str] | None, messages: Mapping[str, str], formats: Formats
+    refusal: Failure, own: Mapping[str, str] | None, messages: Mapping[str, str], formats: Formats
 ) -> str | None:
     """`own` is a page's own sentences by code, which come first."""
     currency = refusal.values.get("currency")

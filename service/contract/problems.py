@@ -4,6 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from domain.refusal import TemporaryFailure
+
 # Any other code is something that the rules or the balances refuse.
 REFUSED = 422
 STATUS_OF = {
@@ -41,3 +43,8 @@ class Problem(Struct, omit_defaults=True, gc=False):
     field: str | None = None
     seq: Annotated[int, Meta(description="The event at fault.")] | None = None
     next_seq: Annotated[int, Meta(description="The `seq` that the table expects.")] | None = None
+
+
+def overloaded() -> TemporaryFailure:
+    detail = "the ledger is too busy; send the same request again in a moment"
+    return TemporaryFailure("overloaded", detail)

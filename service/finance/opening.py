@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 
 from domain.ledger.transfers import OpeningFile
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.access.roles import Caller
 from service.currencies import decimals
 from service.finance import opening_queue
@@ -53,7 +53,7 @@ async def open_balances(
 async def after_approval(ledger: Ledger, transfer: str) -> OpeningFileView | None:
     """So that the next read shows a file's balances, unless there are very many."""
     if transfer.startswith(ID_PREFIX):
-        with suppress(Refusal):
+        with suppress(Failure):
             return await _posted(ledger, transfer, APPROVAL_WAITS_S)
     return None
 

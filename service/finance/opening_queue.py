@@ -13,13 +13,12 @@ import msgspec
 import structlog
 
 from domain.ledger.transfers import Opening, OpeningFile
-from domain.refusal import Refusal
+from domain.refusal import Refusal, TemporaryFailure
 from service.access.roles import Caller
-from service.batcher import is_busy, yield_to_writes
-from service.contract.problems import STATUS_OF
 from service.finance.opening_views import ROWS_IN_A_CHUNK, FileStatus
 from service.finance.reading.shown import PlayerRow
 from service.finance.remarks import remark
+from service.pacing import is_busy, yield_to_writes
 from service.store.connection import Record
 from service.store.papers import opening_files
 from service.store.papers.opening_files import EndedChunk
@@ -75,7 +74,7 @@ async def _watch(ledger: Ledger) -> None:
                     await _finish(ledger, file)
         except Exception as error:
             # The rows stay queued for the next turn.
-            if not (isinstance(error, Refusal) and _is_passing(error)):
+            if not isinstance(error, TemporaryFailure):
                 structlog.get_logger().exception("opening balances could not be posted")
 
 
@@ -86,9 +85,7 @@ async def _finish(ledger: Ledger, file: Record) -> None:
     try:
         if await enter(ledger, file) != "posted":
             return
-    except Refusal as refusal:
-        if _is_passing(refusal):
-            raise
+    except Refusal:
         await read(partial(opening_files.drop_chunks, file_id=file_id))
         return
     if await read(partial(opening_files.claim, file_id=file_id, lease=LEASE)):
@@ -145,8 +142,6 @@ class _Poster:
         replies, refusal = await self._ledger.writer.post_commands(
             _uploader(self._file), openings, file=file_id
         )
-        if refusal is not None and _is_passing(refusal):
-            raise refusal
         return len(replies), refusal
 
     async def _share_the_writer(self) -> None:
@@ -166,7 +161,3 @@ class _Poster:
 
 def _uploader(file: Record) -> Caller:
     return Caller(file["key_id"], file["uploaded_by"], "finance")
-
-
-def _is_passing(refusal: Refusal) -> bool:
-    return STATUS_OF.get(refusal.code) == 503

@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Raw
 
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.finance import memory
 from service.finance.balances_job import check_balances
 from service.finance.jobs import OUT_OF_MEMORY, AnyJob, Outcome, PayListJob, StatementJob
@@ -42,7 +42,7 @@ def _outcome(job: AnyJob) -> Outcome:
         result = asyncio.run(_work(job, Path(job.path).read_bytes()))
     except BadFile as bad:
         return Outcome(problems=bad.problems, unlisted=bad.unlisted, sample=bad.sample)
-    except Refusal as refusal:
+    except Failure as refusal:
         return Outcome(code=refusal.code, detail=refusal.detail, field=refusal.field)
     return Outcome(Raw(msgspec.json.encode(result)))
 

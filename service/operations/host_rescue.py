@@ -8,12 +8,12 @@ import msgspec
 from msgspec import Meta, Raw, Struct
 
 from domain.ledger.postings import net_of
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from domain.table.events import Void
 from domain.text import Id, Note, check_not_blank, read_id, read_note
 from service.access.roles import Caller
-from service.batcher import yield_to_writes
 from service.operations.rescue import rescue_of
+from service.pacing import yield_to_writes
 from service.projections.inline.stream import Stream
 from service.queries.tables import MAX_IDLE_SECONDS, STALE_AFTER
 from service.store.connection import Connection, Database
@@ -99,7 +99,7 @@ async def rescue_host(
                 await yield_to_writes()
         answers = await writer.post_tables(caller, parts, dry_run=dry_run)
         for plan, answer in zip(plans, answers, strict=True):
-            if not isinstance(answer, Refusal):
+            if not isinstance(answer, Failure):
                 if plan.round == "settled":
                     result = answer.rounds[0]
                     plan.net, plan.auto_call = result.net, getattr(result, "auto_call", None)

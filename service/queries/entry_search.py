@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from service.batcher import yield_to_writes
+from service.pacing import yield_to_writes
 from service.projections.background.posting_groups import POSTING_GROUPS
 from service.projections.background.status import read_status
 from service.queries.ranges import SHORT_READ

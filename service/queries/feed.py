@@ -17,7 +17,7 @@ from typing import NamedTuple
 import structlog
 
 from domain.ledger.entries import Entry
-from service.batcher import yield_to_writes
+from service.pacing import yield_to_writes
 from service.projections.records import decode_entry
 from service.queries.entry_search import first_found
 from service.queries.journal import EntriesQuery, EntryView

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from domain.ledger.money import Holding
 from domain.refusal import Refusal
-from service.batcher import yield_to_writes
+from service.pacing import yield_to_writes
 from service.projections.background.periods import ONE_DAY as ONE_DAY
 from service.projections.background.periods import start_of as start_of
 from service.queries.paging import Moment, Order, PageQuery

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec import Raw, json, msgpack
 
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.contract.replies import TableReply
 from service.routing.channel import Channel
 from service.routing.messages import Answered, Forwarded, Refused
@@ -54,7 +54,7 @@ class Owner:
         channel.send(Answered(request.number, answers))
 
 
-def _to_send(answer: TableReply | Refusal) -> bytes | Refused:
-    if isinstance(answer, Refusal):
+def _to_send(answer: TableReply | Failure) -> bytes | Refused:
+    if isinstance(answer, Failure):
         return Refused(answer.code, answer.detail, answer.field, answer.seq, answer.next_seq)
     return _encode(answer)

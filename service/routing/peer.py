@@ -9,8 +9,9 @@ from typing import NoReturn
 
 from msgspec import Raw, msgpack
 
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal, TemporaryFailure
 from service.access.roles import Caller
+from service.contract.problems import STATUS_OF
 from service.routing.channel import HEARTBEAT_S, Channel
 from service.routing.messages import Answered, Forwarded, Refused
 
@@ -34,7 +35,7 @@ class Peer:
 
     async def post(
         self, caller: Caller, parts: Sequence[tuple[str, Raw]], live: bool
-    ) -> list[Raw | Refusal] | None:
+    ) -> list[Raw | Failure] | None:
         """None leaves the parts to the caller. A worker that has died may have stored them."""
         if self._channel is None:
             return None
@@ -77,9 +78,10 @@ class Peer:
             future.set_result(answers)
 
 
-def _as_received(answer: bytes | Refused) -> Raw | Refusal:
+def _as_received(answer: bytes | Refused) -> Raw | Failure:
     if isinstance(answer, bytes):
         return Raw(answer)
-    return Refusal(
+    kind = TemporaryFailure if STATUS_OF.get(answer.code) == 503 else Refusal
+    return kind(
         answer.code, answer.detail, field=answer.field, seq=answer.seq, next_seq=answer.next_seq
     )

@@ -11,10 +11,9 @@ from msgspec import DecodeError, Raw, Struct
 from msgspec.json import Decoder
 
 from domain.games import GAMES
-from domain.refusal import Refusal
+from domain.refusal import Failure, TemporaryFailure
 from domain.table.events import NEEDS_BOOKS
 from service.access.roles import Caller
-from service.contract.problems import STATUS_OF
 from service.contract.replies import TableReply
 from service.routing.peer import Peer
 from service.routing.workers import Workers
@@ -23,7 +22,7 @@ from service.writing.writer import Writer
 
 Parts = Sequence[tuple[str, Raw]]
 # Another worker's reply is JSON already.
-Answer = TableReply | Raw | Refusal
+Answer = TableReply | Raw | Failure
 
 # What these events do can depend on what has happened at other tables.
 _KEPT_IN_ORDER = frozenset(
@@ -56,7 +55,7 @@ class Router:
             return await self._writer.post_table(
                 caller, table_id, events, dry_run=dry_run, live=live
             )
-        if isinstance(answers[0], Refusal):
+        if isinstance(answers[0], Failure):
             raise answers[0]
         return answers[0]
 
@@ -97,7 +96,7 @@ class Router:
             return answers
         try:
             return await self._writer.post_tables(caller, parts, live=live)
-        except Refusal as refusal:
+        except Failure as refusal:
             # The request as a whole cannot be refused, since its other parts may be stored.
             return [refusal] * len(parts)
 
@@ -111,4 +110,4 @@ def _types_in(events: Raw) -> list[str]:
 
 def _is_temporary(answer: Answer) -> bool:
     """A part that is to be sent again must still come before the parts that follow it."""
-    return isinstance(answer, Refusal) and STATUS_OF.get(answer.code) == 503
+    return isinstance(answer, TemporaryFailure)

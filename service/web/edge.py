@@ -15,7 +15,7 @@ from litestar.types import Receive, Send
 from msgspec import UNSET
 
 from service import logs, metrics
-from service.batcher import overloaded
+from service.contract.problems import overloaded
 from service.web.http.exchange import Exchange
 from service.web.problems import problem_response
 from service.web.quotas import end_read, release

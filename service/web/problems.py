@@ -7,7 +7,7 @@ import structlog
 from litestar import Request, Response
 from litestar.exceptions import HTTPException
 
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from service import metrics
 from service.contract.problems import REFUSED, STATUS_OF, Problem
 from service.web.state import state_of
@@ -21,7 +21,7 @@ _HEADERS_OF = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 log = structlog.get_logger()
 
 
-def problem(refusal: Refusal) -> Problem:
+def problem(refusal: Failure) -> Problem:
     status = HTTPStatus(STATUS_OF.get(refusal.code, REFUSED))
     metrics.PROBLEMS.labels(refusal.code).inc()
     return Problem(
@@ -39,13 +39,13 @@ def problem(refusal: Refusal) -> Problem:
 def problem_for(request: Request[Any, Any, Any], error: Exception) -> Problem:
     """Only the code is logged: a detail may name a card that its host alone may see."""
     state = state_of(request.scope)
-    if isinstance(error, Refusal):
+    if isinstance(error, Failure):
         refusal = error
     elif isinstance(error, HTTPException) and error.status_code < 500:
         refusal = _from_litestar(error)
     else:
         log.error("unexpected error", request_id=state.id, exc_info=error)
-        refusal = Refusal(
+        refusal = Failure(
             "internal_error",
             f"the ledger had an internal error; it is safe to send this again, and request "
             f"{state.id} in its log has the details",

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 from service.access.roles import ROLES, Caller, Role
 from service.web.state import RequestState
 
@@ -91,5 +91,7 @@ def end_read(state: RequestState) -> None:
         state.reading = None
 
 
-def _too_many(what: str) -> Refusal:
-    return Refusal("overloaded", f"this server has too many {what}; send this again in a moment")
+def _too_many(what: str) -> TemporaryFailure:
+    return TemporaryFailure(
+        "overloaded", f"this server has too many {what}; send this again in a moment"
+    )

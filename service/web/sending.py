@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from litestar.types import Send
 
-from domain.refusal import Refusal
+from domain.refusal import Failure, TemporaryFailure
 from service.web.problems import MEDIA_TYPE, problem
 from service.web.quotas import Quota, end_read, per_role
 from service.web.state import state_of
@@ -45,15 +45,17 @@ class BoundedSend:
             if length > PIECE_BYTES:
                 caller = state.caller
                 (_UNREAD[caller.role] if caller else _UNREAD_PUBLIC).take(state, length)
-        except Refusal as refusal:
+        except Failure as refusal:
             await self._refuse(message, refusal)
         else:
             await self._send(message)
 
-    async def _refuse(self, message: Any, refusal: Refusal) -> None:
+    async def _refuse(self, message: Any, refusal: Failure) -> None:
         if self._scope["method"] == "POST":
             # `overloaded` promises that nothing was stored.
-            refusal = Refusal("reply_dropped", f"the request was processed, but {refusal.detail}")
+            refusal = TemporaryFailure(
+                "reply_dropped", f"the request was processed, but {refusal.detail}"
+            )
         self._is_refused, state_of(self._scope).code = True, refusal.code
         body = msgspec.json.encode(problem(refusal))
         headers = [

@@ -9,7 +9,7 @@ import structlog
 from litestar import Response
 from litestar.types import Receive, Scope, Send
 
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.web.quotas import Quota
 from service.web.state import state_of
 
@@ -67,7 +67,7 @@ class Streamed(Response[bytes]):
                     await send({"type": "http.response.body", "body": chunk, "more_body": True})
                 if gone.done():
                     return False
-        except Refusal as refusal:
+        except Failure as refusal:
             log.warning("answer cut short", code=refusal.code)
             return False
         return True

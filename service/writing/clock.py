@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import structlog
 
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 from service import metrics
 
 TOLERANCE_S = 30
@@ -76,4 +76,4 @@ class ClockCheck:
 
     def require_right(self) -> None:
         if self._fault:
-            raise Refusal("clock_wrong", f"no money can move, because {self._fault}")
+            raise TemporaryFailure("clock_wrong", f"no money can move, because {self._fault}")

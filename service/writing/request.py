@@ -11,7 +11,7 @@ from msgspec.json import Decoder
 from domain.games import GAMES
 from domain.ledger.entries import Entry
 from domain.ledger.money import Ordinal
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from domain.table.events import Event, Need, Open
 from domain.table.game import Game
 from service.access.roles import Caller
@@ -53,7 +53,7 @@ class TablesRequest:
         # Each event, and each hand in one, is a JSON object. They are counted without decoding.
         self.costs = [bytes(events).count(b"{") or 1 for _, events in parts]
         # Of the first so many parts. These are final.
-        self.answers: list[TableReply | Refusal] = []
+        self.answers: list[TableReply | Failure] = []
         if sum(self.costs) > MAX_EVENTS:
             self._check_count()
 

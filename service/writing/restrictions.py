@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from domain.ledger.controls import CloseAccount, Exclude, Freeze, SetLimit
 from domain.ledger.entries import Entry
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 from service import logs
 
 EVENT = "account restricted"
@@ -36,7 +36,7 @@ async def log_restrictions(entries: Iterable[Entry]) -> None:
         reason = f"Made again after a restore. {entry.posted_by} first posted it as {control.id}"
         logged = Logged(replace(control, reason=reason), entry.posted_by, entry.recorded_at)
         if not await logs.record(EVENT, **msgspec.to_builtins(logged)):
-            raise Refusal(
+            raise TemporaryFailure(
                 "log_unavailable",
                 f"{control.type} {control.id} holds now, but the service cannot write its log, so "
                 "a restore would lose it; tell the operator, and send it again with the same id",

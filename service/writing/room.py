@@ -4,7 +4,7 @@ from datetime import datetime
 from math import inf
 
 from domain.ledger.players import PlayerAccount, Restriction
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 from service import currencies, metrics
 from service.batcher import Batcher
 from service.projections.records import decode_account, decode_policy
@@ -62,7 +62,7 @@ class RoomState:
         metrics.IN_RECOVERY.set(head.last_restored is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)
-        except Refusal:
+        except TemporaryFailure:
             # Play that moves no money goes on. No exclusion may end by a wrong clock.
             now = min(now, asked, head.recorded_at)
         await self._read_statuses(read, now)

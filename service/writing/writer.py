@@ -9,11 +9,12 @@ from typing import TypeVar
 from msgspec import Raw
 
 from domain.ledger.entries import Command
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal, TemporaryFailure
 from service import metrics
 from service.access.roles import Caller
-from service.batcher import Batcher, yield_to_writes
+from service.batcher import Batcher
 from service.contract.replies import TableReply, TransferReply
+from service.pacing import yield_to_writes
 from service.store.connection import Conflict
 from service.store.log.store import Store
 from service.store.rows import PlayRows
@@ -86,7 +87,7 @@ class Writer:
     ) -> TableReply:
         request = TablesRequest(caller, [(table_id, events)], dry_run, live)
         await self._write_tables(request)
-        if isinstance(answer := request.answers[0], Refusal):
+        if isinstance(answer := request.answers[0], Failure):
             raise answer
         return answer
 
@@ -97,13 +98,13 @@ class Writer:
         *,
         dry_run: bool = False,
         live: bool = False,
-    ) -> list[TableReply | Refusal]:
+    ) -> list[TableReply | Failure]:
         """Each part stands or falls alone, and sees what the parts before it did."""
         request = TablesRequest(caller, parts, dry_run, live)
         try:
             if parts:
                 await self._write_tables(request)
-        except Refusal as failure:
+        except TemporaryFailure as failure:
             request.answers += [failure] * (len(parts) - len(request.answers))
         request.update_next_seqs()
         return request.answers
@@ -132,7 +133,7 @@ class Writer:
                 if (conflicts := conflicts + 1) == ATTEMPTS:
                     raise
                 alone |= conflicts >= SHARED_ATTEMPTS
-            except Refusal:
+            except Failure:
                 raise
             except Exception:
                 # Any job of its batch may be at fault. Only the one that fails alone is.

@@ -8,7 +8,7 @@ import asyncpg
 import pytest
 from msgspec.structs import replace
 
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 from service.audit import restore
 from service.projections.background import runner
 from service.projections.background.catalogue import PROJECTIONS
@@ -117,7 +117,7 @@ async def test_a_new_version_is_made_again_and_an_old_instance_leaves_it_alone(d
     sql = "select sum(deposits) from player_days where player = ''"
     assert await runner.read_current(readers[1], [twice], lambda c: c.fetchval(sql)) == 400
     database.run(runner.catch_up)
-    with pytest.raises(Refusal, match="being made again"):
+    with pytest.raises(TemporaryFailure, match="being made again"):
         await deposited(readers[0])
     assert database.sql(sql)[0][0] == 400
 
@@ -128,7 +128,7 @@ async def test_a_read_far_ahead_of_its_projection_says_how_far_that_has_got(
     monkeypatch.setattr(runner, "MAX_AWAITED", 10)
     with_deposits(database, 20)
     await runner.advance(readers[0].run, [DAYS], 5)
-    with pytest.raises(Refusal, match="reached entry 5 of 20"):
+    with pytest.raises(TemporaryFailure, match="reached entry 5 of 20"):
         await deposited(readers[0])
 
 

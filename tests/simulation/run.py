@@ -6,7 +6,7 @@ from unittest.mock import patch
 from domain.ledger.controls import SetPolicy
 from domain.ledger.policy import PolicyChange
 from domain.ledger.transfers import Deposit
-from service import batcher, logs
+from service import logs, pacing
 from tests.simulation import checks, controls, equivalence
 from tests.simulation.desk import Desk
 from tests.simulation.faults import FAULTS
@@ -39,7 +39,7 @@ async def _run(seed, requests, faults, trace):
     # These two belong to the process, and each run stands for new processes.
     with (
         patch.object(logs, "record", world.record_in_the_log),
-        patch.object(batcher, "_running", set()),
+        patch.object(pacing, "batches", set()),
     ):
         await _play(world, hosts, desk, requests, faults)
         log = checks.Log(world.database)

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from msgspec import Raw, json
 
-from domain.refusal import Refusal
-from service.contract.problems import STATUS_OF
+from domain.refusal import Failure, TemporaryFailure
 from service.writing.room import RoomState
 from service.writing.writer import Writer
 from tests.simulation.database import MemoryDatabase
@@ -33,7 +32,7 @@ class Answer(NamedTuple):
 
 
 def is_temporary(outcome):
-    return isinstance(outcome, Exception) and STATUS_OF.get(outcome.code) == 503
+    return isinstance(outcome, TemporaryFailure)
 
 
 def encoded(parts):
@@ -131,7 +130,7 @@ class World:
 async def post_commands(caller, commands, writer, **options):
     try:
         replies, refusal = await writer.post_commands(caller, commands, **options)
-    except Refusal as error:
+    except Failure as error:
         return [error]
     return [*replies, refusal] if refusal else replies
 
@@ -141,5 +140,5 @@ async def post_parts(caller, parts, writer, **options):
         if len(parts) == 1:
             return [await writer.post_table(caller, *parts[0], **options)]
         return await writer.post_tables(caller, parts, **options)
-    except Refusal as error:
+    except Failure as error:
         return [error] * len(parts)

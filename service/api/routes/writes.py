@@ -13,7 +13,7 @@ from domain.ledger.batches import check_form
 from domain.ledger.controls import Approve, Control
 from domain.ledger.entries import Command
 from domain.ledger.transfers import Transfer, TransferBatch, Transfers
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from domain.text import Id
 from service.api.calls import Call, Requires
 from service.api.openapi import examples
@@ -139,7 +139,7 @@ async def post_events(call: Call, query: EventsWriteQuery, body: ManyTables) -> 
         answers.insert(place, refused)
     return ManyReplies(
         [
-            TableProblem(part.table, problem(answer)) if isinstance(answer, Refusal) else answer
+            TableProblem(part.table, problem(answer)) if isinstance(answer, Failure) else answer
             for part, answer in zip(body.tables, answers, strict=True)
         ]
     )

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from domain.ledger.postings import Posting, net_of
-from domain.refusal import Refusal
+from domain.refusal import Failure
 from service.console.actions.form import Form
 from service.console.pages import HtmlResponse, redirect
 from service.console.visits import MAX_FORM_BYTES, Visit
@@ -59,7 +59,7 @@ async def act(
         if step == "preview":
             effect = await preview(form)
             await visit.learn_names(posting.player for posting in effect.postings)
-    except Refusal as error:
+    except Failure as error:
         refusal, status = error, problem_for(visit.request, error).status
     if step == "confirm" and status >= 500:
         # It may have gone through. Only the same request is safe to offer again.

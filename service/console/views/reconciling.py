@@ -6,7 +6,7 @@ from pathlib import Path
 from litestar import get, post, route
 
 from domain.ledger.money import Ordinal
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from domain.text import Id
 from service.api.parameters import Parameter
 from service.console.actions.form import Form
@@ -116,7 +116,7 @@ async def settle(visit: Visit) -> HtmlResponse:
         try:
             await reconciling.add_note(visit.database, visit.caller, run.id, _note(form, item))
             return redirect(back)
-        except Refusal as error:
+        except Failure as error:
             refusal = error
     return file_page(
         visit,

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from service.api.routes.files import FILE
 from service.console.languages import N_, translations
 from service.console.pages import HtmlResponse, language_of
@@ -144,7 +144,7 @@ async def take_file(
     try:
         async with FILE.receive(visit.request) as path:
             return await work(path)
-    except Refusal as refusal:
+    except Failure as refusal:
         if label := LABELS.get((refusal.field or "").replace("_", "-")):
             refusal.values["field"] = translations(language_of(visit.request)).get(label, label)
         return file_page(

@@ -13,8 +13,8 @@ from functools import partial
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-from domain.refusal import Refusal
-from service.batcher import yield_to_writes
+from domain.refusal import TemporaryFailure
+from service.pacing import yield_to_writes
 from service.projections.background.catalogue import ALL, PROJECTIONS, SUMMARIES
 from service.projections.background.periods import ONE_DAY, start_of
 from service.projections.background.projection import Projection, Run, Summary, on
@@ -49,7 +49,7 @@ async def read_current(
             # The database may have been restored meanwhile.
             behind = min(target, status.last) - reached
             if behind > MAX_AWAITED or any(map(status.is_newer, needed)):
-                raise Refusal(
+                raise TemporaryFailure(
                     "overloaded",
                     f"the reports are being made again, and have reached entry {reached} of "
                     f"{status.last}; send the same request again later",

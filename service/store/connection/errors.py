@@ -2,7 +2,7 @@
 
 import asyncpg
 
-from domain.refusal import Refusal
+from domain.refusal import TemporaryFailure
 
 # The server is gone, is no longer the primary, or has dropped the connection.
 LOST = (
@@ -34,7 +34,7 @@ CONFLICTS = (asyncpg.UniqueViolationError, asyncpg.TransactionRollbackError)
 CONNECT_FAILURES = (*LOST, asyncpg.PostgresError, asyncpg.InterfaceError)
 
 
-class Unavailable(Refusal):
+class Unavailable(TemporaryFailure):
     """The database did not answer. A write may or may not have been stored."""
 
     def __init__(self, cause: str = "the database is not answering") -> None:
@@ -43,7 +43,7 @@ class Unavailable(Refusal):
         )
 
 
-class Conflict(Refusal):
+class Conflict(TemporaryFailure):
     """Another transaction changed what this write relied on. Nothing was stored, so retry it."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any, cast
 
 from domain.refusal import Refusal
-from service.batcher import overloaded
+from service.contract.problems import overloaded
 from service.web.http.exchange import Exchange
 from service.web.http.heads import size_of
 from service.web.http.limits import SMALL_INPUT_BYTES, HeldInput, max_connections

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from domain.refusal import Refusal
+from domain.refusal import Failure, Refusal
 from service.web.http.exchange import head_of
 from service.web.problems import MEDIA_TYPE, problem
 
@@ -12,7 +12,7 @@ _TITLE_OF = {414: "URI Too Long", 501: "Not Implemented"}
 class Rejection(Exception):
     """`status` is for where HTTP asks for another than the code's own."""
 
-    def __init__(self, refusal: Refusal, status: int | None = None) -> None:
+    def __init__(self, refusal: Failure, status: int | None = None) -> None:
         self._refusal = refusal
         self._status = status
 

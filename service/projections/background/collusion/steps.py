@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from typing import TypeVar
 
-from service.batcher import yield_to_writes
+from service.pacing import yield_to_writes
 
 T = TypeVar("T")
 
