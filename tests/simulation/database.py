@@ -72,6 +72,8 @@ class MemoryDatabase:
         self.merged = PlayRows()
         self._indexes = defaultdict(dict)
         self._append_keys = set()
+        # What compaction has done. A restored database has had none.
+        self.last_packs, self.dropped_snapshots = {}, set()
         for commit in commits:
             self._store(commit)
 

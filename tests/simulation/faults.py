@@ -2,6 +2,8 @@
 
 import asyncio
 
+from tests.simulation.history import compact
+
 
 async def restart_an_instance(world):
     number = world.rng.randrange(len(world.instances))
@@ -44,4 +46,5 @@ FAULTS = [
     let_hours_pass,
     set_a_clock_wrong,
     lose_many_messages,
+    compact,
 ]

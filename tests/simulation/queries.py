@@ -231,6 +231,7 @@ def spans(db, wanted):
 
 def _span(db, table_id, known, first, last):
     saved = [r for r in db.find("snapshots", "table_id", table_id) if known < r.next_seq <= first]
+    saved = [r for r in saved if (table_id, r.next_seq) not in db.dropped_snapshots]
     rows, table = db.find("appends", "table_id", table_id), db.merged.tables[table_id]
     start = bisect_left(rows, _last(saved, "next_seq") or known, key=_seq)
     appends = [(r.hash, r.record) for r in rows[start : bisect_right(rows, last, key=_seq)]]

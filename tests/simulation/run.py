@@ -10,6 +10,7 @@ from service import logs, pacing
 from tests.simulation import checks, controls, equivalence
 from tests.simulation.desk import Desk
 from tests.simulation.faults import FAULTS
+from tests.simulation.history import check_verify_raises_no_alarm
 from tests.simulation.hosts import Host
 from tests.simulation.loop import SimulatedLoop
 from tests.simulation.people import ADMIN, DASHBOARD, FINANCE, GAME, HALL, PLAYERS, SCOREKEEPER
@@ -43,7 +44,7 @@ async def _run(seed, requests, faults, trace):
     ):
         await _play(world, hosts, desk, requests, faults)
         log = checks.Log(world.database)
-        for check in (*checks.CHECKS, controls.check_none_was_passed):
+        for check in (*checks.CHECKS, controls.check_none_was_passed, check_verify_raises_no_alarm):
             check(world, log)
         await equivalence.check(world, hosts, desk)
     return world

@@ -13,6 +13,7 @@ from service.store.log import journal, streams
 from service.store.log.store import PostgresStore
 from service.store.reads import funds
 from service.store.rows import AppendRow, MoneyRows, PlayRows, TableRow
+from tests.audit.history import compact
 from tests.simulation import faults
 from tests.simulation.database import Commit, MemoryDatabase
 from tests.simulation.queries import ORDERED, TWINS
@@ -106,7 +107,7 @@ async def test_a_commit_with_no_lock_needs_the_same_head_and_the_right_time(stor
     assert await stored(store, "a") == 1
 
 
-async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_store):
+async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_store, database):
     store, trace = postgres_store, []
     but_a_restore = [fault for fault in faults.FAULTS if fault != faults.restore_an_older_database]
     world = await asyncio.to_thread(simulate, 5, 1_500, but_a_restore, trace)
@@ -115,11 +116,13 @@ async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_sto
     for query, args, expected in trace:
         if query is Commit:
             assert await _conflicts(store, *args) == expected
+        elif query is faults.compact:
+            assert not (await asyncio.to_thread(compact, database)).damage
         else:
             answer = await store.read(lambda read, query=query, args=args: read(query, *args))
             assert _plain(query, answer) == _plain(query, expected), (query.__name__, args)
 
-    assert {query for query, _, _ in trace} == {Commit, *TWINS} - {funds.balances}
+    assert {query for query, _, _ in trace} == {Commit, faults.compact, *TWINS} - {funds.balances}
 
 
 async def _conflicts(store, commit, expected_hash):
