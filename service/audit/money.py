@@ -32,7 +32,7 @@ from service.audit.links import (
     check_place,
     fault_at,
 )
-from service.audit.replayed_books import recall
+from service.audit.replayed_books import RecentTable, recall
 from service.audit.table_entries import check_entry
 from service.projections import chain
 from service.projections.inline.journal_chain import Journal
@@ -87,6 +87,7 @@ class MoneyReplay:
         self.books = start.books
         self._journal = Journal(self.head, self.books)
         self._scratch = scratch
+        self._tables = RecentTable(scratch)
         self._limits: Limits | None = None
         if checks_rules:
             self._limits = Limits(scratch, self.books, self._journal.zone, start.moved_alone)
@@ -156,6 +157,7 @@ class MoneyReplay:
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
+        self._tables.evolve(entry)
         self._check_nothing_overdrawn(link, entry)
         if self._limits:
             self._limits.note(entry)
@@ -181,7 +183,7 @@ class MoneyReplay:
         for each in stored:
             for command_id in each.new_ids:
                 self._claim(link, command_id, each.entry)
-        recall(self.books, self._scratch, entry, link.entry)
+        recall(self.books, self._scratch, self._tables, entry)
         context = self._context(entry, any("recovered" in each.flags for each in stored))
         entries = decide(command, context)
         if self._limits:

@@ -23,14 +23,33 @@ class _Lookup(dict[K, V]):
         return found
 
 
-def recall(books: Books, scratch: Scratch, entry: Entry, before: int) -> None:
-    """Ready the books to decide a stored entry again, whose place in the journal is `before`."""
+class RecentTable(dict[str, TableHistory]):
+    """The last one that a command looked at, so that a run of reversals adds up its pot once."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self._scratch = scratch
+
+    def __missing__(self, table_id: str) -> TableHistory:
+        self.clear()
+        # The scratch has no later entry than those that this has been given.
+        history = self[table_id] = table_history(self._scratch, table_id, MAX_AMOUNT)
+        return history
+
+    def evolve(self, entry: Entry) -> None:
+        if entry.transfer is None:
+            self.clear()
+        elif entry.table in self:
+            self[entry.table].evolve(entry)
+
+
+def recall(books: Books, scratch: Scratch, tables: RecentTable, entry: Entry) -> None:
+    """Ready the books to decide the next stored entry again."""
     books.forget_history()
     books.commands = _Lookup(lambda command_id: _decoded(scratch.first_under(command_id)))
     books.entries = _Lookup(lambda number: _decoded(scratch.entry(number)))
     books.ended_by = _Lookup(lambda number: _decoded(scratch.ending(number)))
     books.undone_by = _Lookup(scratch.undone_by)
-    books.tables = _Lookup(lambda table_id: table_history(scratch, table_id, before))
+    books.tables = tables
     books.receipts = _Lookup(scratch.standing_deposit)
     books.currencies_of = _Lookup(lambda p: {c for c in books.totals if (p, c) in books.wallets})
     # The entry's own word is taken for these. `limits` then checks its usage and what moved alone.
