@@ -38,7 +38,7 @@ class RecentTable(dict[str, TableHistory]):
     def evolve(self, entry: Entry) -> None:
         if entry.transfer is None:
             self.clear()
-        elif entry.table in self:
+        elif entry.table and entry.table in self:
             self[entry.table].evolve(entry)
 
 
