@@ -76,10 +76,13 @@ class Server:
     def has_crashed(self) -> bool:
         return self._pid_file.exists() and not is_held(self.home.server_lock)
 
+    def answers(self) -> bool:
+        return self.programs.accepts_connections(self.socket_folder, PORT)
+
     def is_running(self) -> bool:
         """Waits while the server is starting, recovering or stopping."""
         deadline = time.monotonic() + TIMEOUT_S
-        while not self.programs.accepts_connections(self.socket_folder, PORT):
+        while not self.answers():
             if not is_held(self.home.server_lock):
                 return False
             if time.monotonic() > deadline:

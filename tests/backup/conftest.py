@@ -1,31 +1,50 @@
 import shutil
 import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
 from service.store.migrate import migrate
-from tests.backup.given import Site
+from tests.backup.given import ROUNDS, Site
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
 
 
 @pytest.fixture(scope="session")
-def empty_ledger(tmp_path_factory):
+def new_site(tmp_path_factory):
+    """Each backup and restore flushes a thousand files. Only a soak waits for a real disk."""
+    memory = Path("/dev/shm")
+    in_memory = ROUNDS == 1 and memory.is_dir() and shutil.disk_usage(memory).free > 4e9
+
+    @contextmanager
+    def new():
+        parent = memory if in_memory else tmp_path_factory.getbasetemp()
+        with tempfile.TemporaryDirectory(prefix="chan-ledger-test-", dir=parent) as folder:
+            site = Site(Path(folder, "sổ cái"))
+            try:
+                yield site
+            finally:
+                site.kill_everything()
+
+    return new
+
+
+@pytest.fixture(scope="session")
+def empty_ledger(new_site):
     """A stopped private ledger with no backup, and its admin key."""
-    site = Site(tmp_path_factory.mktemp("empty"))
-    with site.open(backed_up=False) as database:
-        database.run(migrate)
-        database.sql("create table notes (n int)")
-        site.key = database.key()
-    yield site
-    shutil.rmtree(site.data)
+    with new_site() as site:
+        with site.open(backed_up=False) as database:
+            database.run(migrate)
+            database.sql("create table notes (n int)")
+            site.key = database.key()
+        yield site
 
 
 @pytest.fixture
-def site(empty_ledger, tmp_path):
-    site = Site(tmp_path / "sổ cái")
-    site.key = empty_ledger.key
-    shutil.copytree(empty_ledger.data, site.data)
-    yield site
-    site.kill_everything()
-    shutil.rmtree(site.data.parent)
+def site(empty_ledger, new_site):
+    with new_site() as site:
+        site.key = empty_ledger.key
+        shutil.copytree(empty_ledger.data, site.data)
+        yield site

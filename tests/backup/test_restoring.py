@@ -10,36 +10,35 @@ import pytest
 
 from service.localdb.backup import wal
 from service.localdb.cluster import has_cluster
-from tests.backup.given import Site, end_segment, note
+from tests.backup.given import end_segment, note
 from tests.client import Client
 
 
 @pytest.fixture(scope="module")
-def history(empty_ledger, tmp_path_factory):
+def history(empty_ledger, new_site):
     """Notes 1 to 6, over two base backups and several segments, and the time after each."""
-    site, after = Site(tmp_path_factory.mktemp("history")), {0: datetime.now(UTC)}
-    shutil.copytree(empty_ledger.data, site.data)
-    with site.open() as database:
-        for number in range(1, 7):
-            note(database, number)
-            after[number] = datetime.now(UTC)
-            if number == 2:
-                site.succeeds("backup", "now")
-            if number == 4:
-                end_segment(database)
-        # A clean stop would add a checkpoint, and the last bytes are to be a commit.
-        shutil.copytree(site.backup, backup := site.backup.with_name("copy"))
-    yield SimpleNamespace(backup=backup, after=after)
-    shutil.rmtree(site.data.parent)
+    after = {0: datetime.now(UTC)}
+    with new_site() as site:
+        shutil.copytree(empty_ledger.data, site.data)
+        with site.open() as database:
+            for number in range(1, 7):
+                note(database, number)
+                after[number] = datetime.now(UTC)
+                if number == 2:
+                    site.succeeds("backup", "now")
+                if number == 4:
+                    end_segment(database)
+                if number == 5:
+                    [(lsn,)] = database.sql("select pg_current_wal_insert_lsn()")
+        yield SimpleNamespace(backup=site.backup, after=after, last_note=lsn % wal.SEGMENT_BYTES)
 
 
 @pytest.fixture
-def lost(history, tmp_path):
+def lost(history, new_site):
     """A site with only its backup. The files are links, so replace one to change it."""
-    site = Site(tmp_path / "site")
-    shutil.copytree(history.backup, site.backup, copy_function=os.link)
-    yield site
-    shutil.rmtree(site.data.parent)
+    with new_site() as site:
+        shutil.copytree(history.backup, site.backup, copy_function=os.link)
+        yield site
 
 
 def change(file, edit):
@@ -65,9 +64,9 @@ def cut(length):
 
 
 DAMAGE = {
-    "the last commit is edited": lambda f: change(f.last, flip(f.length - 20)),
-    "the last commit is zeroed": lambda f: change(f.last, zero(f.length - 40, f.length)),
-    "the last segment is cut short": lambda f: change(f.last, cut(f.length - 30)),
+    "the last record is edited": lambda f: change(f.last, flip(f.length - 1)),
+    "the last record is zeroed": lambda f: change(f.last, zero(f.length - 120, f.length)),
+    "the last segment is cut short": lambda f: change(f.last, cut(f.length - 1)),
     "the last segment is missing": lambda f: f.last.unlink(),
     "the last two are missing": lambda f: (f.last.unlink(), f.previous.unlink()),
     "an earlier segment is edited": lambda f: change(f.previous, flip(100)),
@@ -92,7 +91,8 @@ def test_a_damaged_log_is_named_and_nothing_is_restored(lost, damage):
 
 
 def test_what_is_sound_in_a_damaged_log_can_be_restored_with_a_recovery(lost, history):
-    DAMAGE["the last commit is zeroed"](files_of(lost.chain))
+    files = files_of(lost.chain)
+    change(files.last, zero(history.last_note, files.length))
     assert "is damaged" in lost.fails("restore", lost.backup, "--to", history.after[6])
     advice = re.search(r"--to \S+", lost.fails("restore", lost.backup))[0]
     lost.succeeds("restore", lost.backup, *advice.split())

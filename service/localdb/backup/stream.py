@@ -56,8 +56,8 @@ class Stream:
                     self._thread.start()
                 if monotonic() > self._heard_at + _SILENCE_S:
                     self._status = backup.chain, "its disk does not answer"
-                if (status := self._status) and status != published:
-                    write_durably(home.backup_status, " ".join(status).encode())
+                if (status := self._status) != published:
+                    write_durably(home.backup_status, " ".join(status or ()).encode())
                     published = status
 
     def close(self) -> None:
@@ -69,6 +69,9 @@ class Stream:
             self._thread.join(_SILENCE_S)
 
     def _attempt(self, chain: Chain) -> None:
+        if not self._server.answers():
+            self._status = None
+            return
         try:
             cause = self._stream(chain)
         except BlockingIOError:
@@ -79,7 +82,9 @@ class Stream:
             cause = error.strerror or "pg_receivewal did not connect"
         except (ClusterError, EOFError) as error:
             cause = str(error)
-        self._status, self._heard_at = (chain.path.name, cause), monotonic()
+        # A server that has stopped is not the backup's fault.
+        self._status = (chain.path.name, cause) if self._server.answers() else None
+        self._heard_at = monotonic()
         self._closed.wait(_RETRY_S)
 
     def _stream(self, chain: Chain) -> str:
@@ -102,8 +107,7 @@ class Stream:
                 if partial.stat().st_size < wal.SEGMENT_BYTES:
                     _pad(partial)
             server = stack.enter_context(socket.socket(socket.AF_UNIX))
-            if server.connect_ex(str(self._server.socket_folder / socket_name())):
-                return "PostgreSQL is not running"
+            server.connect(str(self._server.socket_folder / socket_name()))
             process, receiver = self._start_receiver(chain, stack)
             with receiver, suppress(ConnectionError):
                 relay(server, receiver, on_flush)

@@ -60,8 +60,12 @@ def restore(lab):
 
     with lab.database(history.built(lab, events)) as database:
         lab.command(database, "export", export)
-    importing = seconds("import", export, "--complete")
-    yield Figure(f"A base backup, {events:,} events", seconds("migrate", backup_dir=backup), "s")
-    shutil.rmtree(data)
-    rate, title = events / seconds("restore", backup), f"`restore`, {events:,} events"
-    yield Figure(title, rate, "events/s", at_least(10), "`import`", events / importing)
+    importing = events / seconds("import", export, "--complete", backup_dir=backup)
+    for source, target in (("the log alone", None), ("a base backup", at_least(10))):
+        if target:
+            taken = seconds("migrate", backup_dir=backup)
+            yield Figure(f"A base backup, {events:,} events", taken, "s")
+        shutil.rmtree(data)
+        rate = events / seconds("restore", backup)
+        title = f"`restore` from {source}, {events:,} events"
+        yield Figure(title, rate, "events/s", target, "`import`", importing)
