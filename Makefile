@@ -6,7 +6,7 @@ IN_VENV = "$(VENV)/bin/python" -m
 PIN = $(IN_VENV) uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate
 
-.PHONY: help run demo test soak bench lint pins types
+.PHONY: help run demo test quick soak bench lint pins types
 .NOTPARALLEL:
 
 help: ## List these targets
@@ -28,9 +28,14 @@ test: ## Run the tests
 	@$(IN_VENV) compileall -q domain service
 	$(IN_VENV) pytest -n 3 --dist worksteal $(ARGS)
 
-soak: ## Run the fault tests for 1,000 faults
+quick: ## Run the tests that need no database or browser
+	@$(PREPARE) test
+	SIMULATION_REQUESTS=10000 $(IN_VENV) pytest --quick -n 2 --dist worksteal $(ARGS)
+
+soak: ## Run the fault tests for 1,000 faults, and simulate ten million requests
 	@$(PREPARE) test
 	SOAK_FAULTS=1000 $(IN_VENV) pytest tests/faults $(ARGS)
+	SIMULATION_REQUESTS=10000000 $(IN_VENV) pytest -n auto tests/simulation/test_seeds.py
 
 bench: ## Measure throughput and latency, beside the alternatives
 	@$(PREPARE) bench

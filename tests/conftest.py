@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from service.localdb.cluster import private_cluster
 from tests.citus import citus_cluster
+from tests.nodes import Node
 from tests.regulars import seat_regulars
 from tests.rig import Postgres, Service, serving
 
@@ -21,6 +22,20 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Tests talk only to servers of their own, whatever proxy this machine has.
 for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
     del os.environ[name]
+
+
+# A database needs a folder, and so does every process that a test starts.
+SLOW_FIXTURES = {"tmp_path_factory", "node", "chromium"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only tests with no database or browser")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        items[:] = [item for item in items if SLOW_FIXTURES.isdisjoint(item.fixturenames)]
+        Node.__init__ = lambda *_, **__: pytest.skip("it starts a database of its own")
 
 
 @pytest.fixture(scope="session")

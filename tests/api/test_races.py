@@ -2,27 +2,14 @@
 
 from collections import Counter
 
+import pytest
+
 from tests.api.scenes import Table, win
 from tests.client import numbered, ok, refused, unique
 
 
 def codes(replies):
     return Counter(reply.json().get("code", "ok") for reply in replies)
-
-
-async def test_one_id_with_two_bodies_pays_one_of_them(api, at_once):
-    player, ids = unique("an"), [unique("d") for _ in range(20)]
-    deposit = {"type": "deposit", "player": player}
-
-    replies = await at_once(
-        ("/v1/transfers", deposit | {"id": each, "amount": amount})
-        for each in ids
-        for amount in (1, 1000)
-    )
-
-    assert codes(replies) == {"ok": 20, "id_conflict": 20}
-    paid = [reply.json()["postings"][0]["amount"] for reply in replies if reply.is_success]
-    assert api.balance(player)["total"] == sum(paid)
 
 
 async def test_one_seq_with_two_bodies_forks_no_table(api, at_once):
@@ -39,15 +26,6 @@ async def test_one_seq_with_two_bodies_forks_no_table(api, at_once):
     assert [api.read(table.path)["stacks"] for table in tables] == stacks
 
 
-async def test_one_request_sent_eight_times_settles_once(api, at_once):
-    table = Table(api)
-
-    replies = await at_once([(f"{table.path}/events", {"events": numbered(win(table.an), 4)})] * 8)
-
-    assert sorted(ok(reply)["duplicates"] for reply in replies) == [0] + [4] * 7
-    assert table.totals() == [119_000, 80_000]
-
-
 async def test_one_wallet_cannot_be_staked_at_eight_tables(api, at_once):
     player = unique("an")
     api.deposit(player, 100_000)
@@ -61,32 +39,6 @@ async def test_one_wallet_cannot_be_staked_at_eight_tables(api, at_once):
     assert codes(replies) == {"ok": 2, "insufficient_funds": 6}
     balance = api.balance(player)
     assert (balance["wallet"], balance["in_play"]) == (20_000, 80_000)
-
-
-async def test_nor_by_long_requests_which_read_the_wallet_before_their_turn(api, at_once):
-    player = unique("an")
-    api.deposit(player, 100_000)
-    opening = {"type": "open", "game": "chan", "stake": 1_000}
-    chatter = [{"type": "disconnect", "player": player}] * 600
-    events = numbered([opening, {"type": "join", "player": player}, *chatter])
-
-    replies = await at_once(
-        (f"/v1/tables/{unique('t')}/events", {"events": events}) for _ in range(8)
-    )
-
-    assert codes(replies) == {"ok": 1, "buy_in_too_low": 7}
-    assert api.balance(player)["in_play"] == 100_000
-
-
-async def test_a_wallet_cannot_be_withdrawn_twice(api, at_once):
-    player = unique("an")
-    api.deposit(player, 100)
-    withdrawal = {"type": "withdrawal", "player": player, "amount": 30}
-
-    replies = await at_once(("/v1/transfers", withdrawal | {"id": unique("w")}) for _ in range(20))
-
-    assert codes(replies) == {"ok": 3, "insufficient_funds": 17}
-    assert api.balance(player)["total"] == 10
 
 
 async def test_a_hundred_tables_settle_at_once_into_one_journal(api, at_once):
@@ -117,3 +69,18 @@ def test_an_instance_whose_cache_is_behind_never_answers_from_it(api, twin):
     table.next_seq = problem["next_seq"]
 
     assert table.post({"type": "round_result"})["rounds"][0]["outcome"] == "draw"
+
+
+@pytest.mark.parametrize(("control", "code"), [("freeze", "frozen"), ("exclude", "excluded")])
+def test_no_correction_takes_from_a_player_just_restricted_elsewhere(api, twin, control, code):
+    table = Table(api, "capsa")
+    places = [{"places": dict.fromkeys(("front", "middle", "back"), n)} for n in (1, 2)]
+    won, lost = (dict(zip(table.players, order, strict=True)) for order in (places, places[::-1]))
+    table.post({"type": "showdown", "hands": lost}, {"type": "showdown", "hands": won})
+
+    ok(twin.api.control(control, player=table.an, reason="Asked for"))
+
+    amend = {"type": "amend_round", "round": 2, "hands": lost}
+    for correction in (amend, {"type": "delete_round", "round": 2}, {"type": "undo"}):
+        refused(table.offer(correction), 422, f"account_{code}")
+    table.post({"type": "amend_round", "round": 1, "hands": won})

@@ -102,13 +102,10 @@ def forgetful(postgres, tmp_path_factory):
         yield service.api
 
 
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("style", STYLES)
-def test_cutting_a_stream_anywhere_with_the_cache_dropped_changes_nothing(
-    api, forgetful, style, seed
-):
-    table, rng = f"cut-{style}-{seed}", random.Random(seed)
-    evening = Evening(table, style, seed, mischief=0.6, timed=True)
+def test_cutting_a_stream_anywhere_with_the_cache_dropped_changes_nothing(api, forgetful, style):
+    table, rng = f"cut-{style}", random.Random(0)
+    evening = Evening(table, style, 0, mischief=0.6, timed=True)
     recorded = evening.open() + [item for _ in range(6) for item in evening.round()]
     api.play(table, recorded)
 

@@ -19,6 +19,7 @@ from tests.bench.scenarios import (
     citus,
     client,
     collusion,
+    costly,
     dashboards,
     files,
     growth,
@@ -58,6 +59,7 @@ WIDE = {
     "starving": wide.starving,
 }
 LONG = WIDE | {
+    "costly": costly.costly,
     "soak": size.soak,
     "growth": growth.growth,
     "slow": writes.slow_disk,

@@ -20,15 +20,18 @@ STUCK_S = 60
 class Instance:
     """A service that can be killed and started again. `wire` leads to the first of its nodes."""
 
-    def __init__(self, database, wire, log_file):
+    def __init__(self, database, wire, log_file, workers):
         self.wire = wire
         self.service = None
         self.errors = []
         self._database = database
         self._log_file = log_file
+        self._workers = workers
 
     async def start(self):
-        self.service = await asyncio.to_thread(Service, self._database, self._log_file)
+        self.service = await asyncio.to_thread(
+            Service, self._database, self._log_file, "--workers", self._workers
+        )
         self.url, self.process = self.service.url, self.service.process
 
     async def stop(self):
@@ -123,7 +126,7 @@ async def _until(condition):
 
 
 @asynccontextmanager
-async def storm_over(database, nodes, folder, seed=1, instance_count=2):
+async def storm_over(database, nodes, folder, seed=1, instance_count=2, workers=1):
     """`nodes` are the hosts of the URL. On leaving, all that must hold is checked."""
     name = database.name
     async with AsyncExitStack() as stack:
@@ -131,7 +134,9 @@ async def storm_over(database, nodes, folder, seed=1, instance_count=2):
         for number in range(instance_count):
             wire = await stack.enter_async_context(Wire(nodes[0]))
             url = url_of(wire.folder, *(node.folder for node in nodes[1:]), database=name)
-            instances.append(Instance(Database(url), wire, folder / f"instance-{number}.log"))
+            instances.append(
+                Instance(Database(url), wire, folder / f"instance-{number}.log", workers)
+            )
             stack.push_async_callback(instances[-1].stop)
         await asyncio.gather(*(instance.start() for instance in instances))
         direct = Database(url_of(*(node.folder for node in nodes), database=name))

@@ -2,6 +2,7 @@
 
 import os
 
+import psutil
 import pytest
 
 from tests.faults import faults
@@ -22,6 +23,22 @@ async def test_nor_at_an_instance_that_is_alone_and_takes_no_lock(ledger, node, 
     kinds = [faults.cut_before_commit, faults.cut_after_commit, faults.commit_arrives_late]
     async with storm_over(ledger, [node], tmp_path, SEED, instance_count=1) as storm:
         await storm.suffer(*faults.dealt(storm.rng, FAULTS // 5, [*kinds, faults.crash_postgres]))
+
+
+async def test_nor_when_workers_pass_tables_to_each_other(ledger, node, tmp_path):
+    kinds = [kill_a_worker, faults.cut_after_commit, faults.commit_arrives_late]
+    kinds += [faults.cut_before_commit, faults.end_every_session]
+    async with storm_over(ledger, [node], tmp_path, SEED, instance_count=1, workers=2) as storm:
+        await storm.suffer(*kinds, *storm.rng.choices(kinds, [1, 6, 6, 6, 2], k=FAULTS // 5))
+
+
+async def kill_a_worker(storm):
+    """With a commit on its way, which is that worker's or the other's."""
+    instance, commit = await faults.at_a_commit(storm)
+    children = psutil.Process(instance.process.pid).children()
+    storm.rng.choice([child for child in children if child.net_connections("tcp")]).kill()
+    await commit.deliver_unheard()
+    commit.cut()
 
 
 async def test_the_storm_notices_a_ledger_that_forgets_transfer_ids(ledger, node, tmp_path):

@@ -13,7 +13,7 @@ from service.store.log import journal, streams
 from service.store.log.store import PostgresStore
 from service.store.reads import funds
 from service.store.rows import AppendRow, MoneyRows, PlayRows, TableRow
-from tests.audit.history import compact
+from tests.audit.history import compact, verify
 from tests.simulation import faults
 from tests.simulation.database import Commit, MemoryDatabase
 from tests.simulation.queries import ORDERED, TWINS
@@ -32,7 +32,7 @@ async def postgres_store(database):
 
 
 @pytest.fixture(params=["memory", "postgres", "postgres, by the statements for Citus"])
-def store(request):
+def store(request, postgres):
     if request.param == "memory":
         return MemoryStore(MemoryDatabase(now), Network(Random(0)))
     store = request.getfixturevalue("postgres_store")
@@ -123,6 +123,7 @@ async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_sto
             assert _plain(query, answer) == _plain(query, expected), (query.__name__, args)
 
     assert {query for query, _, _ in trace} == {Commit, faults.compact, *TWINS} - {funds.balances}
+    assert verify(database).differences == []
 
 
 async def _conflicts(store, commit, expected_hash):

@@ -31,7 +31,7 @@ def test_every_promise_holds_whatever_goes_wrong(share):
 
     commands = [kind.__struct_config__.tag for kind in (Transfer | Control).__args__]
     expected = {*commands, *OF_TABLES.split(), *(fault.__name__ for fault in FAULTS)} - {"send"}
-    assert ONLY or not expected - seen.keys(), "these never happened"
+    assert ONLY or TOTAL < 100_000 or not expected - seen.keys(), "these never happened"
 
 
 def test_a_seed_gives_the_same_run_in_another_process():

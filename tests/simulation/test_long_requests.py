@@ -1,0 +1,105 @@
+"""A long request gets its answer, and keeps nobody waiting for all of it."""
+
+import asyncio
+
+import pytest
+
+from domain.ledger.books import Pot
+from domain.ledger.transfers import Deposit, Reversal
+from service.writing import admission
+from tests.client import numbered
+from tests.simulation.people import ADMIN
+from tests.simulation.world import World, encoded
+
+OPEN = {"type": "open", "game": "chan", "stake": 1_000}
+DRAW = [{"type": "deal"}, {"type": "round_result"}]
+AN, BINH = ({"type": "join", "player": p, "buy_in": 10**8} for p in ("an", "binh"))
+STRANGER = {"type": "leave", "player": "nobody"}
+
+
+@pytest.fixture
+async def world():
+    world = World(0)
+    await world.post_commands(ADMIN, [Deposit(p, p, 10**12) for p in ("an", "binh")])
+    return world
+
+
+@pytest.fixture
+def writer(world):
+    return world.instances[0].writer
+
+
+def post(writer, *parts, **options):
+    return writer.post_tables(
+        ADMIN, encoded([(t, numbered(*rest)) for t, *rest in parts]), **options
+    )
+
+
+def outline(answers):
+    return [getattr(answer, "code", None) or answer.duplicates for answer in answers]
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+async def test_every_part_is_answered_however_many_are_repeats(writer, dry_run):
+    twice = [(f"t{number}", [OPEN, AN, BINH]) for number in range(200) for _ in "ab"]
+
+    answers = await post(writer, *twice, ("last", [OPEN]), dry_run=dry_run)
+
+    assert outline(answers) == [0, 3] * 200 + [0]
+    entries = [answer.entries for answer in answers[:-1]]
+    assert entries[::2] == entries[1::2] == [[n, n + 1] for n in range(3, 403, 2)]
+
+
+async def test_a_dry_run_follows_a_table_through_refused_and_repeated_opens(writer):
+    parts = [
+        ("t", [OPEN | {"currency": "USD", "game": "capsa"}, AN]),
+        ("t", [OPEN]),
+        ("t", [OPEN]),
+        ("t", [OPEN | {"currency": "EUR"}]),
+        ("t", [STRANGER], 2),
+        ("t", [AN, BINH, *DRAW], 2),
+    ]
+
+    tried, stored = await post(writer, *parts, dry_run=True), await post(writer, *parts)
+
+    expected = ["insufficient_funds", 0, 1, "seq_conflict", "not_seated", 0]
+    assert outline(tried) == outline(stored) == expected
+    assert tried[-1] == stored[-1]
+
+
+async def test_many_reversals_walk_a_long_pot_once_in_each_slice(world, writer, monkeypatch):
+    rounds, walked, evolve = 2_000, [], Pot.evolve
+    await post(writer, ("t", [OPEN, AN, BINH, *DRAW * rounds]))
+    monkeypatch.setattr(Pot, "evolve", lambda *args: walked.append(evolve(*args)))
+    reversals = [Reversal(f"r{n}", table="t", round=2 * n + 2, reason="x") for n in range(1_000)]
+
+    replies, refusal = await writer.post_commands(ADMIN, reversals)
+
+    assert (len(replies), refusal) == (1_000, None)
+    assert len(walked) < 15 * len(DRAW) * rounds
+    assert max(len(commit.money.entries) for commit in world.database.commits[2:]) == 100
+    totals = world.database.rows["entries"][-1]
+    assert -totals.adjustments * (rounds - 1) == totals.pot * len(reversals) > 0
+
+
+async def test_a_slice_looks_back_over_one_long_pot_at_most(world, writer, monkeypatch):
+    monkeypatch.setattr(admission, "SLICE_COST", 30)
+    await post(writer, *[(table, [OPEN, AN, BINH, *DRAW * 80]) for table in "abc"])
+    before = len(world.database.commits)
+
+    reversals = [Reversal(table, table=table, round=2, reason="x") for table in "abc"]
+    assert (await writer.post_commands(ADMIN, reversals))[1] is None
+    assert outline(await post(writer, *[(t, [{"type": "close"}], 164) for t in "abc"])) == [0] * 3
+
+    assert [len(commit.money.entries) for commit in world.database.commits[before:]] == [1] * 6
+
+
+async def test_small_requests_pass_a_queue_of_large_ones(world, writer):
+    chatter = [{"type": "disconnect", "player": "an"}] * 5_000
+    large = [asyncio.create_task(post(writer, (f"t{n}", [OPEN, AN, *chatter]))) for n in range(4)]
+    await asyncio.sleep(0)
+
+    await post(writer, ("small", [OPEN, AN]))
+
+    assert sum(task.done() for task in large) <= 1
+    assert outline([answer for task in large for answer in await task]) == [0] * 4
