@@ -4,6 +4,7 @@ from domain.capsa import corrections, play
 from domain.capsa.calculator import score
 from domain.capsa.events import AmendRound, CapsaDeal, CapsaOpen, DeleteRound, Showdown, Undo
 from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable
+from domain.capsa.versions import reasons_for
 from domain.table.events import Void
 from domain.table.game import Game, Step, seat_steps
 
@@ -22,5 +23,6 @@ CAPSA = Game(
         Undo: Step(corrections.decide_undo, corrections.evolve_undo),
     },
     score=score,
+    reasons=reasons_for,
     history_needed=corrections.history_needed,
 )

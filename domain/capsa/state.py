@@ -55,6 +55,10 @@ class CapsaWorking(Working, kw_only=True, omit_defaults=True):
     # The players whom `cap_wins` held to this much, won from or lost to each opponent.
     capped_wins: dict[str, int] = field(default_factory=dict)
 
+    def paid_at(self, seq: int) -> int:
+        """An undo brings back the payments of the version whose hands it restores."""
+        return self.hands_seq or seq
+
 
 class CapsaRuling(Ruling, kw_only=True):
     result: CapsaResult | None = None

@@ -1,6 +1,6 @@
 """Chắn, as the fold sees it."""
 
-from domain.chan import claims, events, moves, rounds, settlement
+from domain.chan import claims, events, moves, payments, rounds, settlement
 from domain.chan.calculator import score
 from domain.chan.live import ChanLive, live_round
 from domain.chan.rulings import ChanResult, ChanRuling
@@ -41,5 +41,6 @@ CHAN: Game = Game(
     },
     score=score,
     live=live,
+    reasons=payments.reasons_for,
     secrets=Secrets(event_seen_by, ruling_seen_by, live_seen_by),
 )

@@ -16,6 +16,7 @@ from domain.table.facts import Facts
 from domain.table.history import HistoryNeeds, visits_needed
 from domain.table.live import progress
 from domain.table.opening import decide_open
+from domain.table.reasons import Reason, no_reasons
 from domain.table.rescue import check_rescue, flag_rescue
 from domain.table.restrictions import unseat_restricted
 from domain.table.rules import Rules
@@ -64,6 +65,8 @@ class Game:
     # Shows a table to its host, and changes nothing. What it returns shares nothing that a later
     # event changes. Its return annotation is the type in the API's document.
     live: Callable[[Any], Struct] = progress
+    # Why a ruling's round paid what it did. It takes an empty table with the same terms.
+    reasons: Callable[[Any, Any], list[Reason]] = no_reasons
     # What one player may see of its events, its rulings and `live`.
     secrets: Secrets = NO_SECRETS
     # What of its past a table's next events will look at.

@@ -36,6 +36,11 @@ class Reason(Struct, gc=False):
     after: int
 
 
+def no_reasons(empty: Table, ruling: Ruling) -> list[Reason]:
+    """For a game in which everyone pays what is due."""
+    return []
+
+
 def affordable(table: Table, player: str, owed: int, stack: int, reasons: list[Reason]) -> int:
     if (paid := capped(table, owed, stack)) < owed:
         reasons.append(Reason("short_stack", player, owed, paid))
@@ -54,6 +59,6 @@ def as_settled(table: T, ruling: Ruling) -> T:
 
 
 def if_they_fit(reasons: list[Reason], paid: dict[str, int], ruling: Ruling) -> list[Reason]:
-    """None are given for a round that today's rules would pay otherwise."""
+    """It gives no reasons for a round that today's rules would pay otherwise."""
     stored = net_of(p for p in standing(ruling.postings) if p.reason in ("win", "loss"))
     return reasons if stored == {player: n for player, n in paid.items() if n} else []

@@ -31,6 +31,10 @@ class Working(Struct, kw_only=True, gc=False):
     # After the payments, before anyone left or was kicked.
     stacks: dict[str, int]
 
+    def paid_at(self, seq: int) -> int:
+        """The event that worked these payments out, if the one at `seq` made them."""
+        return seq
+
 
 class Ruling(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A game narrows `result` and `working`, and adds what it found in the play."""

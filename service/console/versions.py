@@ -6,7 +6,6 @@ from domain.games import GAMES
 from domain.table.reasons import Reason
 from domain.table.ruling import Result, Ruling, Working
 from domain.table.state import Table
-from service.console.games import VIEWS
 from service.queries.events import EventView
 from service.queries.rounds import Payment, RoundView, payments_of, stacks_around
 from service.queries.tables import TableView
@@ -30,14 +29,12 @@ def versions_of(
 ) -> list[ShownVersion]:
     def shown(step: EventView, ruling: Ruling, result: Result, working: Working) -> ShownVersion:
         empty = _with_the_terms_of(table)
-        # An undo brings back the payments of the version whose hands it restores.
-        paid_at = steps[getattr(working, "hands_seq", None) or step.seq].ruling
         return ShownVersion(
             step,
             result,
             working,
             payments_of(ruling, result, working),
-            VIEWS[table.game].reasons_for(empty, paid_at),
+            GAMES[table.game].reasons(empty, steps[working.paid_at(step.seq)].ruling),
             [player for player in result.kicked if working.stacks[player] < empty.kick_level],
             ruling.restricted,
             *stacks_around(ruling, working),

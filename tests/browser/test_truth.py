@@ -187,15 +187,17 @@ async def test_exceptions_say_who_what_and_every_review(strict, look):
                 "review", entry=entry, reason=f"By {reviewer}"
             )
         )
-    table = Table(api, brings=16_000)
-    table.post(*win(table.an))
+    # Báo pays less than is due, but only because of the winner's stack.
+    stacks = {"winner": 20_000, "bao": 300_000, "short": 16_000}
+    events = [DEAL, by("bao", "penalty", fault="u_lao"), *win("winner")[1:]]
+    seat(strict, stacks, events, rules={"cap_wins": True})
     for amount in (2_000, 1_000):
         ok(api.control("policy", policy={"approval_over": {"VND": amount}}))
     _, text_at = await look(strict)
 
     shown = await text_at("/reports/exceptions")
 
-    for said in (f"Looks like {name}", f"Left unpaid by {table.binh}", "₫1,000 → ₫2,000"):
+    for said in (f"Looks like {name}", "Left unpaid by short", "₫1,000 → ₫2,000"):
         assert said in shown
     for each in (shown, await text_at("/review", entry=entry), await text_at("/entry", n=entry)):
         assert "By thu" in each and "By ha" in each

@@ -7,7 +7,6 @@ import pytest
 
 from domain.ledger.postings import net_of, standing
 from domain.table.events import Open
-from service.console.games import VIEWS
 from service.simulate.evening import STYLES, Evening
 
 
@@ -44,7 +43,7 @@ def test_reasons_lead_from_what_was_due_to_what_was_paid(style, causes, monkeypa
     for seed in range(40):
         for table, ruling, stacks in settlements(style, seed, monkeypatch):
             owes = {player: -due for player, due in ruling.working.due.items() if due < 0}
-            for reason in VIEWS[STYLES[style].game.name].reasons_for(table, ruling):
+            for reason in STYLES[style].game.reasons(table, ruling):
                 seen[reason.cause] += 1
                 if reason.cause == "bao":
                     assert ruling.result.outcome == "win"

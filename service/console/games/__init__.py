@@ -4,7 +4,7 @@ The module has `WORDS` for its codes, and `explain(view, events, at)`, whose ans
 template's macros `verdict`, `evidence` and `board`. The macro `tell` puts an event into words,
 and `remarks` explains its ruling. A game whose rounds can be corrected also has `version`.
 
-It also has the game's `reasons_for`, and `shown_rules` for the table's page.
+The module's `shown_rules` gives the house rules for the table's page.
 """
 
 from service.console.games import capsa, chan

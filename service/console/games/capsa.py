@@ -8,7 +8,6 @@ from domain.capsa.events import HandsEvent
 from domain.capsa.hands import Hands
 from domain.capsa.ranking import ROWS
 from domain.capsa.state import CapsaWorking
-from domain.capsa.versions import reasons_for as reasons_for
 from service.console.languages import N_
 from service.queries.events import EventView
 from service.queries.rounds import RoundView

@@ -9,7 +9,6 @@ from msgspec import to_builtins
 from domain.chan.events import ChanDeal, Chiu, Discard, Draw, Eat, Pass, StopRefereeing, U
 from domain.chan.hands import ChanHand
 from domain.chan.mat import Mat
-from domain.chan.payments import reasons_for as reasons_for
 from domain.chan.rules import ChanRules
 from domain.chan.rulings import ChanFault, ChanResult, ChanRuling, ChanWorking
 from domain.chan.scoring import count

@@ -83,8 +83,8 @@ async def one_round(visit: Visit) -> HtmlResponse:
     for version in view.versions:
         steps |= await _events(visit, table, version.first_seq, version.seq)
     # An `undo` brings back earlier hands, which may be those of a version that is left out.
-    for ruling in [step.ruling for step in steps.values() if step.ruling]:
-        if (seq := getattr(ruling.working, "hands_seq", None)) and seq not in steps:
+    for made, ruling in [(step.seq, step.ruling) for step in steps.values() if step.ruling]:
+        if ruling.working and (seq := ruling.working.paid_at(made)) not in steps:
             steps |= await _events(visit, table, seq, seq)
     story = VIEWS[table.game].explain(view, steps, visit.asked("at", Ordinal))
     return visit.page(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 from zoneinfo import ZoneInfo
 
 from msgspec import Meta, Struct
@@ -12,7 +12,7 @@ from domain.games import GAMES
 from domain.ledger.entries import Entry, Flag
 from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
 from domain.ledger.policy import Policy
-from domain.ledger.postings import net_of, standing
+from domain.ledger.postings import net_of
 from domain.table.events import Open
 from service.projections.records import codec, decode_entry
 from service.queries.entry_states import ExceptionReview, reviews_of
@@ -215,17 +215,25 @@ async def _thresholds(connection: Connection, entry: int) -> list[Threshold]:
 async def _add_from_the_table(connection: Connection, finding: Finding) -> None:
     """What no posting holds. Never why refereeing stopped, which may name a live round's cards."""
     game, seq = GAMES[finding.game or ""], finding.seq or 0
-    [record] = await streams.records(connection, finding.table or "", seq, seq)
-    append = codec(game).append.decode(record)
-    event, ruling = append.events[seq - append.events[0].seq], append.rulings[seq]
-    result, working = ruling.result, ruling.working
+
+    async def at(seq: int) -> tuple[Any, Any]:
+        [record] = await streams.records(connection, finding.table or "", seq, seq)
+        append = codec(game).append.decode(record)
+        return append.events[seq - append.events[0].seq], append.rulings.get(seq)
+
+    event, ruling = await at(seq)
+    result = ruling.result
     if isinstance(event, Open):
         finding.fee_bps = game.new_table(event).fee_bps
     elif finding.kind in ("void", "rescue"):
         finding.reason = getattr(event, "reason", None)
-    elif result and working and finding.kind == "shortfall":
-        lost = net_of((p for p in standing(ruling.postings) if p.reason == "loss"), working.due)
-        finding.player = min(working.due, key=lambda player: working.due[player] - lost[player])
+    elif result and finding.kind == "shortfall":
+        opening, _ = await at(1)
+        if (paid_at := ruling.working.paid_at(seq)) != seq:
+            _, ruling = await at(paid_at)
+        reasons = game.reasons(game.new_table(opening), ruling)
+        short = {r.player: r.before - r.after for r in reasons if r.cause == "short_stack"}
+        finding.player = max(short, key=short.__getitem__, default=None)
         finding.amount = result.shortfall
     elif result:
         finding.net, finding.expected = result.net, getattr(event, "expect", None)
