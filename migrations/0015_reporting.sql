@@ -98,6 +98,12 @@ from (
     ) d
 ) d;
 
+create view reporting.player_months as
+select player, currency, date_trunc('month', day::timestamp)::date as month,
+       sum(deposits) as deposits, sum(withdrawals) as withdrawals, sum(fees) as fees,
+       sum(bonuses) as bonuses, sum(rounds)::bigint as rounds, sum(net) as net
+from player_days where player <> '' group by 1, 2, 3;
+
 create view reporting.account_days as
 with moved as (
     select currency, account, day, -sum(total) filter (where side = 'debit') as debit,
@@ -219,6 +225,18 @@ comment on column reporting.player_days.wins is 'Rounds won.';
 comment on column reporting.player_days.points is 'Points won less points lost, before any cap.';
 comment on column reporting.player_days.net is
     'What those rounds won or lost, after pots and fees.';
+
+comment on view reporting.player_months is
+    'Some of player_days, added up by month. It is much quicker over a long history.';
+comment on column reporting.player_months.player is 'The player''s id.';
+comment on column reporting.player_months.currency is 'The currency, or the room''s own coin.';
+comment on column reporting.player_months.month is 'The month''s first day.';
+comment on column reporting.player_months.deposits is 'Deposits, less their reversals.';
+comment on column reporting.player_months.withdrawals is 'Paid withdrawals, which are negative.';
+comment on column reporting.player_months.fees is 'Fees paid, which are negative.';
+comment on column reporting.player_months.bonuses is 'Bonuses from the house.';
+comment on column reporting.player_months.rounds is 'Rounds played, less any that were taken back.';
+comment on column reporting.player_months.net is 'What those rounds won or lost, after pots and fees.';
 
 comment on view reporting.account_days is
     'The general ledger, for each account and day. Opening plus credit less debit is closing.';

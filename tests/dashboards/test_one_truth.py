@@ -290,12 +290,12 @@ def test_the_manuals_queries_give_what_the_entries_do(months, versions, tables):
     assert large == sorted((*key, amount) for key, amount in daily.items() if amount > 20_000_000)
 
     played = sums(
-        ((p, e["at"].date()), n)
+        ((p, str(e["at"].date().replace(day=1))), n)
         for e, n, players in versions
         if e["currency"] == "VND"
         for p in players
     )
-    active = {(player, str(day.replace(day=1))) for (player, day), n in played.items() if n > 0}
+    active = {key for key, n in played.items() if n > 0}
     first = {player: min(m for p, m in active if p == player) for player, _ in active}
     assert {row[:2]: row[2] for row in retention} == Counter((first[p], m) for p, m in active)
     paid = sums(

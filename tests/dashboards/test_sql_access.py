@@ -35,7 +35,7 @@ def test_every_view_and_column_has_a_comment(months):
         from pg_class c join pg_attribute on attrelid = c.oid
         where relnamespace = 'reporting'::regnamespace
     """)
-    assert len({row["relname"] for row in comments}) == 9
+    assert len({row["relname"] for row in comments}) == 10
     assert [row for row in comments if not (row["view"] and row["its"])] == []
 
 

@@ -1,11 +1,14 @@
 """The series, the manual's SQL, and what the background projections cost."""
 
+import asyncio
 from datetime import timedelta
 from functools import partial
 from itertools import product
 from statistics import median
 from time import perf_counter, process_time
 from typing import get_args
+
+import asyncpg
 
 from service.projections.background.catalogue import PROJECTIONS, SUMMARIES
 from service.projections.background.runner import catch_up
@@ -17,7 +20,6 @@ from tests.bench.play import REPORTED
 from tests.bench.scenarios.growth import FULL_EVENTS
 from tests.bench.stopwatch import repeated_ms
 from tests.dashboards.manual import queries
-from tests.rig import Database
 
 # By step: how many days are asked for, and the most milliseconds that may take.
 RANGES = (
@@ -42,18 +44,19 @@ def dashboards(lab):
             title = f"`{metric}` by {step} for {days} days, {events:,} events"
             yield Figure(title, slowest, "ms", at_most(most_ms))
         password, name = ledger.database.run(sql_access.grant), ledger.database.name
-        as_role = Database(sql_access.url_of(ledger.database.url, name, password))
+        url = sql_access.url_of(ledger.database.url, name, password)
         for title, sql in queries().items():
-            taken = as_role.run(partial(_seconds, sql=sql, runs=lab.options.runs))
+            taken = asyncio.run(_seconds(url, sql, lab.options.runs))
             yield Figure(f"{title}, {events:,} events", taken * 1e3, "ms", at_most(1_000))
 
 
-async def _seconds(connection, sql, runs):
-    taken = []
+async def _seconds(url, sql, runs):
+    connection, taken = await asyncpg.connect(url), []
     for _ in range(runs):
         started = perf_counter()
         await connection.fetch(sql)
         taken.append(perf_counter() - started)
+    await connection.close()
     return median(taken)
 
 
