@@ -9,7 +9,8 @@ from service.audit.limits import MovedAlone
 from service.audit.links import PAGE, AuditError, Checkpoint, without_lines
 from service.audit.money import Resumption
 from service.audit.reader import Reader, links_of
-from service.audit.replay import Advance, Replay, Report, replaying
+from service.audit.replay import Advance, Replay, replaying
+from service.audit.report import Report
 from service.audit.state import State
 from service.audit.verify import Start
 from service.store import projections as p

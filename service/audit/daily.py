@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from domain.ledger.books import Books
 from service.audit.added import AddedCheck
-from service.audit.links import FAULTS, AuditError, Checkpoint
-from service.audit.replay import Advance, Owed, Report, owed_in, rewritten
+from service.audit.links import FAULTS, AuditError, Checkpoint, rewritten
+from service.audit.replay import Advance
+from service.audit.report import Owed, Report, owed_in
 from service.audit.state import START_AGAIN, State, hash_of, stored_books
 from service.audit.verify import Start, read_start, verify_from
 from service.projections.chain import GENESIS

@@ -104,3 +104,10 @@ def check_place(link: Link, what: str, found: int, expected: int) -> None:
         raise Broken(
             link, f"{what} {expected} should come here, so something was removed, added or moved"
         )
+
+
+def rewritten(found: Checkpoint) -> AuditError:
+    return AuditError(
+        f"entry {found.entry}: its hash is {found.hash}, not the checkpoint's, so the history up "
+        "to it was rewritten, or the checkpoint is from another ledger"
+    )

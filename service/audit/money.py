@@ -9,7 +9,6 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.batches import command_of
 from domain.ledger.books import Books
 from domain.ledger.command import Poster
@@ -32,7 +31,8 @@ from service.audit.links import (
     check_place,
     fault_at,
 )
-from service.audit.replayed_books import RecentTable, recall
+from service.audit.replayed_books import RecentTable, check_nothing_overdrawn, recall
+from service.audit.report import MAX_LISTED, Breach
 from service.audit.table_entries import check_entry
 from service.projections import chain
 from service.projections.inline.journal_chain import Journal
@@ -42,15 +42,6 @@ from service.store.log.scratch import Scratch
 from service.store.rows import Head, MoneyRows
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
-MAX_LISTED = 1_000
-
-
-class Breach(Struct, gc=False):
-    """An earlier release's entry that a newer check would refuse. It stands."""
-
-    entry: int
-    code: str
-    detail: str
 
 
 class _Linked(Struct, gc=False):
@@ -158,7 +149,7 @@ class MoneyReplay:
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
         self._tables.evolve(entry)
-        self._check_nothing_overdrawn(link, entry)
+        check_nothing_overdrawn(books, link, entry)
         if self._limits:
             self._limits.note(entry)
         if isinstance(command, CorrectClock):
@@ -225,19 +216,3 @@ class MoneyReplay:
         self._scratch.add_entry((link.entry, entry.table, *numbers, receipt, line, record))
         if entry.key is not None and entry.key > self.highest_key:
             self.highest_key = entry.key
-
-    def _check_nothing_overdrawn(self, link: Link, entry: Entry) -> None:
-        books, currency = self.books, entry.currency
-        totals = books.totals[currency]
-        for posting in entry.postings:
-            if (player := posting.player) is not None:
-                wallet = books.wallets[player, currency]
-                if wallet.balance + wallet.debt < 0 or wallet.in_play < 0 or wallet.held < 0:
-                    raise Broken(link, f"it takes {player!r} below zero")
-                account = books.accounts[player] if entry.uses_allowance else None
-                if account and any(allowance.amount < 0 for allowance in account.allowances):
-                    raise Broken(link, f"it takes more than {player!r} had allowed")
-            elif not ACCOUNTS[posting.account].is_counterpart:
-                floor = -totals["paid_out"] if posting.account == "fees" else 0
-                if totals[posting.account] < floor:
-                    raise Broken(link, f"it takes the {posting.account} below zero")

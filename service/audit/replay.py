@@ -15,12 +15,8 @@ from collections.abc import (
     Mapping,
 )
 from contextlib import closing, contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
-from msgspec import Struct
-
-from domain.ledger.accounts import Totals, owed
-from domain.ledger.entries import NO_CURRENCY
 from service.audit.earlier_play import EarlierPlay
 from service.audit.links import (
     FAULTS,
@@ -32,44 +28,18 @@ from service.audit.links import (
     LinkPage,
     RefusalLink,
     fault_at,
+    rewritten,
 )
-from service.audit.money import MAX_LISTED, Breach, MoneyReplay, Resumption
+from service.audit.money import MoneyReplay, Resumption
 from service.audit.play import PlayResult, Snapshots
-from service.audit.rule_check import RulingDifference
+from service.audit.report import MAX_LISTED, Report, owed_in
 from service.audit.table_entries import match_table_entries
 from service.audit.workers import PlayWorkers
-from service.store.log.scan import Position
 from service.store.log.scratch import Scratch
 from service.store.rows import MoneyRows, PlayRows
 
 # Told how many more links have been dealt with.
 Advance = Callable[[int], None]
-
-
-class Owed(NamedTuple):
-    """What the room owes its players after an entry, by currency."""
-
-    entry: int
-    amounts: dict[str, int]
-
-
-class Report(Struct):
-    tables: int
-    events: int
-    refusals: int
-    # Of the last entry.
-    checkpoint: Checkpoint
-    zone: str
-    differences: list[RulingDifference]
-    difference_count: int
-    breaches: list[Breach] = []
-    breach_count: int = 0
-    # At each checkpoint that was given, and at the end.
-    owed: list[Owed] = []
-    decimals: dict[str, int] = {}
-    # Where it began, if an earlier check had proved the rest. If it could not use one, why not.
-    after: Position | None = None
-    why_all: str | None = None
 
 
 class Replay:
@@ -216,18 +186,6 @@ class Replay:
             if self._checkpoints.pop() != reached:
                 raise rewritten(reached)
             self._report.owed.append(owed_in(reached.entry, self.money.books.totals))
-
-
-def rewritten(found: Checkpoint) -> AuditError:
-    return AuditError(
-        f"entry {found.entry}: its hash is {found.hash}, not the checkpoint's, so the history up "
-        "to it was rewritten, or the checkpoint is from another ledger"
-    )
-
-
-def owed_in(entry: int, totals: Mapping[str, Totals]) -> Owed:
-    used = sorted(code for code in totals if code != NO_CURRENCY and any(totals[code].values()))
-    return Owed(entry, {code: owed(totals[code]) for code in used})
 
 
 @contextmanager

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import TypeVar
 
+from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books, TableHistory
 from domain.ledger.entries import Entry
 from domain.ledger.money import MAX_AMOUNT
+from service.audit.links import Broken, Link
 from service.projections.records import decode_entry
 from service.store.log.scratch import Scratch
 
@@ -73,3 +75,20 @@ def table_history(scratch: Scratch, table_id: str, before: int) -> TableHistory:
     for record in ends:
         history.evolve(decode_entry(record))
     return history
+
+
+def check_nothing_overdrawn(books: Books, link: Link, entry: Entry) -> None:
+    currency = entry.currency
+    totals = books.totals[currency]
+    for posting in entry.postings:
+        if (player := posting.player) is not None:
+            wallet = books.wallets[player, currency]
+            if wallet.balance + wallet.debt < 0 or wallet.in_play < 0 or wallet.held < 0:
+                raise Broken(link, f"it takes {player!r} below zero")
+            account = books.accounts[player] if entry.uses_allowance else None
+            if account and any(allowance.amount < 0 for allowance in account.allowances):
+                raise Broken(link, f"it takes more than {player!r} had allowed")
+        elif not ACCOUNTS[posting.account].is_counterpart:
+            floor = -totals["paid_out"] if posting.account == "fees" else 0
+            if totals[posting.account] < floor:
+                raise Broken(link, f"it takes the {posting.account} below zero")

@@ -11,7 +11,8 @@ from service.audit.links import AppendLink, AuditError, Checkpoint, LinkPage, wi
 from service.audit.papers import PaperWriter
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
-from service.audit.replay import Advance, Report, replaying
+from service.audit.replay import Advance, replaying
+from service.audit.report import Report
 from service.currencies import published_decimals
 from service.projections.background import runner
 from service.projections.background.catalogue import PROJECTIONS

@@ -12,7 +12,8 @@ from service.audit.exports import ExportFile, Lines
 from service.audit.links import AppendLink, Checkpoint, LinkPage, without_lines
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader, links_of
-from service.audit.replay import Advance, Replay, Report, replaying
+from service.audit.replay import Advance, Replay, replaying
+from service.audit.report import Report
 from service.store import projections
 from service.store.connection import Connection, one_snapshot
 from service.store.log import scan

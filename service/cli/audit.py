@@ -14,7 +14,8 @@ from service.audit.daily import verify_since
 from service.audit.exports import LONGEST_LINE, Lines
 from service.audit.files import check_replaceable, replacing
 from service.audit.links import AuditError, Checkpoint
-from service.audit.replay import Advance, Report
+from service.audit.replay import Advance
+from service.audit.report import Report
 from service.audit.state import read_state, save_state
 from service.audit.verify import verify_database, verify_file
 from service.cli import recovery

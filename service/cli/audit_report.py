@@ -3,7 +3,7 @@
 import click
 
 from domain.ledger.units import Units
-from service.audit.replay import Report
+from service.audit.report import Report
 from service.cli.terminal import count, printable
 from service.currencies import published_decimals
 

@@ -22,7 +22,7 @@ _OF_RANGES = """
         {select} where table_id = o.table_id
         and {seq} between w.first + {0} and w.last + {0} offset 0
     ) found on true
-    where o.table_id = any($1) and found.table_id is not null
+    where o.table_id = any($1)
 """
 _WALLETS = """
     select p.player, p.currency, coalesce(wallet, 0), coalesce(in_play, 0), coalesce(held, 0),
@@ -85,7 +85,8 @@ async def of_ranges(connection: Connection, ranges: Sequence[Range]) -> StoredRo
     for projection in (p.ROUNDS, p.POT_MOVES, p.SNAPSHOTS):
         seq, shift = ("next_seq", 1) if projection is p.SNAPSHOTS else ("seq", 0)
         sql = _OF_RANGES.format(shift, select=projection.select, seq=seq)
-        stored[projection] = await connection.fetch(sql, *zip(*ranges, strict=True))
+        rows = await connection.fetch(sql, *zip(*ranges, strict=True))
+        stored[projection] = [row for row in rows if row["table_id"] is not None]
     return stored
 
 

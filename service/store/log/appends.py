@@ -18,7 +18,8 @@ from service.store.rows import AppendRow
 Range = tuple[str, int, int]
 
 
-# Citus lets a lateral subquery with a limit refer to `w` only in a left join.
+# Citus lets a lateral subquery with a limit refer to `w` only in a left join. A condition on `a`
+# would make it an inner one, so a range with no append gives a row of nulls.
 _HOLDING = """
     from tables t
     join unnest($1::text[], $2::bigint[], $3::bigint[])
@@ -29,9 +30,9 @@ _HOLDING = """
     left join lateral (
         select * from {0}
         where table_id = t.table_id and seq >= coalesce(start.seq, w.first) and seq <= w.last
-        offset 0
+        and next_seq > w.first offset 0
     ) a on true
-    where t.table_id = any($1) and a.next_seq > w.first
+    where t.table_id = any($1)
 """
 _ROWS = f"""
     select w.n, a.table_id, a.seq, a.next_seq, a.appended_at, a.hash, a.record
@@ -58,7 +59,8 @@ async def holding(
     found: list[list[AppendRow]] = [[] for _ in wanted]
     rows = await connection.fetch(_ROWS, *zip(*wanted, strict=True)) if wanted else []
     for n, table_id, seq, next_seq, time, chain, frame in rows:
-        found[n - 1].append(AppendRow(table_id, seq, next_seq, time, chain, read(frame)))
+        if table_id is not None:
+            found[n - 1].append(AppendRow(table_id, seq, next_seq, time, chain, read(frame)))
     lacking = [
         (table_id, first, held[0].seq - 1 if held else last)
         for (table_id, first, last), held in zip(wanted, found, strict=True)
@@ -75,6 +77,8 @@ async def packed(connection: Connection, wanted: Sequence[Range]) -> list[list[A
             by_table[table_id].append((first, last, held))
     asked = [(table, first, last) for table in by_table for first, last, _ in by_table[table]]
     for pack in await connection.fetch(_PACKS, *zip(*asked, strict=True)) if asked else ():
+        if pack["table_id"] is None:
+            continue
         appends = unpack(PackRow(*pack))
         for first, last, held in by_table[pack["table_id"]]:
             start = bisect_right(appends, first, key=attrgetter("next_seq"))

@@ -48,7 +48,7 @@ _ROWS = f"""
     left join lateral (
         select * from appends where table_id = t.table_id and seq >= w.seq and seq < w.stop offset 0
     ) a on true
-    where t.table_id = any($1) and a.seq is not null order by a.table_id, a.seq
+    where t.table_id = any($1) order by a.table_id, a.seq
 """
 _ENDS = """
     select t.table_id, p.hash from tables t,
@@ -96,6 +96,7 @@ async def rows(connection: Connection, runs: Sequence[Run]) -> list[AppendRow]:
         for table_id, seq, next_seq, time, chain, frame in await connection.fetch(
             _ROWS, *zip(*runs, strict=True)
         )
+        if table_id is not None
     ]
 
 

@@ -156,9 +156,10 @@ async def latest_versions(
             select seq from rounds
             where table_id = t.table_id and round = w.number order by seq desc limit 1
         ) r on true
-        where t.table_id = any($1) and r.seq is not null
+        where t.table_id = any($1)
     """
     rows = await connection.fetch(sql, *zip(*wanted, strict=True))
+    rows = [row for row in rows if row["seq"] is not None]
     found = await holding(connection, [(table_id, seq, seq) for table_id, _, seq in rows])
     return [
         (table_id, number, seq, record)
