@@ -25,7 +25,7 @@ from service.finance.remarks import BadFile, bad_file, remark
 MAX_TITLE_ROWS = 200
 _MAX_HEADING_WIDTH = 256
 # `(1)`, `B` or `(5)=(3)-(4)`. A spreadsheet turns a typed `(1)` into -1.
-_COLUMN_NUMBER = re.compile(r"([(\[-]?)([A-Z]|\d\d?)[)\]]?(?: ?=.*)?")
+_COLUMN_NUMBER = re.compile(r"([(\[-]?)([A-Za-z]|\d\d?)[)\]]?(?: ?=.*)?")
 
 Top = list[list[Cell]]
 
@@ -138,15 +138,19 @@ def _drop_column_numbers(table: Table) -> None:
     number = table.heading.row + 1
     row = table.rows.get(number, [])
     marks = [_COLUMN_NUMBER.fullmatch(text_of(cell)) for cell in row if cell != ""]
-    names = [mark[2] for mark in marks if mark]
-    letters = list(ascii_uppercase[: sum(map(str.isalpha, names))])
-    digits = [str(each) for each in range(1, len(names) - len(letters) + 1)]
-    is_numbering = (
-        len(names) == len(marks) > 1 and sorted(names, key=str.isdigit) == letters + digits
-    )
-    if not (table.heading.row and is_numbering):
+    names = [mark[2].upper() for mark in marks if mark]
+    if not (table.heading.row and len(names) == len(marks) > 1):
         return
-    if all(mark and mark[1] for mark in marks) or (len(names) > 2 and names == letters + digits):
+    letters = list(ascii_uppercase[: sum(map(str.isalpha, names))])
+    in_order = letters + [str(each) for each in range(1, len(names) - len(letters) + 1)]
+    is_bracketed = all(mark and mark[1] in ("(", "[") for mark in marks)
+    if not is_bracketed and sorted(names, key=str.isdigit) != in_order:
+        return
+    # It would be the first row of a list, if the next is numbered 2.
+    is_first = names[0] == "1" and text_of(table.rows.get(number + 1, [""])[0]) == "2"
+    if all(mark and mark[1] for mark in marks) or (
+        names == in_order and names[2:] and not is_first
+    ):
         table.rows = {number: other for number, other in table.rows.items() if other != row}
     else:
         table.problems.add(remark("unclear_numbering").at(number))

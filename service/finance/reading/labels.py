@@ -12,7 +12,7 @@ _BALANCES: dict[Label, re.Pattern[str]] = {
     "opening": re.compile(
         r"(so du (dau|ban dau|mang sang|ky truoc)|saldo (awal|sebelumnya)"
         r"|(opening|beginning|start|starting|previous|initial) (ledger )?balance"
-        r"|balance (b f|bf|brought|at (the )?(start|beginning))"
+        r"|b f$|balance (b f|bf|forward|brought|at (the )?(start|beginning))"
         r"|baki (awal|mula|permulaan|pembukaan|dibawa))\b"
     ),
     "closing": re.compile(
@@ -40,7 +40,14 @@ _OTHERS = (
     "vnd vn d dong idr rp myr rm usd"
 )
 _OF_A_TOTAL = _TOTAL | _IN | _OUT | _MONEY | _FEES | set(_OTHERS.split())
-_PAGE = re.compile(r"(page|trang|halaman|hal|muka surat) \d")
+_OF_A_BALANCE = (
+    "dau cuoi ban mang chuyen sang truoc kha dung hien tai binh quan den awal akhir sebelumnya rata "
+    "tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar semasa purata "
+    "opening beginning start starting previous initial closing close end ending final ledger "
+    "brought carried forward available current average as at on b c f bf cf"
+)
+_OF_A_LABEL = _OF_A_TOTAL | set(_OF_A_BALANCE.split())
+_PAGE = re.compile(r"(page|trang|halaman|hal|muka surat) \d+( (of |tren |dari |daripada )?\d+)?")
 
 
 def label_of(cell: Cell) -> Label | None:
@@ -59,6 +66,11 @@ def label_of(cell: Cell) -> Label | None:
     return next((label for label, form in _BALANCES.items() if form.match(phrase)), None)
 
 
+def is_only_label(cell: Cell) -> bool:
+    """A memo may begin as the label of a balance does."""
+    return all(word.isdigit() or word in _OF_A_LABEL for word in phrase_of(cell).split())
+
+
 def begins_as_total(cell: Cell) -> bool:
     return phrase_of(cell).partition(" ")[0] in _TOTAL
 
@@ -70,4 +82,4 @@ def is_total_of_amounts(cell: Cell) -> bool:
 
 
 def says_page(cell: Cell) -> bool:
-    return bool(_PAGE.match(phrase_of(cell)))
+    return bool(_PAGE.fullmatch(phrase_of(cell)))

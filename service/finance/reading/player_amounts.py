@@ -154,9 +154,9 @@ class PlayerAmounts:
         text, name = text_of(who), row[self.table.place("name")]
         if text == "":
             return any(_SAYS_TOTAL.match(text_of(cell)) for cell in row)
-        is_own_name = name != "" and not _is_label(name) and not self._amounts.is_figure(name)
+        is_own_name = name != "" and not (_is_label(name) or text_of(name)[0].isdigit())
         if _SAYS_TOTAL.match(text):
-            if text.isalpha() and text.isascii() and self._total is not None and amount != self.sum:
+            if text.isalpha() and self._total is not None and amount != self.sum:
                 return False
             is_name = text.lower().split()[0] in _OR_NAMES and not label_of(text.partition(" ")[2])
             if is_name and not is_own_name and (number < self._last or len(self.rows) < 2):
@@ -164,8 +164,19 @@ class PlayerAmounts:
             return not (is_name and is_own_name)
         if any(_is_label(cell) for cell in row if cell is not who):
             return True
-        is_sum = number == self._last and amount == self.sum != 0 and len(self.rows) > 2
-        return is_sum and not (has_digit(who) or is_own_name) and self._ask_total(number)
+        is_bare = number == self._last and not (has_digit(who) or is_own_name)
+        return is_bare and self._stands_out(text, amount) and self._ask_total(number)
+
+    def _stands_out(self, player: str, amount: int) -> bool:
+        """Whether the last row could be a total, right or wrong, with a label that is not known."""
+        rows = self.rows
+        if len(rows) < 2 or amount <= max(row.amount for row in rows):
+            return False
+        return (
+            (amount == self.sum and len(rows) > 2)
+            or all(has_digit(row.player) for row in rows)
+            or (" " in player and not any(" " in row.player for row in rows))
+        )
 
     def _ask_total(self, number: int) -> bool:
         if self._total is None:
@@ -183,7 +194,11 @@ class PlayerAmounts:
         sums = Sums([x.row for x in self.rows], (x.amount for x in self.rows), self._totals)
         for number, total in self._totals.items():
             if not sums.has(number, total):
-                found = remark("totals_row_differs", sum=written(sums.above(number) or self.sum))
+                who = table.rows[number][table.place("player")] if number in table.rows else ""
+                cause = "totals_row_differs" if text_of(who).isalpha() else "sum_differs"
+                found = remark(
+                    cause, value=written(total), sum=written(sums.above(number) or self.sum)
+                )
                 table.problems.add(table.heading.at(found, number, self._role))
         if not self.rows:
             table.problems.add(remark("empty_file"))

@@ -62,7 +62,8 @@ def _is_other_side(table: Table, column: int, amounts: AmountReader) -> bool:
     [own], player = table.money_columns, table.place("player")
 
     def is_money(cell: Cell) -> bool:
-        return amounts.is_figure(cell) and bool(text_of(cell).strip("0.,"))
+        """A telephone number starts with 0 or +."""
+        return amounts.is_figure(cell) and text_of(cell).lstrip("'")[0] not in "0+"
 
     rows = [row for row in table.rows.values() if row[player] != ""]
     marks = set(map(phrase_of, {row[column] for row in rows if len(str(row[column])) < 8})) - {""}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from service.currencies import ISO_DECIMALS
 from service.finance.reading.cells import phrase_of, text_of
@@ -15,18 +16,19 @@ _UNITS: dict[Unit, str] = {
     "billions": r"ty|ti|billions?|bn|bilion|mil[iy]ar(an)?",
     "cents": r"cents?|sen|minor units?",
 }
-_NAME = r"(dong|d|vnd|vn d|rupiah|rp|idr|ringgit|rm|myr|dollars?|usd|sgd|eur|chips?|xu)"
+_NAME = r"(?:dong|d|vnd|vn d|rupiah|rp|idr|ringgit|rm|myr|dollars?|usd|sgd|eur|chips?|xu)"
 _ENDS_IN = {
-    unit: re.compile(rf"(^| ){_NAME}? ?({words})( of)? ?{_NAME}?$")
+    unit: re.compile(rf"(?:^| )(?P<first>{_NAME} ?)?(?P<unit>{words})(?P<last>( of)? ?{_NAME})?$")
     for unit, words in _UNITS.items()
 }
-# All that may stand before the unit in a note. So an amount in words is no such note.
-_INTRODUCES = re.compile(
-    r"((don vi( tinh| tien( te)?)?|dvt|units?|satuan|loai tien( te)?|tien te|currency|mata [uw]ang"
-    r"|valuta|kode|so tien|so du|tinh bang|all|amounts?|figures|balances?|are|in|dalam|nilai|angka"
-    r"|amaun|dinyatakan|stated|1)( |$))*"
+_BEFORE_UNIT = re.compile(
+    r"\b(don vi( tinh| tien( te)?)?|dvt|units?|satuan|tinh (bang|theo)|dalam|in)( la| 1)?$"
+)
+_BEFORE_CURRENCY = re.compile(
+    rf"{_BEFORE_UNIT.pattern}|\b(loai tien( te)?|tien te|currency|mata [uw]ang|valuta)$"
 )
 _BRACKETED = re.compile(r"[(\[（](.*?)[)\]）]")
+_UNDER_A_HEADING = re.compile(r"\D+(000\W?)?")
 _CODE_AT_END = re.compile(r"\b([A-Z]{3})\W*$")
 
 
@@ -37,16 +39,12 @@ def unit_of(
     named: dict[Unit, str] = {}
     for row, text, is_heading in _remarks_on_amounts(table):
         for part in (text, *_BRACKETED.findall(text), *text.splitlines()):
-            phrase = phrase_of(part)
-            for unit, form in _ENDS_IN.items():
-                found = form.search(phrase)
-                if found and (is_heading or _introduces(phrase[: found.start()], part is text)):
-                    named.setdefault(unit, " ".join(text.split()))
-                    break
+            if unit := _unit_in(phrase_of(part), is_heading=is_heading):
+                named.setdefault(unit, " ".join(text.split()))
         code = _CODE_AT_END.search(text)
         if code and code[1] in ISO_DECIMALS and code[1] != currency:
-            is_about_amounts = is_heading or _introduces(phrase_of(text[: code.start()]), True)
-            if is_about_amounts and "currency" not in table.heading.columns:
+            is_of_amounts = is_heading or _BEFORE_CURRENCY.search(phrase_of(text[: code.start()]))
+            if is_of_amounts and "currency" not in table.heading.columns:
                 other = remark("file_currency", value=code[1], currency=currency)
                 raise table.refusal(other.at(row))
     if given:
@@ -56,8 +54,18 @@ def unit_of(
     return next(iter(named.items()), (usual or "ones", usual or ""))
 
 
-def _introduces(phrase: str, needs_words: bool) -> bool:
-    return bool(_INTRODUCES.fullmatch(phrase)) and bool(phrase.strip("1 ") or not needs_words)
+def _unit_in(phrase: str, *, is_heading: bool) -> Unit | None:
+    """Not in `công ty`, in a balance of `1.000 đ`, or in a total of `hai triệu đồng`."""
+    for unit, form in _ENDS_IN.items():
+        if found := form.search(phrase):
+            before, has_name = phrase[: found.start()], found["first"] or found["last"]
+            is_word = found["unit"].isalpha()
+            if is_heading:
+                is_plain = not before or has_name or not is_word
+            else:
+                is_plain = not before and has_name and is_word
+            return unit if is_plain or _BEFORE_UNIT.search(before) else None
+    return None
 
 
 def _remarks_on_amounts(table: Table) -> Iterator[tuple[int, str, bool]]:
@@ -65,11 +73,15 @@ def _remarks_on_amounts(table: Table) -> Iterator[tuple[int, str, bool]]:
     heading = table.heading
     for column in table.money_columns:
         yield heading.row, heading.labels[column], True
+    number = heading.row + 1
+    for cell in (table.rows[number][at] for at in table.money_columns if number in table.rows):
+        if _UNDER_A_HEADING.fullmatch(text_of(cell)):
+            yield number, text_of(cell), True
+    for column in heading.unread():
+        if _BEFORE_UNIT.fullmatch(phrase_of(heading.labels[column])):
+            yield from ((heading.row, text_of(cell), True) for cell in set(table.column(column)))
     for number, row in table.notes():
         texts = [text_of(cell)[:200] for cell in row if cell != ""]
         # A label and its value may be in two cells.
-        for text in (*texts, *map(" ".join, zip(texts, texts[1:], strict=False))):  # noqa: RUF007
+        for text in (*texts, *map(" ".join, pairwise(texts))):
             yield number, text, False
-        if number == heading.row + 1:
-            for column in table.money_columns:
-                yield number, text_of(row[column]), True

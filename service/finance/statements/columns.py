@@ -38,7 +38,7 @@ class Columns:
         # Where an amount would be missed.
         self.unread = [at for at in unread if not self._holds(at, is_date)]
         self.unread += [at for role in (*_FIGURES[:3], "net") for at in self._all_of(role)]
-        self.unread = [at for at in self.unread if at not in money]
+        self.unread = [at for at in self.unread if at not in money] + heading.spare.get("memo", [])
         others = set(heading.columns) - {*_FIGURES, "date", "time", "zone"}
         # Where a reference may be.
         self.texts = [at for role in sorted(others) for at in self._all_of(role)]
@@ -122,7 +122,7 @@ def _are_statuses(cells: set[Cell]) -> bool:
     phrases = set(map(phrase_of, cells))
     unpaid = sum(bool(words.UNPAID.fullmatch(phrase)) for phrase in phrases)
     paid = sum(bool(words.PAID.fullmatch(phrase)) for phrase in phrases)
-    return unpaid > 0 and 2 * (paid + unpaid) >= len(phrases)
+    return paid < len(phrases) and 2 * (paid + unpaid) >= len(phrases)
 
 
 def _is_date_or_amount(cell: Cell) -> bool:

@@ -1,12 +1,19 @@
 """Telling a statement's rows apart: payments, balances and totals, and text."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import Cell, has_digit, is_prose, letter, phrase_of, text_of
 from service.finance.reading.dates import DateReader
-from service.finance.reading.labels import Label, begins_as_total, label_of, says_page
+from service.finance.reading.labels import (
+    Label,
+    begins_as_total,
+    is_only_label,
+    label_of,
+    says_page,
+)
 from service.finance.reading.table import BadRow, Table
 from service.finance.remarks import BadCell, Remark, remark
 from service.finance.statements.columns import Columns
@@ -14,8 +21,10 @@ from service.finance.statements.lines import CELL_END, Aside, Line
 from service.finance.statements.payment_rows import PaymentReader
 from service.finance.statements.stated import StatedFigures
 
-# Without their accents, these are names too.
-_OR_NAMES = ("tong", "cong", "tong cong")
+_TOTAL_WITHOUT_ACCENTS = re.compile(
+    r"tong (cong|so|tien)|(tong|cong)( cong| so)? (phat sinh|ghi|ngay|trang)\b.*|.*\btotal\b.*"
+)
+_SHOWS_BALANCE = re.compile(r"\b(so du|balance|baki|saldo)\b")
 _MOST_ROWS_OF_A_MEMO = 8
 
 
@@ -108,12 +117,19 @@ class Rows:
                     if any(row[at] == row[self._balance] != "" for at in self._money)
                     else None
                 )
-            is_name = phrase_of(memo) in _OR_NAMES and "ổ" not in text_of(memo).lower()
-            return None if is_name or row[self._balance] != "" else label
+            others = (row[at] for at in self._columns.texts if row[at] is not memo)
+            is_payment = (
+                _may_be_name(memo) or row[self._balance] != "" or any(map(has_digit, others))
+            )
+            return None if is_payment else label
         own = (self._reference, self._memo) if has_reference else ()
         texts = [
             c.partition(":")[0] for at, c in enumerate(row) if isinstance(c, str) and at not in own
         ]
+        if has_figure:
+            memos = (row[self._memo], row[self._reference])
+            names = [t for t in memos if _may_be_name(t) and (self._date < 0 or " " in str(t))]
+            texts = [t for t in texts if is_only_label(t) and t not in names]
         label = next(filter(None, map(label_of, texts)), None)
         return label or ("total" if begins_as_total(row[self._date]) else None)
 
@@ -146,12 +162,13 @@ class Rows:
     def _take_text(self, number: int, row: list[Cell], day: date | None, rest: str) -> None:
         """A long memo may go on in rows of its own, before the amount or after it."""
         table = self._table
-        if any(map(says_page, row)) or (self._has_ended and number > self._last):
+        self._check_unread(number, row)
+        is_dated = day is not None and _is_like_reference(row[self._reference] or row[self._memo])
+        if any(map(says_page, row)) or (self._has_ended and number > self._last and not is_dated):
             self._open = None
             return self._pass_over(number, "no_amount")
         if any(has_digit(row[table.place(role)]) for role in ("fee", "refund")):
             return self._take_payment(number, row, day, rest)
-        self._check_unread(number, row)
         if self._amounts.is_figure(row[self._balance]):
             balance = table.read(number, "balance", self._amounts.read)
             self.balances.append(Line(number, day, balance=balance))
@@ -188,6 +205,8 @@ class Rows:
             self.lines.append(found)
         else:
             self._check_unread(number, row)
+            if not (found.fee or self._has_figure(row) or found.balance is not None):
+                raise BadRow(self._missing(number))
             found.amount, found.fee = -found.fee, 0
             why = remark("provider_fee" if found.amount else "no_amount")
             self.aside.append(Aside(why.at(number), found))
@@ -196,8 +215,10 @@ class Rows:
     def _end_lead(self) -> None:
         """A date alone heads the rows of its day. With more, it has lost its amount."""
         lead, self._lead = self._lead, None
-        if lead and lead.text.strip() and self._table.rows[lead.row][self._balance] == "":
-            self._table.problems.add(self._missing(lead.row))
+        if lead and lead.text.strip():
+            has_balance = self._table.rows[lead.row][self._balance] != ""
+            if not (has_balance and _SHOWS_BALANCE.search(phrase_of(lead.text))):
+                self._table.problems.add(self._missing(lead.row))
 
     def _missing(self, number: int) -> Remark:
         return remark("amount_missing").at(number, f"{letter(self._money[0])}{number}")
@@ -217,6 +238,13 @@ class Rows:
 
     def _pass_over(self, number: int, cause: str) -> None:
         self.aside.append(Aside(remark(cause).at(number)))
+
+
+def _may_be_name(cell: Cell) -> bool:
+    """`Cong nap tien` is Công's deposit, unless the accents or the next words make it a total."""
+    phrase = phrase_of(cell)
+    is_total = re.search("(?i)[ổộ]", text_of(cell)) or _TOTAL_WITHOUT_ACCENTS.fullmatch(phrase)
+    return bool({"tong", "cong"}.intersection(phrase.split())) and not is_total
 
 
 def _is_like_reference(cell: Cell) -> bool:

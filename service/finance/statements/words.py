@@ -9,15 +9,15 @@ VOCABULARY = Vocabulary(
     {
         "date": "ngày giao dịch, ngày gd, thời gian giao dịch, thời gian gd, ngày giờ giao dịch, "
         "transaction date, trans date, txn date, tnx date, tarikh transaksi, tarikh urus niaga, "
-        "thời gian thanh toán, ngày thanh toán, payment date, paid at, ngày, date, tarikh, "
-        "thời gian, ngày giờ, date time, datetime, transaction time, timestamp, created, "
-        "created at, created date, created date iso, thời gian tạo, ngày tạo, entry date, "
-        "tanggal transaksi, tgl transaksi, waktu transaksi, tanggal, tgl, tanggal dan waktu, "
-        "tanggal waktu, tanggal jam, tarikh masa, date and time, post date, tanggal posting, "
-        "tarikh masuk, ngày hạch toán, posting date, booking date, accounting date, "
-        "ngày hiệu lực, value date, effective date, tarikh nilai, tanggal efektif, "
-        "tanggal valuta, time, at, day, masa, waktu, jam, giờ, giờ giao dịch, giờ gd, "
-        "masa transaksi",
+        "thời gian thanh toán, ngày thanh toán, payment date, paid at, completed date, ngày, "
+        "date, tarikh, thời gian, ngày giờ, date time, datetime, transaction time, timestamp, "
+        "created, created at, created date, created date iso, thời gian tạo, ngày tạo, "
+        "entry date, tanggal transaksi, tgl transaksi, waktu transaksi, tanggal, tgl, "
+        "tanggal dan waktu, tanggal waktu, tanggal jam, tarikh masa, date and time, post date, "
+        "tanggal posting, tarikh masuk, ngày hạch toán, posting date, booking date, "
+        "accounting date, ngày hiệu lực, value date, effective date, tarikh nilai, "
+        "tanggal efektif, tanggal valuta, time, at, day, masa, waktu, jam, giờ, giờ giao dịch, "
+        "giờ gd, masa transaksi",
         "zone": "time zone, timezone, múi giờ, zon masa, zon waktu, zona waktu",
         "reference": "mã gd merchant, merchant reference, reference, reference no, "
         "reference number, reference id, ref, ref no, số tham chiếu, mã tham chiếu, tham chiếu, "
@@ -56,7 +56,7 @@ VOCABULARY = Vocabulary(
         "balance": "số dư, running balance, balance, baki, saldo, số dư tk, số dư tài khoản, "
         "số dư sau giao dịch, số dư sau gd, số dư sau, số dư cuối, số dư lũy kế, balance after, "
         "closing balance, ending balance, statement balance, account balance, ledger balance, "
-        "baki penyata, baki akhir, saldo akhir",
+        "baki penyata, baki akhir, saldo akhir, wallet balance, số dư ví, new balance, baki dompet",
         "fee": "fee, fees, total fees, fee amount, transaction fee, phí, phí giao dịch, phí gd, "
         "phí dịch vụ, số tiền phí, caj, yuran, fi, biaya, biaya admin, biaya transaksi, mdr",
         "net": "net, net amount, nett, nett amount, thực nhận, số tiền thực nhận, amaun bersih, "
@@ -64,7 +64,8 @@ VOCABULARY = Vocabulary(
         "refund": "số tiền hoàn trả, số tiền hoàn, số tiền đã hoàn, hoàn tiền, amount refunded, "
         "refunded amount, refund amount, refund, refunded, bayaran balik, pengembalian dana",
         "status": "trạng thái gd, trạng thái giao dịch, trạng thái, tình trạng, "
-        "transaction status, payment status, status transaksi, status pembayaran, status, kết quả",
+        "transaction status, payment status, status transaksi, status pembayaran, status, state, "
+        "kết quả",
         "kind": "line type, reporting category, type, transaction type, loại giao dịch, loại gd, "
         "loại, jenis, jenis transaksi, tipe, tipe transaksi",
         "currency": "currency, loại tiền, tiền tệ, đơn vị tiền tệ, mata wang, mata uang, valuta, "
