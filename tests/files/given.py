@@ -24,6 +24,13 @@ class Bank:
     def items(self, run, **query):
         return self.finance.every(f"/v1/reconciliations/{run['id']}/items", **query)
 
+    def now(self, run):
+        return self.finance.read(f"/v1/reconciliations/{run['id']}")
+
+    def note(self, run, item, status, **more):
+        body = {"item": item, "status": status, **more}
+        return self.finance.post(f"/v1/reconciliations/{run['id']}/notes", json=body)
+
     def _post(self, paid):
         return ok(
             self._cashier.transfer(

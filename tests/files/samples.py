@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import zipfile
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, islice
 from typing import NamedTuple
@@ -33,12 +35,22 @@ def as_xlsx(*sheets, formats=None):
     return file.getvalue()
 
 
-def as_xls(rows):
+def with_formulas(rows, value):
+    """As a program that does not calculate saves them, with this value for each."""
+    source, file = zipfile.ZipFile(io.BytesIO(as_xlsx(rows))), io.BytesIO()
+    with zipfile.ZipFile(file, "w") as target:
+        for name in source.namelist():
+            xml = source.read(name).decode()
+            target.writestr(name, re.sub(r"</f><v( ?/|></v)>", f"</f><v>{value}</v>", xml))
+    return file.getvalue()
+
+
+def as_xls(rows, number_format="General"):
     book = xlwt.Workbook()
-    sheet = book.add_sheet("Sheet")
+    sheet, style = book.add_sheet("Sheet"), xlwt.easyxf(num_format_str=number_format)
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
-            sheet.write(number, column, cell)
+            sheet.write(number, column, cell, style)
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -47,6 +59,11 @@ class Paid(NamedTuple):
     reference: str
     amount: int
     at: datetime
+
+
+def plain(*paid):
+    rows = ([f"{p.at:%d/%m/%Y}", p.reference, p.amount] for p in paid)
+    return as_csv([["Date", "Reference", "Amount"], *rows])
 
 
 def payments(count, prefix="FT", every=timedelta(minutes=95)):

@@ -11,7 +11,7 @@ from service.finance.reading import finding
 from service.finance.reading.options import BalanceOptions
 from service.finance.reading.player_amounts import PlayerAmounts
 from service.finance.remarks import BadFile
-from tests.files.samples import as_csv, as_xls, as_xlsx
+from tests.files.samples import as_csv, as_xls, as_xlsx, with_formulas
 
 HEADING = ["Mã người chơi", "Họ tên", "Số dư"]
 ROWS = [["007", "Nguyễn Thị Hương", "1.250.000"], ["bình", "", "0"], ["tong", "Tống", "-50.000"]]
@@ -61,6 +61,14 @@ FORMS = {
     "off the corner": as_xlsx([[], *(["", "", *row] for row in CLEAN)]),
     "behind a sheet of notes": as_xlsx([["Read me"]], CLEAN),
     "a joiner in a name": as_csv([*CLEAN[:-1], ["tong", "Tống\u200d ", "-50.000"]]),
+    "numbered columns": as_csv([HEADING, ["(1)", "(2)", "(3)"], *ROWS]),
+    "lettered columns": as_csv([HEADING, ["A", "B", "1"], *ROWS]),
+    "numbers that a spreadsheet negated": as_xlsx([HEADING, [-1, -2, -3], *ROWS]),
+    "Indonesian": as_csv([["ID Anggota", "Nama Lengkap", "Saldo"], *ROWS]),
+    "a unit that is none": as_csv([["Đơn vị: Công ty"], ["Số dư", "1.000 đ"], *CLEAN]),
+    "signatures": as_csv(
+        [*CLEAN, TOTAL, ["Bằng chữ: hai triệu đồng"], [], ["Lan", "", "Hà Nội, ngày 2 tháng 1"]]
+    ),
     "guarded": as_csv([HEADING, ['="007"', *ROWS[0][1:]], *ROWS[1:]]),
     "zeros by format": as_xlsx([HEADING, [7, *ROWS[0][1:]], *ROWS[1:]], formats={"A2": "000"}),
 }
@@ -92,8 +100,74 @@ def test_the_first_thousand_bad_rows_are_listed_in_order_and_the_rest_are_counte
 def test_a_total_that_differs_is_refused_whether_it_is_given_or_in_the_file():
     assert read(CLEAN, "1.200.000") == READ
     assert problems(CLEAN, "1200001") == [("total_differs", None)]
-    assert problems([*CLEAN[:-1], TOTAL]) == [("totals_row_differs", "C4")]
+    assert problems([*CLEAN[:-1], TOTAL]) == [("sum_differs", "C4")]
     assert read([*CLEAN, ["total", "", 5]], "1,200,005")[-1] == ("total", 5, None)
+
+
+@pytest.mark.parametrize(
+    ("row", "found"),
+    [
+        (["", "Cường", 300], ("player_missing", "A4")),
+        (["Tổng số dư", "", 301], ("sum_differs", "C4")),
+        (["TOTAL", "", 301], ("totals_row_differs", "C4")),
+        (["Tong", "2 người", 301], ("totals_row_differs", "C4")),
+        ([2, "Tổng cộng", 301], ("sum_differs", "C4")),
+        (["Keseluruhan", "", 301], ("total_or_player", "A4")),
+        (["kh01", "", 5], ("lookalike", "A4")),
+        (["#REF!", "", 5], ("damaged_id", "A4")),
+        (["KH03", "Cường", ""], ("amount_missing", "C4")),
+    ],
+)
+def test_a_row_in_doubt_opens_no_account(row, found):
+    assert problems([HEADING, ["KH01", "An", 100], ["KH02", "Bình", 200], row]) == [found]
+
+
+def test_the_option_that_a_message_names_opens_the_row():
+    rows = [["Player", "Balance", "Bonus"], ["KH01", 0, 500], ["kh01", 200], ["house", 900]]
+    advice = {"ignore_columns": "C", "allow_lookalikes": True, "total": "1100"}
+
+    for name in advice:
+        with pytest.raises(BadFile, match=f"--{name.replace('_', '-')}"):
+            read(rows, **{other: value for other, value in advice.items() if other != name})
+    assert [amount for _, amount, _ in read(rows, **advice)] == [0, 200, 900]
+
+
+@pytest.mark.parametrize(
+    ("rows", "amount"),
+    [
+        ([["Mã KH", "Số dư (triệu đồng)"], ["k1", "1,25"]], 1_250_000),
+        ([["ĐVT:", "1.000 đồng"], ["Mã KH", "Số dư"], ["k1", 50]], 50_000),
+        ([["Saldo (dalam ribuan)"], ["ID", "Saldo"], ["k1", 50]], 50_000),
+        ([["ID", "Balance (VND '000)"], ["k1", 50]], 50_000),
+        ([["ID", "Số dư"], ["", "nghìn đồng"], ["k1", 50]], 50_000),
+        ([["ID", "Số dư", "Đơn vị"], ["k1", 50, "nghìn đồng"]], 50_000),
+        ([["ID", "Số dư"], ["k1", 50], ["Ghi chú: số dư tính bằng triệu"]], 50_000_000),
+    ],
+)
+def test_the_unit_that_a_file_names_is_used(rows, amount):
+    assert read(rows) == [("k1", amount, None)]
+
+
+def test_a_mark_is_in_doubt_where_the_amounts_count_thousands():
+    rows = [["Đơn vị tính: nghìn đồng"], ["ID", "Số dư"], ["k1", "1.250"]]
+
+    with pytest.raises(BadFile, match="nghìn đồng"):
+        read(rows)
+    assert read(rows, decimal_mark="comma") == [("k1", 1_250_000, None)]
+
+
+@pytest.mark.parametrize(
+    ("number_format", "player"),
+    [('"KH"0000', "KH0007"), (r"\K\H\-00", "KH-07"), ("00000;@", "00007"), ("#,##0.00", "7")],
+)
+def test_an_id_is_what_its_format_shows(number_format, player):
+    rows = [HEADING, [7.0, "", 5]]
+
+    assert read(as_xlsx(rows, formats={"A2": number_format})) == [(player, 5, None)]
+    if player == "7":
+        assert read(as_xls(rows, number_format)) == [(player, 5, None)]
+    else:
+        assert problems(as_xls(rows, number_format)) == [("xls_id_format", "A2")]
 
 
 def test_a_close_call_between_columns_is_left_to_the_caller():
@@ -124,6 +198,11 @@ def test_sheets_and_encodings_are_chosen_by_option():
         (as_xlsx(CLEAN)[:-300], "not_a_table"),
         (as_xlsx(CLEAN)[:200] + as_xlsx(CLEAN)[212:], "not_a_table"),
         (as_xls(CLEAN)[:600], "not_a_table"),
+        (with_formulas([HEADING, ["an", "", "=1+1"]], "0"), "uncalculated"),
+        (as_csv([["ID", "Balance (USD)"], ["an", 5]]), "file_currency"),
+        (as_csv([["ID", "Balance"], [1, 2], [2, 5]]), "unclear_numbering"),
+        (as_csv([["ID", "Balance", "Nợ/Có"], ["an", 5, "Nợ"], ["ly", 5, "Có"]]), "second_amount"),
+        (b"ID,Balance,Name\nan,1,250", "split_amount"),
         (as_xlsx([HEADING, [12345678901234567, "", 5]]), "damaged_id"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

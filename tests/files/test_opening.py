@@ -6,6 +6,7 @@ import pytest
 
 from tests.client import ok, refused, unique
 from tests.files.samples import as_csv
+from tests.finance.reading import own_currency
 from tests.rig import run_command, wait_until
 
 HEADING = ["Player", "Balance", "Name"]
@@ -57,6 +58,17 @@ def test_every_bad_row_is_listed_and_nothing_is_stored(shared, finance):
     ]
     refused(send(finance, rows[:1], currency="VDN"), 422, "unknown_currency")
     refused(finance.get(f"/v1/players/{good}/balance"), 404, "not_found")
+
+
+def test_whoever_approves_a_file_is_told_which_rows_were_refused(shared, finance):
+    coin, late = own_currency(shared.api), unique("late")
+    ok(shared.api.control("policy", policy={"approval_over": {coin: 5}}))
+    file = send(finance, [[unique("an"), 9], [late, 9]], currency=coin).json()["id"]
+    shared.api.deposit(late, 5, currency=coin)
+
+    [said] = ok(shared.client("finance", "lan").control("approve", transfer=file))["refused"]
+
+    assert said.startswith(f"Row 3: {late} already has money or history in {coin}.")
 
 
 def test_one_approval_opens_a_file_and_a_crash_loses_none_of_it(serve, database):

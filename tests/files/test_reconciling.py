@@ -5,13 +5,14 @@ import io
 import json
 import zipfile
 from datetime import timedelta
+from functools import partial
 from hashlib import sha256
 
 import pytest
 
 from tests.client import ok, refused, unique
 from tests.files.given import Bank
-from tests.files.samples import FIRST, Paid, as_csv, as_xlsx, momo, payments, with_breaks
+from tests.files.samples import FIRST, Paid, as_csv, as_xlsx, momo, payments, plain, with_breaks
 from tests.rig import run_command
 
 HEADING = ["Date", "Reference", "Amount"]
@@ -20,10 +21,6 @@ HEADING = ["Date", "Reference", "Amount"]
 @pytest.fixture
 def bank(shared):
     return Bank(shared)
-
-
-def plain(*paid):
-    return as_csv([HEADING, *([f"{p.at:%d/%m/%Y}", p.reference, p.amount] for p in paid)])
 
 
 def test_the_command_prints_the_breaks_and_its_status_says_what_it_found(shared, bank, tmp_path):
@@ -46,9 +43,17 @@ def test_the_command_prints_the_breaks_and_its_status_says_what_it_found(shared,
     assert result["ledger_total"] == sum(p.amount for p in real)
     assert result["sha256"] == sha256(file.read_bytes()).hexdigest()
     assert [item["cause"] for item in result["passed_over"]] == ["not_paid"]
+    assert [(each["cause"], each["amount"]) for each in result["set_aside"]] == [
+        ("not_paid", -50_000)
+    ]
 
     clean = reconcile(plain(*real))
     assert (clean.returncode, "8 matched, and 0 to look into" in clean.stdout) == (0, True)
+    assert clean.stdout.splitlines()[1:4] == [
+        "Columns: date A “Date”, reference B “Reference”, amount C “Amount”.",
+        "Unit: VND.",
+        "Date order: day-first. Time zone: Asia/Ho_Chi_Minh.",
+    ]
 
     unread = reconcile(as_csv([HEADING, ["02/03/2026", "A", "x"], ["?", "B", 5]]))
     assert (unread.returncode, unread.stdout) == (2, "")
@@ -81,7 +86,7 @@ def test_letter_case_means_nothing_beyond_ascii_too(bank):
     bank.post([Paid("NẠP-0012", 5, FIRST - timedelta(9))])
     bank.provider = bank.provider.lower()
 
-    run = bank.reconcile(plain(Paid("nạp-0012", 5, FIRST)))
+    run = bank.reconcile(plain(Paid("nạp 0012", 5, FIRST)))
 
     assert (run["matched"], run["open"]) == (1, 0)
     listed = bank.finance.every("/v1/reconciliations", provider=bank.provider.upper())
@@ -114,6 +119,37 @@ def test_a_providers_columns_are_remembered_and_a_file_with_no_dates_takes_its_p
     assert [run["id"] for run in listed] == [second["id"], first["id"]]
 
 
+def test_a_layout_holds_only_for_its_headings_and_can_be_forgotten(bank):
+    bank.post([Paid("IN", 5, FIRST), Paid("OUT", -7, FIRST)])
+    payouts = as_csv([["Reference", "Amount", "Payee"], ["OUT", 7, "An"]])
+    deposits = as_csv([["Reference", "Amount", "Payer"], ["IN", 5, "An"]])
+
+    assert bank.reconcile(payouts, debit_column="Amount")["file_total"] == -7
+    assert bank.reconcile(deposits)["file_total"] == 5
+    again = bank.reconcile(payouts)
+    assert again["reading"]["remembered"] == {"debit_column": "Amount"}
+    alike = deposits.replace(b"Payer", b"Payee")
+    assert refused(bank.send(alike), 422, "bad_file")["rows"][0]["cause"] == "no_direction"
+
+    ok(bank.finance.delete(f"/v1/statement-layouts/{again['layout']}"))
+    [left] = bank.finance.read("/v1/statement-layouts", provider=bank.provider)["items"]
+    assert left["headings"] == ["Reference", "Amount", "Payer"]
+
+
+def test_a_pending_withdrawal_and_a_mistyped_provider_are_hinted_at(shared, bank):
+    bank.post([Paid("IN", 9, FIRST)])
+    fields = {"player": bank.player, "amount": 7, "provider": bank.provider, "reference": "W-1"}
+    waiting = ok(shared.api.transfer("withdrawal", pending=True, **fields))["id"]
+    data, right = plain(Paid("IN", 9, FIRST), Paid("W1", -7, FIRST)), bank.provider
+
+    [item] = bank.items(bank.reconcile(data))
+    bank.provider = right[:-1]
+    hints = bank.reconcile(data)["hints"]
+
+    assert (item["cause"], item["values"]) == ("still_pending", {"transfer": waiting})
+    assert [hint["values"] for hint in hints] == [{"value": right[:-1]}, {"provider": right}]
+
+
 def test_breaks_are_settled_by_hand_and_stay_so_in_a_longer_statement(bank):
     typo, other, stray = Paid("A", 5, FIRST), Paid("B", 7, FIRST), Paid("=1+1", -3, FIRST)
     bank.post([typo, other])
@@ -121,8 +157,7 @@ def test_breaks_are_settled_by_hand_and_stay_so_in_a_longer_statement(bank):
     run = bank.reconcile(plain(*rows))
     path = f"/v1/reconciliations/{run['id']}"
 
-    def note(item, status, **more):
-        return bank.finance.post(f"{path}/notes", json={"item": item, "status": status, **more})
+    note = partial(bank.note, run)
 
     refused(note(1, "matched", pair=2), 422, "not_a_pair")
     refused(note(1, "matched", pair=4), 422, "note_needed")

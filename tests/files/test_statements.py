@@ -1,20 +1,15 @@
 """Reading statements, and finding exactly the breaks that were planted in them."""
 
 from datetime import date, timedelta
-from itertools import count
 
 import pytest
 
-from service.currencies import decimals
-from service.finance.breaks import KINDS
-from service.finance.reading.options import StatementOptions
 from service.finance.remarks import BadFile
 from service.finance.statements.comparison import Comparison
-from service.finance.statements.file import StatementFile
-from service.finance.statements.payments import Payment, Period
+from service.finance.statements.payments import Period
+from tests.files.reading import DAY, HEADING, MARCH, breaks, compared, paid, problems, read, row
 from tests.files.samples import (
     LAYOUTS,
-    ZONE,
     Paid,
     as_csv,
     as_xls,
@@ -24,11 +19,6 @@ from tests.files.samples import (
     with_breaks,
 )
 
-DAY = date(2026, 3, 2)
-MARCH = Period(date(2026, 3, 1), date(2026, 3, 31))
-HEADING = ["Date", "Reference", "Amount", "Memo"]
-_entries = count(1)
-
 FORMS = {
     "csv": as_csv,
     "semicolons and a mark": lambda rows: as_csv(rows, ";", "utf-8-sig", "\r\n"),
@@ -36,36 +26,6 @@ FORMS = {
     "xlsx": as_xlsx,
     "xls": as_xls,
 }
-
-
-def read(data, currency="VND", usual=None, near=None, **options):
-    data = data if isinstance(data, bytes) else as_csv(data)
-    given, usual = StatementOptions(**options), usual and StatementOptions(**usual)
-    return StatementFile(data, currency, decimals(currency), ZONE, given, lambda _: usual, near)
-
-
-def problems(*arguments, **options):
-    with pytest.raises(BadFile) as caught:
-        read(*arguments, **options)
-    return [(each.cause, each.cell or each.row) for each in caught.value.problems]
-
-
-def paid(reference, amount, day=DAY, **more):
-    entry = next(_entries)
-    return Payment(entry, more.pop("id", f"t{entry}x"), "an", reference, amount, day, **more)
-
-
-def breaks(found):
-    listed = {k: [item.reference for item in found.items if item.kind == k] for k in KINDS[:-1]}
-    return {kind: references for kind, references in listed.items() if references}
-
-
-def row(reference, amount, day=DAY, memo=""):
-    return [day.isoformat(), reference, amount, memo]
-
-
-def compared(rows, ledger, period=MARCH):
-    return Comparison(read([HEADING, *rows]), ledger, period)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -301,8 +261,9 @@ def test_what_another_statement_had_is_not_missed_and_may_not_come_again():
     ledger = [paid("A", 5, seen_on=before), paid("B", -5, before, seen_on=before)]
 
     found = compared([row("B", -5)], ledger, Period(DAY, DAY))
+    again = compared([row("A", 5)], ledger, Period(DAY, DAY))
 
-    assert breaks(found) == {"duplicates": ["B"]}
+    assert (breaks(found), breaks(again)) == ({"duplicates": ["B"]}, {"duplicates": ["A"]})
 
 
 def test_a_duplicate_may_be_on_either_side():

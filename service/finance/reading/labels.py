@@ -41,8 +41,8 @@ _OTHERS = (
 )
 _OF_A_TOTAL = _TOTAL | _IN | _OUT | _MONEY | _FEES | set(_OTHERS.split())
 _OF_A_BALANCE = (
-    "dau cuoi ban mang chuyen sang truoc kha dung hien tai binh quan den awal akhir sebelumnya rata "
-    "tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar semasa purata "
+    "dau cuoi ban mang chuyen sang truoc kha dung hien tai binh quan den awal akhir sebelumnya "
+    "rata tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar semasa purata "
     "opening beginning start starting previous initial closing close end ending final ledger "
     "brought carried forward available current average as at on b c f bf cf"
 )

@@ -8,6 +8,7 @@ from itertools import islice
 from domain.ledger.transfers import Withdrawal
 from service.finance import settling
 from service.finance.jobs import StatementQuery
+from service.finance.providers import spellings
 from service.finance.remarks import BadFile, remark
 from service.finance.statements.comparison import Comparison
 from service.finance.statements.file import StatementFile
@@ -92,7 +93,7 @@ class LedgerSide:
             Payment(entry.entry, w.id, w.player, w.reference, -w.amount, entry.recorded_at.date())
             for entry in entries
             if isinstance(w := entry.transfer, Withdrawal)
-            and (w.provider or query.provider).casefold() == query.provider.casefold()
+            and spellings(query.provider, [w.provider or ""])
         ]
 
 

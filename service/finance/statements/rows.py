@@ -242,8 +242,10 @@ class Rows:
 
 def _may_be_name(cell: Cell) -> bool:
     """`Cong nap tien` is Công's deposit, unless the accents or the next words make it a total."""
-    phrase = phrase_of(cell)
-    is_total = re.search("(?i)[ổộ]", text_of(cell)) or _TOTAL_WITHOUT_ACCENTS.fullmatch(phrase)
+    text, phrase = text_of(cell), phrase_of(cell)
+    is_total = (
+        _TOTAL_WITHOUT_ACCENTS.fullmatch(phrase) if text.isascii() else re.search("(?i)[ổộ]", text)
+    )
     return bool({"tong", "cong"}.intersection(phrase.split())) and not is_total
 
 
