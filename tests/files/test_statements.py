@@ -164,6 +164,19 @@ def test_columns_are_named_by_heading_or_letter_and_remembered_ones_may_be_gone(
     assert read([HEADING, row("R1", 5)], debit_column="Amount").lines[0].amount == -5
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_letters_name_the_columns_with_or_without_headings(separator):
+    rows, named = [["02/03/2026", "Lan, An", "-5"]], {"date_column": "$A", "amount_column": "c"}
+
+    for above, heading in (
+        ([], "C"),
+        ([["Opening balance", "", 9], ["Bila", "", "Nilai"]], "Nilai"),
+    ):
+        statement = read(as_csv(above + rows, separator), **named)
+        assert [line.amount for line in statement.lines] == [-5]
+        assert statement.table.heading.by_role()["amount"] == heading
+
+
 def test_debits_are_money_out_whether_or_not_the_bank_signs_them():
     def read_debits(*debits):
         rows = [["Date", "Debit", "Credit"], *(["02/03/2026", each, "-"] for each in debits)]

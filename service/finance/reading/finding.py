@@ -59,7 +59,7 @@ def _find_heading(grids: list[Grid], finder: HeadingFinder) -> tuple[Grid, Headi
     found = {grid: heading for grid, top in tops.items() if (heading := finder.first_in(top))}
     if not found:
         raise _no_heading(list(tops.values()), finder)
-    grid, heading = max(found.items(), key=lambda pair: len(pair[1].columns))
+    grid, heading = max(found.items(), key=lambda pair: (len(pair[1].columns), pair[1].row > 0))
     # A table may go on in another sheet, with no heading of its own.
     sheets = [
         other.sheet

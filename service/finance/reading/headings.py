@@ -128,7 +128,9 @@ class HeadingFinder:
         found = list(self._candidates(rows))
         remembered = (each for each in found if self.memory(each.labels) is not None)
         heading = next(remembered, found[0] if found else None)
-        return self._by_letters(rows[: heading.row] if heading else rows) or heading
+        if heading:
+            return self._by_letters(rows[: heading.row], self.vocabulary.is_data) or heading
+        return self._by_letters(rows, self._has_amount)
 
     def read(self, number: int, rows: list[list[Cell]]) -> Heading | None:
         """The lower row says more: `Số tiền` may stand over `Nợ` and `Có`."""
@@ -163,25 +165,25 @@ class HeadingFinder:
             if heading := (both and self.read(number + 1, both)) or self.read(number, [row]):
                 yield heading
 
-    def _by_letters(self, rows: Sequence[list[Cell]]) -> Heading | None:
+    def _by_letters(
+        self, rows: Sequence[list[Cell]], is_data: Callable[[list[Cell], dict[str, int]], bool]
+    ) -> Heading | None:
         """For a file whose rows begin with no heading over them."""
         width = max(map(len, rows), default=0)
         chosen = self._chosen([[]] * width, None)
         columns = {role: column for column, (role, _) in chosen.items() if role != IGNORE}
         if len(columns) < len(self.options.columns) or not self.vocabulary.suffices(columns):
             return None
-        money = [columns[role] for role in self.vocabulary.money if role in columns]
-        widths = [
-            len(row)
-            for number, row in enumerate(rows)
-            if self.vocabulary.is_data(row, columns)
-            or (number == 0 and any(is_numeric(row[at]) for at in money if at < len(row)))
-        ]
+        widths = [len(row) for row in rows if is_data(row, columns)]
         if not widths:
             return None
         width = max(max(widths, key=widths.count), *(column + 1 for column in chosen))
         ignored = [column for column, (role, _) in chosen.items() if role == IGNORE]
         return Heading(0, [], [""] * width, columns, {}, {}, ignored)
+
+    def _has_amount(self, row: list[Cell], columns: dict[str, int]) -> bool:
+        places = [at for role, at in columns.items() if role in self.vocabulary.money]
+        return max(columns.values()) < len(row) and any(is_numeric(row[at]) for at in places)
 
     def _chosen(
         self, stacks: list[list[str]], usual: FileOptions | None

@@ -42,9 +42,9 @@ _OTHERS = (
 _OF_A_TOTAL = _TOTAL | _IN | _OUT | _MONEY | _FEES | set(_OTHERS.split())
 _OF_A_BALANCE = (
     "dau cuoi ban mang chuyen sang truoc kha dung hien tai binh quan den awal akhir sebelumnya "
-    "rata tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar semasa purata "
-    "opening beginning start starting previous initial closing close end ending final ledger "
-    "brought carried forward available current average as at on b c f bf cf"
+    "rata tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar "
+    "semasa purata opening beginning start starting previous initial closing close end ending "
+    "final ledger brought carried forward available current average as at on b c f bf cf"
 )
 _OF_A_LABEL = _OF_A_TOTAL | set(_OF_A_BALANCE.split())
 _PAGE = re.compile(r"(page|trang|halaman|hal|muka surat) \d+( (of |tren |dari |daripada )?\d+)?")
