@@ -47,7 +47,8 @@ def _keep(home: Home, lock: int) -> None:
         stream = Stream(server)
         threading.Thread(target=stream.run, daemon=True).start()
         try:
-            while os.fstat(lock).st_nlink:  # or the data folder has been deleted
+            # Until the data folder is deleted. It must not add a file to one that is going.
+            while os.fstat(lock).st_nlink and home.control_lock.exists():
                 with locked(home.control_lock):
                     if not is_held(home.users_lock):
                         server.stop()

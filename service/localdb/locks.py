@@ -20,7 +20,10 @@ def locked(path: Path, how: int = fcntl.LOCK_EX) -> Iterator[int]:
 
 def is_held(path: Path) -> bool:
     try:
-        with locked(path, fcntl.LOCK_EX | fcntl.LOCK_NB):
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             return False
+    except FileNotFoundError:
+        return False
     except BlockingIOError:
         return True
