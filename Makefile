@@ -34,7 +34,7 @@ quick: ## Run the tests that need no database or browser
 
 soak: ## Run the fault tests for 1,000 faults, and simulate ten million requests
 	@$(PREPARE) test
-	SOAK_FAULTS=1000 $(IN_VENV) pytest tests/faults $(ARGS)
+	SOAK_FAULTS=1000 $(IN_VENV) pytest tests/faults tests/backup $(ARGS)
 	SIMULATION_REQUESTS=10000000 $(IN_VENV) pytest -n auto tests/simulation/test_seeds.py
 
 bench: ## Measure throughput and latency, beside the alternatives
