@@ -9,7 +9,6 @@ from hypothesis import settings
 
 from service.localdb.cluster import private_cluster
 from tests.citus import citus_cluster
-from tests.nodes import Node
 from tests.regulars import seat_regulars
 from tests.rig import Postgres, Service, serving
 
@@ -34,8 +33,11 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(config, items):
     if config.getoption("quick"):
-        items[:] = [item for item in items if SLOW_FIXTURES.isdisjoint(item.fixturenames)]
-        Node.__init__ = lambda *_, **__: pytest.skip("it starts a database of its own")
+        items[:] = [
+            item
+            for item in items
+            if SLOW_FIXTURES.isdisjoint(item.fixturenames) and "own_database" not in item.keywords
+        ]
 
 
 @pytest.fixture(scope="session")

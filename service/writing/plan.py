@@ -20,7 +20,8 @@ from service.projections.inline.stream import Stream
 from service.store.rows import PlayRows
 from service.writing.admission import STEP_COST, is_too_much
 from service.writing.batch import Batch
-from service.writing.request import Part, TablesRequest
+from service.writing.parts import Part
+from service.writing.request import TablesRequest
 from service.writing.table_facts import TableNeeds
 from service.writing.working_table import WorkingTable
 
@@ -54,7 +55,9 @@ class Plan:
 
     def decide(self) -> Iterator[list[TableNeeds] | None]:
         """As far as it can without the books. It yields what to fetch first, or None to pause."""
-        asking = [needs for table in self._tables.values() if (needs := _first_needs(table))]
+        for table in self._tables.values():
+            table.look_ahead()
+        asking = [needs for table in self._tables.values() if (needs := _needs(table))]
         while asking:
             yield asking
             for needs in asking:
@@ -105,16 +108,15 @@ class Plan:
             try:
                 if part.outcome is None:
                     stream = table.admit(part)
-                    context, rows = None, PlayRows()
-                    is_funded = not stream.table.score_only
+                    context, is_funded = None, not stream.table.score_only
                     if is_funded and batch is not None:
                         context = batch.context(self._request.caller.poster)
                     elif is_funded and part.next_seq > table.next_seq and part.needs & NEEDS_BOOKS:
                         self.needs_journal = True
                         return
                     table.facts.restricted = self._restricted if is_funded else {}
-                    yield from table.decide(stream, part, rows, self._now, context)
-                    self._accept(part, table, rows)
+                    yield from table.decide(stream, part, self._now, context)
+                    self._accept(part, table)
             except Refusal as refusal:
                 self._refuse(part, table, refusal, is_in_journal=batch is not None)
             except MissingFact:
@@ -129,9 +131,9 @@ class Plan:
             if self._is_due_a_pause(len(part.events)):
                 yield
 
-    def _accept(self, part: Part, table: WorkingTable, rows: PlayRows) -> None:
-        if rows.appends:
-            self.rows.add(rows)
+    def _accept(self, part: Part, table: WorkingTable) -> None:
+        if part.rows.appends:
+            self.rows.add(part.rows)
             self.needs_journal |= bool(part.entries)
             if table.stored_hash is not None:
                 self.rows.chain_ends[table.id] = table.stored_hash
@@ -139,7 +141,7 @@ class Plan:
     def _refuse(
         self, part: Part, table: WorkingTable, refusal: Refusal, *, is_in_journal: bool
     ) -> None:
-        part.outcome = refusal
+        part.outcome, part.entries = refusal, []
         # The rules refuse at a `seq`. What is malformed or forbidden is so at any.
         if refusal.seq is None or refusal.code == "invalid_request":
             return
@@ -162,16 +164,15 @@ class Plan:
         return steps > 0
 
 
-def _first_needs(table: WorkingTable) -> TableNeeds | None:
-    table.look_ahead()
-    return _needs(table)
-
-
 def _needs(table: WorkingTable) -> TableNeeds | None:
     if span := table.next_span():
         return TableNeeds(table, span)
     history = table.history_needed()
-    return TableNeeds(table, None, history) if history or table.unnumbered else None
+    return (
+        TableNeeds(table, None, history)
+        if history or (table.log and table.log.unnumbered)
+        else None
+    )
 
 
 def _add_needs(needs: Needs, table: WorkingTable) -> None:

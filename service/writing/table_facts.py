@@ -1,5 +1,6 @@
 """Fetching what a plan needs of its tables' own past."""
 
+from functools import partial
 from typing import cast
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from domain.table.history import HistoryNeeds
 from service.projections.inline.stream import Stream
 from service.projections.records import Codec, codec
 from service.store.log import facts, streams
-from service.store.log.store import Read
+from service.store.log.store import Read, Store
 from service.store.log.streams import Span, StoredTable
 from service.writing.working_table import WorkingTable
 
@@ -21,19 +22,24 @@ class TableNeeds(Struct, gc=False):
     stored: StoredTable | None = None
 
 
-async def fetch_table_facts(read: Read, wanted: list[TableNeeds]) -> None:
+async def fetch_table_facts(store: Store, jobs: list[list[TableNeeds]]) -> list[None]:
+    await store.read(partial(_fetch, [needs for job in jobs for needs in job]))
+    return [None] * len(jobs)
+
+
+async def _fetch(wanted: list[TableNeeds], read: Read) -> None:
     """One query for each kind of fact. Requests take turns, so no table is here twice."""
     if spans := [(needs, needs.span) for needs in wanted if needs.span]:
         found = await read(streams.spans, [span for _, span in spans])
         for (needs, _), stored in zip(spans, found, strict=True):
             needs.stored = stored
     tables = {needs.table.id: needs.table for needs in wanted}
-    if made := [(t.id, n, *seqs) for t in tables.values() for n, seqs in t.unnumbered.items()]:
+    logs = {table.id: table.log for table in tables.values() if table.log}
+    if made := [(t, n, *seqs) for t, log in logs.items() for n, seqs in log.unnumbered.items()]:
         for table_id, seq, entry in await read(facts.entries_of_events, made):
-            if log := tables[table_id].log:
-                log.entries[seq] = entry
-        for table in tables.values():
-            table.unnumbered.clear()
+            logs[table_id].entries[seq] = entry
+        for log in logs.values():
+            log.unnumbered.clear()
     history = {needs.table.id: needs.history for needs in wanted if needs.history}
     if visits := [(t, player) for t, needs in history.items() for player in needs.visits]:
         visited = await read(streams.visits, visits)

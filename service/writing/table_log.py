@@ -1,43 +1,63 @@
 """The events of a table that a request may repeat, whether they are stored or new."""
 
-from collections.abc import Iterable
+from collections.abc import Callable
+from copy import copy
+from datetime import datetime
 
 from domain.refusal import Refusal
+from domain.table.entries import entry_for
 from domain.table.events import Event, Open
 from domain.table.opening import with_fees
 from domain.table.ruling import Ruling
 from service.contract.replies import TableReply
-from service.store.log.streams import END
-from service.writing.request import Part, gap
+from service.projections.inline.stream import Stream
+from service.store.log.streams import END, StoredTable
+from service.writing.parts import Part, gap
 
 
 class TableLog:
-    def __init__(self, parts: Iterable[Part]) -> None:
-        self.wanted = {seq for part in parts for seq in range(part.first_seq, part.next_seq)}
-        self.events: dict[int, tuple[Event, Ruling | None]] = {}
+    def __init__(self, parts: list[Part], reply_of: Callable[[Stream], TableReply]) -> None:
+        self._wanted = {seq for part in parts for seq in range(part.first_seq, part.next_seq)}
+        self._ends = {part.next_seq for part in parts}
+        self._reply_of = reply_of
+        self._events: dict[int, tuple[Event, Ruling | None]] = {}
         # By `next_seq`: the table as it stood wherever a part ends.
-        self.replies: dict[int, TableReply | None] = {part.next_seq: None for part in parts}
+        self._replies: dict[int, TableReply] = {}
         # By `seq`: the number of the event's journal entry.
         self.entries: dict[int, int] = {}
+        # By round: the first and last stored `seq` whose entry's number is still to be fetched.
+        self.unnumbered: dict[int | None, tuple[int, int]] = {}
 
     def runs(self) -> list[tuple[int, int]]:
-        """The first and last `seq` of each run to read. The table's end is wanted too.
+        """The first and last `seq` of each run to read, and then the table's end. Last first.
 
         Each goes one event too far, so that the usual retry finds the end with one read.
         """
-        firsts = sorted(seq for seq in self.wanted if seq - 1 not in self.wanted)
-        lasts = sorted(seq for seq in self.replies if seq not in self.wanted)
-        return [*zip(firsts, lasts, strict=True), (END, END)]
+        firsts = sorted(seq for seq in self._wanted if seq - 1 not in self._wanted)
+        return [*zip(firsts, sorted(self._ends - self._wanted), strict=True), (END, END)][::-1]
 
-    def check_repeats(self, part: Part, count: int) -> list[Ruling]:
-        """Its first so many events must agree with the log. Returns their rulings."""
-        rulings = []
+    def replay(self, stream: Stream, stored: StoredTable, now: datetime) -> None:
+        for event, ruling in stream.replay(stored):
+            if event.seq in self._wanted:
+                self.record(stream, event, ruling)
+                if ruling and (entry := entry_for(stream.table, event, ruling, now, "")):
+                    first, _ = self.unnumbered.get(entry.round, (event.seq, 0))
+                    self.unnumbered[entry.round] = first, event.seq
+
+    def record(self, stream: Stream, event: Event, ruling: Ruling | None) -> None:
+        """Just after it is folded."""
+        self._events[event.seq] = event, ruling
+        if event.seq + 1 in self._ends:
+            self._replies[event.seq + 1] = self._reply_of(stream)
+
+    def check_repeats(self, part: Part, count: int) -> None:
+        """Its first so many events must agree with the log."""
         for seq, sent in enumerate(part.events[:count], part.first_seq):
             if sent.seq != seq:
                 raise gap(sent.seq, seq)
-            event, ruling = self.events[seq]
+            event, ruling = self._events[seq]
             if ruling is not None:
-                rulings.append(ruling)
+                part.note(ruling)
                 if ruling.house_fees is not None and isinstance(sent, Open):
                     sent = sent if part.names_fees() else with_fees(sent, ruling.house_fees)
             if sent != event:
@@ -47,7 +67,9 @@ class TableLog:
                     "events, and continue from next_seq",
                     seq=seq,
                 )
-        return rulings
+
+    def reply_to(self, part: Part) -> TableReply:
+        return copy(self._replies[part.next_seq])
 
     def entries_of(self, part: Part, count: int) -> list[int]:
         seqs = range(part.first_seq, part.first_seq + count)

@@ -7,24 +7,17 @@ from datetime import datetime
 from typing import cast
 
 from domain.ledger.context import Context
-from domain.ledger.entries import Entry
 from domain.refusal import Refusal
-from domain.table.entries import entry_for
 from domain.table.events import Event, Open
 from domain.table.facts import Facts
 from domain.table.history import HistoryNeeds
-from domain.table.new_events import check_against_books, check_text
 from domain.table.opening import with_fees
-from domain.table.ruling import Ruling
-from domain.text import check_new_id
-from service.contract.replies import LiveView, TableReply
 from service.projections.chain import link
 from service.projections.inline.stream import Stream
-from service.projections.records import Append, encode
 from service.store.log.streams import Span, StoredTable
-from service.store.rows import PlayRows
-from service.writing.admission import STEP_COST
-from service.writing.request import Part, TablesRequest, gap
+from service.writing.fold import fold
+from service.writing.parts import Part, gap
+from service.writing.request import TablesRequest
 from service.writing.table_log import TableLog
 
 # Facts are fetched ahead for so many games and currencies in which a request tries to open a table.
@@ -43,8 +36,6 @@ class WorkingTable:
         self.log: TableLog | None = None
         # The runs of its stored events that are still to be read.
         self._runs: list[tuple[int, int]] = []
-        # By round: the first and last repeated `seq` that made an entry.
-        self.unnumbered: dict[int | None, tuple[int, int]] = {}
         # Whether a part goes back over the `seq`s of the one before it, or leaves a gap.
         self._goes_back = False
         self._start_from(cached, is_cached=cached is not None)
@@ -64,17 +55,16 @@ class WorkingTable:
             self._goes_back = True
         self.parts.append(part)
 
-    # Reading what is stored.
-
     def look_ahead(self) -> None:
         """Once it has all its parts. Unless they start where the cache ends, it must be read."""
         if not self.parts or (not self._goes_back and self._is_at(self.parts[0].first_seq)):
             return
-        self.log, lowest = TableLog(self.parts), min(part.first_seq for part in self.parts)
+        self.log = TableLog(self.parts, self._request.reply_of)
+        lowest = min(part.first_seq for part in self.parts)
         if self.next_seq > lowest:
             self._start_from(None, is_cached=False)
         if not self._is_at(lowest):
-            self._runs = self.log.runs()[::-1]
+            self._runs = self.log.runs()
 
     def _is_at(self, seq: int) -> bool:
         return self.is_cached and self.next_seq == seq
@@ -93,16 +83,11 @@ class WorkingTable:
             stream = Stream.at_start_of(self.id, stored)
         elif stored.appends and link(stream.hash, stored.appends[0][1]) != stored.appends[0][0]:
             # It was cached before the database was restored.
-            self._runs = log.runs()[::-1]
+            self._runs = log.runs()
             self._start_from(None, is_cached=False)
             return 0
         start = stream.table.next_seq
-        for event, ruling in stream.replay(stored):
-            if event.seq in log.wanted:
-                self._record(stream, log, event, ruling)
-                if ruling and (entry := entry_for(stream.table, event, ruling, now, "")):
-                    first, _ = self.unnumbered.get(entry.round, (event.seq, 0))
-                    self.unnumbered[entry.round] = first, event.seq
+        log.replay(stream, stored, now)
         is_confirmed = bool(stored.snapshot or stored.appends)
         self._start_from(stream, is_cached=self.is_cached and not is_confirmed)
         if self.next_seq <= self._runs[-1][1]:
@@ -137,17 +122,15 @@ class WorkingTable:
         for part in self.parts:
             with suppress(Refusal):
                 if part.first_seq == 1 and len(by_terms) < MAX_OPENINGS:
-                    table = (stream := self._new_stream(part)).table
+                    table = (stream := self._request.new_stream(self.id, part)).table
                     by_terms[stream.game, table.currency, table.score_only] = stream
         return list(by_terms.values())
-
-    # Deciding what is new.
 
     def admit(self, part: Part) -> Stream:
         """Decode it, and check who posts it."""
         caller = self._request.caller
         if self.stream is None or self.next_seq == 1:
-            self.stream, self.facts = self._new_stream(part), Facts(has_past=False)
+            self.stream, self.facts = self._request.new_stream(self.id, part), Facts(has_past=False)
         stream = self.stream
         part.decode(stream.game)
         caller.require_table(self.id, score_only=stream.table.score_only)
@@ -158,43 +141,30 @@ class WorkingTable:
             raise gap(part.first_seq, self.next_seq)
         return stream
 
-    def _new_stream(self, part: Part) -> Stream:
-        opening, caller = part.opening(self.id), self._request.caller
-        caller.require_table(self.id, score_only=opening.score_only)
-        check_new_id(self.id, "table")
-        return Stream.opening(self.id, caller.name, opening)
-
     def decide(
-        self, stream: Stream, part: Part, rows: PlayRows, now: datetime, context: Context | None
+        self, stream: Stream, part: Part, now: datetime, context: Context | None
     ) -> Iterator[None]:
         """Give an admitted part its reply, or refuse it. A long one yields between steps."""
         duplicates = min(self.next_seq, part.next_seq) - part.first_seq
-        rulings = self.log.check_repeats(part, duplicates) if self.log else []
-        if self.log and duplicates == len(part.events):
-            reply = copy(cast(TableReply, self.log.replies[part.next_seq]))
+        if self.log:
+            self.log.check_repeats(part, duplicates)
+        if self.log and part.next_seq <= self.next_seq:
+            reply = self.log.reply_to(part)
         else:
             if context is not None:
                 self._use_books(stream, part, context)
-            saved = (
-                self._save(stream)
-                if self._goes_back and len(part.events) > duplicates + 1
-                else None
-            )
-            entries: list[Entry] = []
+            # Only then will a later part look at what this one leaves.
+            log = self.log if self._goes_back else None
+            saved = self._save(stream) if log and part.next_seq > self.next_seq + 1 else None
             try:
-                for start in range(duplicates, len(part.events), STEP_COST):
-                    if start > duplicates:
-                        yield
-                    events = part.events[start : start + STEP_COST]
-                    rulings += self._fold(stream, events, rows, entries, now)
+                yield from fold(stream, part, self.facts, self._request.caller, now, log)
             except Refusal:
                 if saved:
                     self.stream, self.facts.visits, self.facts.rounds = saved
                 raise
-            self.next_seq, part.entries, reply = part.next_seq, entries, self._reply(stream)
-        if rulings:
-            reply.rounds = [*{r.result.round: r.result for r in rulings if r.result}.values()]
-        reply.duplicates, reply.entries, part.outcome = duplicates, [], reply
+            self.next_seq, reply = part.next_seq, self._request.reply_of(stream)
+        reply.duplicates, reply.rounds, reply.entries = duplicates, [*part.results.values()], []
+        part.outcome = reply
 
     def _save(self, stream: Stream) -> tuple[Stream, dict[str, bool], dict[int, int]]:
         saved = copy(stream)
@@ -209,63 +179,3 @@ class WorkingTable:
             if facts.house_fees is not None and not part.names_fees():
                 part.events[0] = opening = with_fees(opening, facts.house_fees)
                 stream.table = stream.game.new_table(opening)
-
-    def _fold(
-        self,
-        stream: Stream,
-        events: list[Event],
-        rows: PlayRows,
-        entries: list[Entry],
-        now: datetime,
-    ) -> list[Ruling]:
-        """Decide each, and pack them into appends. An append ends wherever a round does."""
-        table, facts, caller = stream.table, self.facts, self._request.caller
-        decide, evolve, context = stream.game.decide, stream.game.evolve, facts.context
-        log, rulings, sealed = self.log if self._goes_back else None, [], len(entries)
-        append: Append[Event, Ruling] = Append(self.id, now, caller.name, [], {}, caller.key_id)
-        for event in events:
-            try:
-                if event.seq != table.next_seq:
-                    raise gap(event.seq, table.next_seq)
-                if event.has_text:
-                    check_text(event, table, facts)
-                ruling = decide(table, event, facts)
-                if context is not None and ruling is not None:
-                    check_against_books(self.id, ruling, context)
-            except Refusal as refusal:
-                refusal.seq = event.seq
-                raise
-            append.events.append(event)
-            if ruling is None:
-                evolve(table, event, None)
-            else:
-                rulings.append(ruling)
-                append.rulings[event.seq] = ruling
-                facts.note(event.seq, ruling)
-                if entry := stream.apply(append, event, ruling, rows):
-                    entries.append(entry)
-                    if context is not None and event.needs in ("wallet", "policy"):
-                        entry.uses_allowance = context.poster.needs_allowance and bool(
-                            entry.postings
-                        )
-            if log is not None:
-                self._record(stream, log, event, ruling)
-            if event is events[-1] or (ruling is not None and ruling.result is not None):
-                stream.seal(append, encode(append), rows)
-                for entry in entries[sealed:]:
-                    entry.append = stream.hash.hex()
-                append.events, append.rulings, sealed = [], {}, len(entries)
-        return rulings
-
-    def _record(self, stream: Stream, log: TableLog, event: Event, ruling: Ruling | None) -> None:
-        log.events[event.seq] = event, ruling
-        if event.seq + 1 in log.replies:
-            log.replies[event.seq + 1] = self._reply(stream)
-
-    def _reply(self, stream: Stream) -> TableReply:
-        table, request = stream.table, self._request
-        pot = sum(table.pot.values())
-        reply = TableReply(self.id, table.next_seq, 0, pot, table.stacks, table.bao, [], [])
-        if request.live and request.caller.hosts(stream.opened_by):
-            reply.live = cast(LiveView, stream.game.live(table))
-        return reply

@@ -17,13 +17,13 @@ from service.contract.replies import TableReply, TransferReply
 from service.pacing import yield_to_writes
 from service.store.connection import Conflict
 from service.store.log.store import Store
-from service.store.rows import PlayRows
-from service.writing.admission import LEAST_COUNTED, Admission
+from service.writing.admission import Admission
 from service.writing.batch import Job
 from service.writing.clock import Clock
 from service.writing.commands import CommandsJob, CommandsRequest
 from service.writing.journal_writer import JournalWriter
 from service.writing.plan import Plan
+from service.writing.play_writer import commit_play
 from service.writing.request import TablesRequest
 from service.writing.restrictions import log_restrictions
 from service.writing.room import RoomState
@@ -39,16 +39,16 @@ R = TypeVar("R")
 
 class Writer:
     def __init__(self, store: Store, clock: Clock, room: RoomState, cached_tables: int) -> None:
-        self._store = store
         self._clock = clock
         self._room = room
         self._cache = TableCache(store, cached_tables)
         self._admission = Admission()
-        self._loads: Batcher[list[TableNeeds], None] = Batcher("loads", self._load, len)
+        self._loads: Batcher[list[TableNeeds], None] = Batcher(
+            "loads", partial(fetch_table_facts, store), len
+        )
         self._journal = JournalWriter(store, clock, room)
-        # Most events move no money. They commit apart, and share no lock.
         self._play: Batcher[Plan, None] = Batcher(
-            "play", self._commit_play, attrgetter("weight"), gathers=True
+            "play", partial(commit_play, store), attrgetter("weight"), gathers=True
         )
 
     async def post_command(
@@ -109,14 +109,12 @@ class Writer:
         request.update_next_seqs()
         return request.answers
 
-    async def _write_tables(self, request: TablesRequest) -> None:
-        turn = self._admission.join([table_id for table_id, _ in request.parts])
-        try:
-            if (cost := sum(request.costs)) > LEAST_COUNTED or turn.ahead:
-                await self._admission.wait(turn, cost)
-            await self._write(self._try_parts, request)
-        finally:
-            self._admission.leave(turn)
+    def _write_tables(self, request: TablesRequest) -> Awaitable[None]:
+        write, tables = (
+            partial(self._write, self._try_parts, request),
+            [t for t, _ in request.parts],
+        )
+        return self._admission.run(write, tables, sum(request.costs), request.caller.name)
 
     async def _write(self, attempt: Callable[[R, bool], Awaitable[bool]], request: R) -> None:
         """The only retry loop. An attempt answers one slice, and says if that was the last."""
@@ -145,9 +143,8 @@ class Writer:
     async def _try_commands(self, request: CommandsRequest, alone: bool) -> bool:
         job = CommandsJob(request)
         await self._book(job, alone, request.dry_run)
-        is_last = job.refusal is not None or len(request.replies + job.replies) == len(
-            request.commands
-        )
+        answered = len(request.replies) + len(job.replies)
+        is_last = job.refusal is not None or answered == len(request.commands)
         _check_progress(is_last, bool(job.replies), request.dry_run)
         request.replies += job.replies
         request.restrictions += job.restrictions
@@ -176,19 +173,6 @@ class Writer:
     def _book(self, job: Job, alone: bool, dry_run: bool) -> Awaitable[None]:
         job.weight = inf if alone else job.weight
         return self._journal.dry_run(job) if dry_run else self._journal.batcher.submit(job)
-
-    async def _load(self, jobs: list[list[TableNeeds]]) -> list[None]:
-        wanted = [needs for job in jobs for needs in job]
-        await self._store.read(partial(fetch_table_facts, wanted=wanted))
-        return [None] * len(jobs)
-
-    async def _commit_play(self, plans: list[Plan]) -> list[None]:
-        rows = PlayRows()
-        for plan in plans:
-            rows.add(plan.rows)
-        await self._store.commit_play(rows)
-        metrics.EVENTS.inc(rows.event_count)
-        return [None] * len(plans)
 
 
 def _not_cached(table_id: str) -> None:

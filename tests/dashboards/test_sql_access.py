@@ -73,6 +73,7 @@ def test_an_owner_who_may_not_make_roles_is_told_the_cure(database):
     assert database.command("sql-access", "--port", 5439).returncode == 2
 
 
+@pytest.mark.own_database
 def test_an_owner_who_is_no_superuser_gives_access_and_the_views_work_on_a_standby():
     with Node() as primary, Node(copy_of=primary) as standby:
         standby.configure(primary_conninfo=f"host={primary.folder} user=postgres")

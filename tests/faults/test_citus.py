@@ -25,6 +25,8 @@ from tests.rig import Database, wait_until
 ROUNDS = int(os.environ.get("SOAK_FAULTS", 0)) // 200 or 1
 OPEN = {"type": "open", "game": "capsa", "stake": 1}
 
+pytestmark = pytest.mark.own_database
+
 
 @pytest.fixture(scope="module")
 def citus():

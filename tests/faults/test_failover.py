@@ -135,6 +135,7 @@ async def test_a_primary_that_is_made_read_only_answers_no_further_read(node, da
             node.change("default_transaction_read_only", "off")
 
 
+@pytest.mark.own_database
 async def test_a_replaced_primary_that_nobody_fenced_gives_no_stale_read(pair, ledger, monkeypatch):
     """One instance reaches only the new primary. The other is still connected to the old one."""
     primary, standby = pair

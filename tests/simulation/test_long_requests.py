@@ -8,7 +8,7 @@ from domain.ledger.books import Pot
 from domain.ledger.transfers import Deposit, Reversal
 from service.writing import admission
 from tests.client import numbered
-from tests.simulation.people import ADMIN
+from tests.simulation.people import ADMIN, GAME
 from tests.simulation.world import World, encoded
 
 OPEN = {"type": "open", "game": "chan", "stake": 1_000}
@@ -94,7 +94,7 @@ async def test_a_slice_looks_back_over_one_long_pot_at_most(world, writer, monke
     assert [len(commit.money.entries) for commit in world.database.commits[before:]] == [1] * 6
 
 
-async def test_small_requests_pass_a_queue_of_large_ones(world, writer):
+async def test_small_requests_and_other_callers_pass_a_queue_of_large_ones(world, writer):
     chatter = [{"type": "disconnect", "player": "an"}] * 5_000
     large = [asyncio.create_task(post(writer, (f"t{n}", [OPEN, AN, *chatter]))) for n in range(4)]
     await asyncio.sleep(0)
@@ -102,4 +102,6 @@ async def test_small_requests_pass_a_queue_of_large_ones(world, writer):
     await post(writer, ("small", [OPEN, AN]))
 
     assert sum(task.done() for task in large) <= 1
+    await writer.post_tables(GAME, encoded([("other", numbered([OPEN, AN, *chatter]))]))
+    assert sum(task.done() for task in large) <= 2
     assert outline([answer for task in large for answer in await task]) == [0] * 4

@@ -1,0 +1,66 @@
+"""Deciding a part's new events, and packing them into appends."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from domain.refusal import Refusal
+from domain.table.events import Event
+from domain.table.facts import Facts
+from domain.table.new_events import check_against_books, check_text
+from domain.table.ruling import Ruling
+from service.access.roles import Caller
+from service.projections.inline.stream import Stream
+from service.projections.records import Append, encode
+from service.writing.admission import STEP_COST
+from service.writing.parts import Part, gap
+from service.writing.table_log import TableLog
+
+
+def fold(
+    stream: Stream, part: Part, facts: Facts, caller: Caller, now: datetime, log: TableLog | None
+) -> Iterator[None]:
+    """An append ends with a round, with the part, or with a step. After a step, it yields."""
+    table, context, last = stream.table, facts.context, part.events[-1]
+    decide, evolve = stream.game.decide, stream.game.evolve
+    append: Append[Event, Ruling] = Append(stream.id, now, caller.name, [], {}, caller.key_id)
+    sealed = 0
+    for event in part.events[table.next_seq - part.first_seq :]:
+        try:
+            if event.seq != table.next_seq:
+                raise gap(event.seq, table.next_seq)
+            if event.has_text:
+                check_text(event, table, facts)
+            ruling = decide(table, event, facts)
+            if ruling is not None and context is not None:
+                check_against_books(stream.id, ruling, context)
+        except Refusal as refusal:
+            refusal.seq = event.seq
+            raise
+        append.events.append(event)
+        if ruling is None:
+            evolve(table, event, None)
+        else:
+            _carry_out(stream, part, facts, append, ruling)
+        if log is not None:
+            log.record(stream, event, ruling)
+        ends_step = not (table.next_seq - part.first_seq) % STEP_COST
+        if event is last or ends_step or (ruling is not None and ruling.result is not None):
+            stream.seal(append, encode(append), part.rows)
+            for entry in part.entries[sealed:]:
+                entry.append = stream.hash.hex()
+            append.events, append.rulings, sealed = [], {}, len(part.entries)
+            if ends_step:
+                yield
+
+
+def _carry_out(
+    stream: Stream, part: Part, facts: Facts, append: Append[Event, Ruling], ruling: Ruling
+) -> None:
+    event = append.events[-1]
+    append.rulings[event.seq] = ruling
+    facts.note(event.seq, ruling)
+    part.note(ruling)
+    if entry := stream.apply(append, event, ruling, part.rows):
+        part.entries.append(entry)
+        if facts.context is not None and event.needs in ("wallet", "policy"):
+            entry.uses_allowance = facts.context.poster.needs_allowance and bool(entry.postings)
