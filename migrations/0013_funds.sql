@@ -24,6 +24,9 @@ alter table entries
 create unique index entries_by_time on entries (recorded_at, entry);
 create index entries_by_batch on entries (batch_id) where batch_id is not null;
 
+-- With no statistics for the new column, a search by id could read the whole journal.
+analyze entries (batch_id);
+
 -- The reversal of a batch has an entry for each part, all under its own id.
 drop index entries_transfer_once;
 create unique index entries_transfer_once

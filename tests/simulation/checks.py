@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from datetime import timedelta
-from itertools import pairwise
+from itertools import islice, pairwise
 from operator import add
 from zoneinfo import ZoneInfo
 
@@ -24,6 +24,7 @@ from service.store.log.streams import StoredTable
 from service.store.rows import MoneyRows, PlayRows
 from service.writing.restrictions import Restricting
 from tests.simulation.database import empty_head
+from tests.simulation.people import COIN
 from tests.simulation.world import Clock
 
 # These follow from who was running and when, and not from the log.
@@ -108,7 +109,8 @@ def check_commands_are_there_once(world, log):
     by_id = defaultdict(list)
     for entry in log.entries:
         if entry.command:
-            by_id[entry.command.id].append(entry)
+            for command_id in {entry.command.id, entry.batch} - {None}:
+                by_id[command_id].append(entry)
     refused = Counter(row.transfer_id for row in world.database.rows["refusals"])
     for command_id in sorted(by_id.keys() | refused):
         firsts = [entry for entry in by_id.get(command_id, ()) if command_id in entry.new_ids]
@@ -125,8 +127,24 @@ def check_commands_are_there_once(world, log):
         assert caller.role != "dashboard"
         assert command.id in world.logged or not isinstance(command, Restricting)
         found = [(e.entry, e.command, e.posted_by, posting_views(e)) for e in by_id[command.id]]
-        acknowledged = outcome.entry, command, caller.name, outcome.postings
-        assert acknowledged in found, f"acknowledged, and not there: {command}"
+        answers = outcome.parts or [outcome]
+        asked = getattr(command, "transfers", [command] * len(answers))
+        for part, answer in zip(asked, answers, strict=True):
+            acknowledged = answer.entry, part, caller.name, answer.postings
+            assert acknowledged in found, f"acknowledged, and not there: {command}"
+
+
+def check_batches_are_whole(world, log):
+    """Each is posted in one commit, and waits, is approved and is undone all together."""
+    undone = {entry.undoes for entry in log.entries}
+    for commit in filter(lambda commit: commit.money, world.database.commits):
+        entries = (log.entries[row.entry - 1] for row in commit.money.entries)
+        for first in filter(lambda entry: entry.part, entries):
+            whole = [first, *islice(entries, first.part.count - 1)]
+            places = [replace(first.part, place=n + 1) for n in range(first.part.count)]
+            assert [entry.part for entry in whole] == places, f"{first.batch} is not whole"
+            fates = {(e.recorded_at, e.waits, e.approved_by, e.entry in undone) for e in whole}
+            assert len(fates) == 1, f"the parts of {first.batch} went different ways"
 
 
 def check_money_is_conserved(world, log):
@@ -135,12 +153,15 @@ def check_money_is_conserved(world, log):
         changes = Counter()
         for posting in entry.postings:
             table_id = entry.table if posting.account in ("stack", "pot") else None
-            changes[posting.account, table_id, posting.player, entry.currency] += posting.amount
+            owner = posting.player or posting.fund
+            changes[posting.account, table_id, owner, entry.currency] += posting.amount
         assert changes.total() == 0, f"entry {entry.entry} does not balance"
         held.update(changes)
         for place, change in changes.items():
             may_owe = place[0] == "wallet" and getattr(entry.transfer, "allow_debt", False)
-            if change < 0 and place[0] in ("wallet", "stack", "pot", "held") and not may_owe:
+            may_owe |= place == ("funds", None, "shop", COIN)
+            is_covered = place[0] in ("wallet", "stack", "pot", "held", "funds")
+            if change < 0 and is_covered and not may_owe:
                 assert held[place] >= 0, f"entry {entry.entry} overdraws {place}"
     on_tables = Counter()
     for table_id, stream in log.streams.items():
@@ -152,7 +173,7 @@ def check_money_is_conserved(world, log):
 
 
 def check_entries_are_dated_in_order(world, log):
-    times = [entry.recorded_at for entry in log.entries]
+    times = [entry.recorded_at for entry in log.entries if not entry.continues_batch]
     assert times == sorted(set(times))
     assert times[-1] < Clock(world).now() + timedelta(minutes=1), "a wrong clock dated an entry"
 
@@ -196,6 +217,7 @@ def check_background_projections_equal_a_rebuild(world, log):
 CHECKS = [
     check_events_are_there_once,
     check_commands_are_there_once,
+    check_batches_are_whole,
     check_money_is_conserved,
     check_entries_are_dated_in_order,
     check_projections_equal_a_rebuild,

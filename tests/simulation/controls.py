@@ -7,16 +7,21 @@ from collections import Counter, defaultdict
 from datetime import timedelta
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from domain.ledger import controls
-from tests.simulation.people import HALL
+from tests.simulation.people import COIN, HALL
 
 DAY = timedelta(hours=24)
-# By a posting's reason: who may not put such money in a wallet, and who may not take it out.
+# By a posting's reason, or what a send was to the player:
+# who may not put such money in a wallet, and who may not take it out.
 ANYONE = {"frozen", "excluded", "closed"}
-BARRED_IN = {"deposit": {"excluded", "closed"}, "bonus": {"excluded", "closed"}}
-BARRED_OUT = {"withdrawal": {"frozen", "closed"}, "hold": {"frozen", "closed"}}
+BARRED_IN = {reason: {"excluded", "closed"} for reason in ("deposit", "bonus", "gift")}
+BARRED_IN["prize"] = {"closed"}
+BARRED_OUT = {reason: {"frozen", "closed"} for reason in ("withdrawal", "hold", "no loss")}
+BARRED_OUT["spent"] = ANYONE
 TO_A_TABLE = ("buy_in", "top_up", "pot_in")
-NOT_PLAY = ("deposit", "withdrawal", "adjustment", "bonus", "opening")
+NOT_PLAY = ("deposit", "withdrawal", "adjustment", "bonus", "opening", "gift", "no loss")
 NEED_APPROVAL = ("adjustment", "bonus", "opening", "payout", "reversal")
 
 
@@ -71,8 +76,10 @@ class Oracle:
             self._accounts[control.player].follow(control, entry.recorded_at)
         elif isinstance(control, controls.SetPolicy) and control.policy.approval_over:
             self._thresholds = control.policy.approval_over
-        if entry.type in NEED_APPROVAL and not entry.waits:
+        is_from_a_fund = entry.type == "send" and entry.transfer.from_.fund
+        if (entry.type in NEED_APPROVAL or is_from_a_fund) and not entry.waits:
             self._check_approval(entry)
+        entry = replace(entry, postings=[self._as_it_counts(entry, p) for p in entry.postings])
         net = Counter()
         for posting in entry.postings:
             if posting.player is not None:
@@ -86,6 +93,17 @@ class Oracle:
             for player in [player for player, amount in net.items() if amount < 0]:
                 assert not self._accounts[player].restrictions(entry.recorded_at)
 
+    def _as_it_counts(self, entry, posting):
+        if posting.reason != "sent" or posting.player is None:
+            return posting
+        send = self._entries[(entry.undoes or entry.entry) - 1].transfer
+        if posting.player == send.from_.player:
+            is_free = send.to.fund == "tax" or (send.to.fund, send.currency) == ("shop", COIN)
+            return replace(posting, reason="no loss" if is_free else "spent")
+        if (send.from_.fund, send.currency) == ("shop", COIN):
+            return replace(posting, reason="deposit")
+        return replace(posting, reason="prize" if send.from_.fund else "gift")
+
     def _check_wallet(self, entry, posting):
         account, now = self._accounts[posting.player], entry.recorded_at
         is_brought = posting.reason in TO_A_TABLE
@@ -94,7 +112,7 @@ class Oracle:
         if is_brought and entry.posted_by == HALL.name:
             account.allowed += posting.amount
             assert account.allowed >= 0 and now < account.allowed_until
-        kind = "loss" if is_brought else posting.reason
+        kind = "loss" if is_brought or posting.reason == "spent" else posting.reason
         for period in ("day", "week", "month"):
             most = account.limit((kind, period), now)
             if most is not None and entry.currency == "VND":
@@ -119,7 +137,9 @@ class Oracle:
 
     def _check_approval(self, entry):
         if entry.approved_by is not None:
-            approval, waiting = self._entries[entry.entry - 2], self._entries[entry.ends - 1]
+            approval = self._entries[entry.first_of_batch - 2]
+            waiting = self._entries[entry.ends - 1]
+            assert entry.postings == waiting.proposed
             assert approval.type == "approve" and approval.posted_by != entry.posted_by
             assert (waiting.waits, waiting.transfer) == ("awaiting_approval", entry.transfer)
             return

@@ -9,9 +9,11 @@ from domain.ledger.policy import PolicyChange
 from tests.simulation.people import (
     ADMIN,
     CASHIER,
+    COIN,
     CURRENCIES,
     DASHBOARD,
     FINANCE,
+    FUNDS,
     HALL,
     PLAYERS,
     some_amount,
@@ -50,12 +52,17 @@ class Desk:
             # Only transfers may come many to a request.
             if not commands or all(isinstance(c, transfers.Transfer) for c in (*commands, command)):
                 commands.append(command)
-                self._sent.append(command)
+                self._sent += [*getattr(command, "transfers", [])[:1], command]
         return DASHBOARD if rng.random() < 0.01 else caller, commands
 
     def recent(self, is_wanted=bool):
         found = list(filter(is_wanted, self._sent[-40:]))[-4:]
         return self.rng.choice(found or [controls.OpenAccount("unsent", "p0")])
+
+    def batch(self):
+        """One that was stored lately, since most that are sent are refused."""
+        rows = self.world.database.rows["entries"][-150:]
+        return self.rng.choice([row.batch_id for row in rows if row.batch_id][-4:] or ["unsent"])
 
     def player(self):
         """A few have most of the trouble, so that controls and payments meet."""
@@ -143,13 +150,49 @@ def bonus_or_opening(desk, command_id):
 
 @made_by("finance")
 def payout(desk, command_id):
-    return transfers.Payout(command_id, desk.rng.randint(1, 3_000), WHY)
+    fund = desk.rng.choice([{}, {"to_fund": "cup"}, {"from_fund": "tax"}])
+    return transfers.Payout(command_id, desk.rng.randint(1, 3_000), WHY, **fund)
+
+
+@made_by("cashier", 3)
+@made_by("finance", 2)
+def send(desk, command_id):
+    rng = desk.rng
+    one, other = (transfers.Party(fund=fund) for fund in rng.sample(list(FUNDS), 2))
+    player, friend = transfers.Party(desk.player()), transfers.Party(rng.choice(["new", "NEW"]))
+    source, to = rng.choice(
+        [(player, one)] * 3 + [(one, player)] * 2 + [(one, other), (player, friend)]
+    )
+    currency = COIN if "shop" in (source.fund, to.fund) and rng.random() < 0.6 else "VND"
+    amount = some_amount(rng) // (4 if source.fund else 1) + 1
+    return transfers.Send(
+        command_id, from_=source, to=to, amount=amount, currency=currency, reason=WHY
+    )
+
+
+def batch_of(*makers):
+    def batch(desk, command_id):
+        rng = desk.rng
+        ids = [f"{command_id}.{number}" for number in range(rng.randint(1, 3))]
+        if rng.random() < 0.05:
+            ids[0] = desk.recent().id
+        return transfers.TransferBatch(command_id, [rng.choice(makers)(desk, i) for i in ids])
+
+    return batch
+
+
+made_by("cashier", 2)(batch_of(deposit, deposit, send, send, withdrawal))
+made_by("finance", 3)(batch_of(bonus_or_opening, adjustment, adjustment, send))
 
 
 @made_by("finance", 5)
 def reversal(desk, command_id):
     rng, rounds = desk.rng, desk.world.database.rows["rounds"][-30:]
-    ways = [{"entry": desk.entry()}, {"transfer": desk.recent().id}]
+    ways = [
+        {"entry": desk.entry()},
+        {"transfer": desk.recent().id},
+        {"transfer": desk.batch()},
+    ]
     if rounds:
         ways += [{"table": row.table_id, "round": row.round} for row in rng.choices(rounds, k=2)]
     allow_debt = rng.random() < 0.5
@@ -159,7 +202,8 @@ def reversal(desk, command_id):
 @made_by("finance", 4)
 def verdict(desk, command_id):
     waiting = desk.recent(lambda command: command.needs_approval)
-    return desk.rng.choice([controls.Approve] * 3 + [controls.Reject])(command_id, waiting.id)
+    named = desk.rng.choice([waiting.id, waiting.id, desk.batch()])
+    return desk.rng.choice([controls.Approve] * 3 + [controls.Reject])(command_id, named)
 
 
 @made_by("finance")
@@ -174,5 +218,6 @@ def policy(desk, command_id):
         "approval_over": {"VND": rng.choice([0, 50_000, 500_000])},
         "fees": {"chan": (FeeTier(0, rng.choice([100, 300])),)},
         "registered_only": rng.random() < 0.2,
+        "funds": {name: fund for name, fund in FUNDS.items() if rng.random() < 0.9},
     }
     return controls.SetPolicy(command_id, PolicyChange(**dict([rng.choice([*changes.items()])])))

@@ -1,9 +1,17 @@
 """The players, and a key of every role."""
 
+from domain.ledger.policy import Fund
 from service.access.roles import Caller
 
 PLAYERS = [f"p{number}" for number in range(30)]
 CURRENCIES = ["VND"] * 9 + ["USD"]
+COIN = "XU"
+FUNDS = {
+    "cup": Fund(),
+    "till": Fund(cashier=True),
+    "shop": Fund(issuer=True),
+    "tax": Fund(tax=True),
+}
 
 GAME = Caller(1, "game", "game", any_wallet=True)
 # This one needs allowances.

@@ -13,7 +13,17 @@ from tests.simulation.faults import FAULTS
 from tests.simulation.history import check_verify_raises_no_alarm
 from tests.simulation.hosts import Host
 from tests.simulation.loop import SimulatedLoop
-from tests.simulation.people import ADMIN, DASHBOARD, FINANCE, GAME, HALL, PLAYERS, SCOREKEEPER
+from tests.simulation.people import (
+    ADMIN,
+    COIN,
+    DASHBOARD,
+    FINANCE,
+    FUNDS,
+    GAME,
+    HALL,
+    PLAYERS,
+    SCOREKEEPER,
+)
 from tests.simulation.world import World
 
 REQUESTS = 2_500
@@ -52,7 +62,8 @@ async def _run(seed, requests, faults, trace):
 
 async def _play(world, hosts, desk, requests, faults):
     rng = world.rng
-    policy = SetPolicy("policy", PolicyChange(approval_over={"VND": 200_000}))
+    terms = PolicyChange(approval_over={"VND": 200_000}, coins={COIN: 0}, funds=FUNDS, gifts=True)
+    policy = SetPolicy("policy", terms)
     await world.post_commands(ADMIN, [policy, *(Deposit(p, p, 600_000) for p in PLAYERS)])
 
     world.network.delay_s = rng.choice([0.002, 0.02, 0.05])

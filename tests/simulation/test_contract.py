@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from service.store.connection import Conflict, Database
 from service.store.log import journal, streams
 from service.store.log.store import PostgresStore
-from service.store.reads import funds
 from service.store.rows import AppendRow, MoneyRows, PlayRows, TableRow
 from tests.audit.history import compact, verify
 from tests.simulation import faults
@@ -122,7 +121,7 @@ async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_sto
             answer = await store.read(lambda read, query=query, args=args: read(query, *args))
             assert _plain(query, answer) == _plain(query, expected), (query.__name__, args)
 
-    assert {query for query, _, _ in trace} == {Commit, faults.compact, *TWINS} - {funds.balances}
+    assert {query for query, _, _ in trace} == {Commit, faults.compact, *TWINS}
     assert verify(database).differences == []
 
 

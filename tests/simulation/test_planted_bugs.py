@@ -5,6 +5,7 @@ import textwrap
 
 import pytest
 
+from domain.ledger import decide, sends
 from domain.table import new_events
 from service.store.rows import PlayRows
 from service.writing import catch_up, clock, plan, prefetch, working_table, writer
@@ -37,6 +38,16 @@ BUGS = {
         prefetch._usage,
         "entry.entry > of_period.after",
         "False",
+    ),
+    "a batch's part does not see those before it": (
+        decide._in_turn,
+        "evolve(trial.books, replace(entry, entry=MAX_AMOUNT))",
+        "pass",
+    ),
+    "a frozen player sends": (
+        sends._check_payer,
+        '"closed", "frozen"',
+        '"closed"',
     ),
     "a correction ignores restrictions": (
         new_events.check_against_books,

@@ -18,6 +18,7 @@ ONLY = os.environ.get("SIMULATION_SEED")
 # So that the tests' workers can share the seeds out.
 SHARES = 1 if ONLY else 4
 OF_TABLES = "open join top_up leave close void round_result showdown amend_round delete_round undo"
+OF_BATCHES = {f"batch {fate}" for fate in ("posted", "awaiting_approval", "approved", "reversed")}
 
 
 @pytest.mark.parametrize("share", range(SHARES))
@@ -26,11 +27,15 @@ def test_every_promise_holds_whatever_goes_wrong(share):
     for seed in [int(ONLY)] if ONLY else range(share, TOTAL // REQUESTS, SHARES):
         world = simulate(seed)
         seen += world.tally
-        seen.update(decode_entry(row.record).type for row in world.database.rows["entries"])
+        for entry in [decode_entry(row.record) for row in world.database.rows["entries"]]:
+            seen[entry.type] += 1
+            if entry.continues_batch:
+                fate = "reversed" if entry.undoes else "approved" if entry.ends else entry.waits
+                seen[f"batch {fate or 'posted'}"] += 1
     print(dict(seen))
 
     commands = [kind.__struct_config__.tag for kind in (Transfer | Control).__args__]
-    expected = {*commands, *OF_TABLES.split(), *(fault.__name__ for fault in FAULTS)} - {"send"}
+    expected = {*commands, *OF_TABLES.split(), *(fault.__name__ for fault in FAULTS)} | OF_BATCHES
     assert ONLY or TOTAL < 100_000 or not expected - seen.keys(), "these never happened"
 
 
