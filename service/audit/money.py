@@ -143,8 +143,7 @@ class MoneyReplay:
                 self._expected = self._decide(link, of_command)
             elif "lookalike" in set(entry.flags) ^ set(self._expected[0].flags):
                 # Its own word is taken for this, and only the first entry's was known.
-                flags = self._expected[0].flags
-                flags[:] = flags[1:] if "lookalike" in flags else ["lookalike", *flags]
+                _flag_lookalike_as(entry, self._expected[0])
             check_entry(link, entry, self._expected.pop(0))
             books.forget_history()
         self._journal.apply(entry, record, computed, self._rows)
@@ -177,6 +176,9 @@ class MoneyReplay:
         recall(self.books, self._scratch, self._tables, entry)
         context = self._context(entry, any("recovered" in each.flags for each in stored))
         entries = decide(command, context)
+        if entries[0].coins is not None:
+            # ISO's list of that day is not in the log, so the entry's own word is taken.
+            entries[0].coins = entry.coins or {}
         if self._limits:
             self._limits.check_command(command, entries, context)
         self._list_breaches(entry, context)
@@ -216,3 +218,10 @@ class MoneyReplay:
         self._scratch.add_entry((link.entry, entry.table, *numbers, receipt, line, record))
         if entry.key is not None and entry.key > self.highest_key:
             self.highest_key = entry.key
+
+
+def _flag_lookalike_as(stored: Entry, expected: Entry) -> None:
+    if "lookalike" in stored.flags:
+        expected.flags.insert(stored.flags.index("lookalike"), "lookalike")
+    else:
+        expected.flags.remove("lookalike")

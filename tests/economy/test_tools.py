@@ -7,7 +7,7 @@ import pytest
 
 from chan_ledger_client import BlockingLedger, writes
 from service.audit.links import AuditError
-from tests.api.scenes import win
+from tests.api.scenes import Table, win
 from tests.audit import history
 from tests.browser.given import signed_in
 from tests.client import numbered, ok, refused, unique
@@ -97,6 +97,18 @@ def test_a_recovery_settles_a_batch_by_its_id(fresh):
     assert all(each["duplicate"] for each in posted(api.batch(*paid, batch="paid")))
     failed(api.batch(*never, batch="never"), "account_frozen")
     refused(post(api, never[0]), 409, "id_conflict")
+    history.verify(fresh.database)
+
+
+def test_verify_takes_an_entrys_word_for_coins_and_lookalikes(fresh):
+    """The log has neither ISO's list, nor the ids that were taken before each part."""
+    room, table = Room(fresh), Table(fresh.api)
+    table.post(*win(table.an))
+    ok(room.send(room.shop, "an", 5, "XU"))
+    room.set(coins={"VND": 0})
+    openings = [transfer("opening", player=player, amount=5) for player in ("An", "binh", "BINH")]
+    posted(room.api.batch(*openings))
+
     history.verify(fresh.database)
 
 
