@@ -107,6 +107,7 @@ def test_a_total_that_differs_is_refused_whether_it_is_given_or_in_the_file():
 @pytest.mark.parametrize(
     ("row", "found"),
     [
+        (["", "Cong Vinh", 300], ("player_missing", "A4")),
         (["", "Cường", 300], ("player_missing", "A4")),
         (["Tổng số dư", "", 301], ("sum_differs", "C4")),
         (["TOTAL", "", 301], ("totals_row_differs", "C4")),
@@ -120,6 +121,11 @@ def test_a_total_that_differs_is_refused_whether_it_is_given_or_in_the_file():
 )
 def test_a_row_in_doubt_opens_no_account(row, found):
     assert problems([HEADING, ["KH01", "An", 100], ["KH02", "Bình", 200], row]) == [found]
+
+
+@pytest.mark.parametrize("name", ["Cong Thanh", "Tong", "Tống Công", "Hoàng Văn Tổng"])
+def test_a_name_like_a_total_is_a_players(name):
+    assert len(read([HEADING, ["k1", "An", 100], ["k2", "Ly", 200], ["k3", name, 300]])) == 3
 
 
 def test_the_option_that_a_message_names_opens_the_row():

@@ -36,6 +36,7 @@ def aside(found):
         ([[D, "B2", "", 0, 200]], ("unread_amount", "E3")),
         ([["", "", "", "", "200"]], ("unread_amount", "E3")),
         ([["Total", "", "", 500], [D, "B2", "", "", 200]], ("unread_amount", "E4")),
+        ([["Total", "", "#REF!", 500]], ("not_an_amount", "C3")),
         ([["Total", "", 200, 500]], ("sum_differs", "C3")),
         ([["Tổng ghi có: 700"]], ("sum_differs", "A3")),
     ],
@@ -151,6 +152,7 @@ def test_a_direction_that_nothing_shows_is_asked_for_unless_the_ledger_agrees():
 
 def test_a_status_under_an_unknown_heading_still_counts():
     rows = [[*SIGNED[:3], "Hasil"], [D, "A1", 5, "Berhasil"], [D, "B2", 7, "Gagal"]]
+    assert len(read([*rows, [D, "C3", "", "Gagal"]]).aside) == 2
 
     found = Comparison(read(rows), [paid("A1", 5), paid("B2", 7)], MARCH)
 
@@ -205,6 +207,7 @@ def test_indonesian_months_are_read(name, month):
     [
         ([[*SIDES[:2], "Lodged", "Credit"], [D, "A1", 5, 0]], {"debit": -5, "credit": 5}),
         ([SIGNED[:3], [D, "Payout", 5]], {"debit": -5, "credit": 5}),
+        ([[*SIGNED[:3], "Type"], [D, "A1", 5, "Refund"]], {"debit": -5, "credit": 5}),
         ([[*SIGNED[:3], "Dr/Cr"], [D, "A1", 5, "Z"]], {"debit": -5, "credit": 5}),
         ([[*SIGNED[:3], "Status"], [D, "A1", 5, "Held"]], {"paid": 5, "unpaid": None}),
         (

@@ -288,9 +288,12 @@ def test_a_duplicate_may_be_on_either_side():
 def test_a_reversed_payment_is_expected_only_with_the_row_that_takes_it_back():
     ledger = [paid(reference, 5, is_reversed=True) for reference in "ABC"]
 
-    found = compared([row("A", 5), row("A", -5), row("B", 5)], ledger)
+    ledger.append(paid("D", 5, date(2026, 2, 20), is_reversed=True))
+    rows = [row("A", 5), row("A", -5), row("B", 5), row("C", -5), row("D", -5)]
 
-    assert (found.matched, breaks(found)) == (2, {"only_in_file": ["B"]})
+    found = compared(rows, ledger)
+
+    assert (found.matched, breaks(found)) == (3, {"only_in_file": ["B", "C"]})
 
 
 def test_a_refund_on_the_payments_row_must_be_in_the_ledger_too():

@@ -29,7 +29,6 @@ from service.finance.reconciling import ItemsQuery, LayoutsQuery, RunsQuery
 from service.finance.remarks import BadFile
 from service.finance.settling import BreakNote
 from service.finance.statements.layouts import Layout
-from service.queries.names import names_of
 from service.queries.paging import Page, PageQuery
 from service.queries.ranges import every_page
 from service.web.problems import MEDIA_TYPE, problem_for
@@ -179,13 +178,12 @@ def _sheet(call: Call, run: Reconciliation, query: ItemsQuery) -> Sheet:
     async def batches() -> AsyncIterator[list[Row]]:
         values = attrgetter(*_ITEM_COLUMNS)
         async for listed in every_page(partial(reconciling.items, call.database, run.id), query):
-            names = await names_of(call.database, call.caller, (i.player for i in listed.items))
-            yield [(*values(i), run.currency, names.get(i.player or "")) for i in listed.items]
+            yield [(*values(item), run.currency) for item in listed.items]
         totals = {"kind": "total", "file_amount": run.file_total, "ledger_amount": run.ledger_total}
-        totals["why"] = f"With the {run.matched} that matched."
-        yield [(*map(totals.get, _ITEM_COLUMNS), run.currency, None)]
+        totals["why"] = f"With the {run.matched} that matched, and without those passed over."
+        yield [(*map(totals.get, _ITEM_COLUMNS), run.currency)]
 
-    return Sheet("Reconciliation", _ITEM_COLUMNS | {"currency": "text", "name": "text"}, batches())
+    return Sheet("Reconciliation", _ITEM_COLUMNS | {"currency": "text"}, batches())
 
 
 HANDLERS = (

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from service.finance.reading.cells import Cell, phrase_of
+from service.finance.reading.cells import Cell, phrase_of, text_of
 
 # `in` and `out` are the totals of one side. `note` is a balance that the rows need not lead to.
 Label = Literal["opening", "closing", "note", "total", "in", "out"]
@@ -47,6 +47,11 @@ _OF_A_BALANCE = (
     "final ledger brought carried forward available current average as at on b c f bf cf"
 )
 _OF_A_LABEL = _OF_A_TOTAL | set(_OF_A_BALANCE.split())
+_ACCENTS = re.compile("(?i)[ổộ]")
+_WITHOUT_ACCENTS = re.compile(
+    r"tong (cong|so|tien)( (du|tien|no|co))?|(tong|cong)( cong| so)? (phat sinh|ghi|ngay)\b.*"
+    r"|(tong|cong) trang \d+|.*\btotal\b.*"
+)
 _PAGE = re.compile(r"(page|trang|halaman|hal|muka surat) \d+( (of |tren |dari |daripada )?\d+)?")
 
 
@@ -69,6 +74,14 @@ def label_of(cell: Cell) -> Label | None:
 def is_only_label(cell: Cell) -> bool:
     """A memo may begin as the label of a balance does."""
     return all(word.isdigit() or word in _OF_A_LABEL for word in phrase_of(cell).split())
+
+
+def may_be_name(cell: Cell) -> bool:
+    """`Cong nap tien` is Công's deposit, unless the accents or the next words make it a total."""
+    text, phrase = text_of(cell), phrase_of(cell)
+    if {"tong", "cong"}.isdisjoint(phrase.split()):
+        return False
+    return not (_WITHOUT_ACCENTS.fullmatch(phrase) if text.isascii() else _ACCENTS.search(text))
 
 
 def begins_as_total(cell: Cell) -> bool:

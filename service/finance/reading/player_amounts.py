@@ -5,19 +5,16 @@ close call is the caller's.
 """
 
 import re
-from contextlib import suppress
-from functools import cache
 
 from domain.ledger.money import MAX_AMOUNT
-from domain.refusal import Malformed, Refusal
-from domain.text import check_new_id, hidden_in, read_id, read_name
+from domain.refusal import Refusal
 from service.finance.reading.amounts import AmountReader
-from service.finance.reading.cells import Cell, has_digit, id_of, is_prose, text_of
+from service.finance.reading.cells import Cell, has_digit, is_prose, text_of
 from service.finance.reading.finding import read_table
 from service.finance.reading.headings import Vocabulary
-from service.finance.reading.labels import label_of, says_page
+from service.finance.reading.labels import label_of, may_be_name, says_page
 from service.finance.reading.options import FileOptions
-from service.finance.reading.player_columns import check_columns
+from service.finance.reading.player_columns import check_columns, name_in, player_in
 from service.finance.reading.shown import PlayerRow, Reading
 from service.finance.reading.sums import Sums
 from service.finance.reading.table import BadRow
@@ -29,10 +26,7 @@ _SAYS_TOTAL = re.compile(
     r"(?i)\W*((grand[ _-]?|sub[ _-]?)?totals?|sum|(sub ?)?jumlah|t[ổo]ng([ _-]?c[ộo]ng)?|c[ộo]ng)"
     r"($|[\s:(/.=*])"
 )
-_OR_NAMES = ("tong", "cong")
 _THOUSANDS = re.compile(r"\d{3}")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z]+[!?]|#+")
-_is_hidden = cache(hidden_in)
 
 
 class PlayerAmounts:
@@ -94,12 +88,13 @@ class PlayerAmounts:
     def _read_titles(self) -> None:
         for number, row in self.table.titles.items():
             if self._at < len(row) and self._amounts.is_figure(row[self._at]):
-                is_total = any(_is_label(cell) for cell in row[: self._at])
+                is_total = any(map(_is_label, row[: self._at]))
                 self.passed_over.add(remark("summary" if is_total else "above_heading").at(number))
-                with suppress(BadCell):
-                    self._totals |= (
-                        {number: self._amounts.read_alone(row[self._at])} if is_total else {}
-                    )
+                try:
+                    if is_total:
+                        self._totals[number] = self._amounts.read_alone(row[self._at])
+                except BadCell as bad:
+                    self.table.problems.add(self.table.heading.at(bad.remark, number, self._role))
 
     def _read(self, number: int, row: list[Cell]) -> None:
         table = self.table
@@ -110,7 +105,7 @@ class PlayerAmounts:
         if self._is_total(number, who, row, amount):
             self._totals[number] = amount
             return self.passed_over.add(remark("summary").at(number))
-        player = table.read(number, "player", _player)
+        player = table.read(number, "player", player_in)
         table.read(number, "currency", self._check_currency)
         if (
             table.sheet is None
@@ -118,7 +113,7 @@ class PlayerAmounts:
             and _THOUSANDS.fullmatch(str(name))
         ):
             raise BadRow(table.heading.at(remark("split_amount", value=name), number, self._role))
-        own = PlayerRow(number, player, amount, table.read(number, "name", _name))
+        own = PlayerRow(number, player, amount, table.read(number, "name", name_in))
         if (first := self._firsts.setdefault(self._fold(player), own)) is not own:
             why = remark("player_twice", player=player, first=first.row)
             if first.player != player:
@@ -153,12 +148,13 @@ class PlayerAmounts:
         """Whether it must add up. Only `total` can show that such an id is a player's."""
         text, name = text_of(who), row[self.table.place("name")]
         if text == "":
-            return any(_SAYS_TOTAL.match(text_of(cell)) for cell in row)
+            labels = (cell for cell in row if not (cell is name and may_be_name(name)))
+            return any(_SAYS_TOTAL.match(text_of(cell)) for cell in labels)
         is_own_name = name != "" and not (_is_label(name) or text_of(name)[0].isdigit())
         if _SAYS_TOTAL.match(text):
             if text.isalpha() and self._total is not None and amount != self.sum:
                 return False
-            is_name = text.lower().split()[0] in _OR_NAMES and not label_of(text.partition(" ")[2])
+            is_name = may_be_name(text)
             if is_name and not is_own_name and (number < self._last or len(self.rows) < 2):
                 return self._ask_total(number)
             return not (is_name and is_own_name)
@@ -211,27 +207,5 @@ class PlayerAmounts:
 
 def _is_label(cell: Cell) -> bool:
     """Of a total, beyond doubt."""
-    is_like = isinstance(cell, str) and _SAYS_TOTAL.match(cell) and cell.lower() not in _OR_NAMES
+    is_like = isinstance(cell, str) and _SAYS_TOTAL.match(cell) and not may_be_name(cell)
     return bool(is_like and label_of(cell))
-
-
-def _player(cell: Cell) -> str:
-    if cell == "":
-        raise BadCell("player_missing")
-    try:
-        player = read_id(id_of(cell), "player")
-        check_new_id(player, "player")
-    except (Malformed, Refusal):
-        raise BadCell("bad_player", value=text_of(cell)) from None
-    if _SPREADSHEET_ERROR.fullmatch(player):
-        raise BadCell("damaged_id", value=player)
-    return player
-
-
-def _name(cell: Cell) -> str | None:
-    """What cannot be seen, such as the joiner inside an emoji, is no reason to stop a file."""
-    seen = "".join([c for c in text_of(cell) if c.isascii() or c.isspace() or not _is_hidden(c)])
-    try:
-        return read_name(seen) if seen.strip() else None
-    except Malformed:
-        raise BadCell("bad_name") from None

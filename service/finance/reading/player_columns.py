@@ -1,16 +1,23 @@
-"""The columns of a table of players and amounts."""
+"""The columns of a table of players and amounts, and the ids and names in them."""
 
+import re
+from functools import cache
+
+from domain.refusal import Malformed, Refusal
+from domain.text import check_new_id, hidden_in, read_id, read_name
 from service.finance.reading.amounts import AmountReader
-from service.finance.reading.cells import Cell, letter, phrase_of, text_of
+from service.finance.reading.cells import Cell, id_of, letter, phrase_of, text_of
 from service.finance.reading.headings import Vocabulary
 from service.finance.reading.labels import label_of
 from service.finance.reading.options import FileOptions
 from service.finance.reading.table import Table
-from service.finance.remarks import remark
+from service.finance.remarks import BadCell, remark
 
 # Where the file has an id beside them, these headings stand over names.
 _NAME_OR_ID = ("player", "pemain", "nguoi choi", "member", "thanh vien", "ahli", "anggota")
 _DEBIT = {"no", "du no", "ghi no", "dr", "db", "debit", "debet"}
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z]+[!?]|#+")
+_is_hidden = cache(hidden_in)
 
 
 def players_and(role: str, headings: str) -> Vocabulary:
@@ -75,3 +82,25 @@ def _is_other_side(table: Table, column: int, amounts: AmountReader) -> bool:
         if is_money(row[column]) and len(text_of(row[column])) > 2 and not label_of(row[player])
     )
     return next(beside, True) is False and not any(beside) and any(is_money(r[own]) for r in rows)
+
+
+def player_in(cell: Cell) -> str:
+    if cell == "":
+        raise BadCell("player_missing")
+    try:
+        player = read_id(id_of(cell), "player")
+        check_new_id(player, "player")
+    except (Malformed, Refusal):
+        raise BadCell("bad_player", value=text_of(cell)) from None
+    if _SPREADSHEET_ERROR.fullmatch(player):
+        raise BadCell("damaged_id", value=player)
+    return player
+
+
+def name_in(cell: Cell) -> str | None:
+    """What cannot be seen, such as the joiner inside an emoji, is no reason to stop a file."""
+    seen = "".join([c for c in text_of(cell) if c.isascii() or c.isspace() or not _is_hidden(c)])
+    try:
+        return read_name(seen) if seen.strip() else None
+    except Malformed:
+        raise BadCell("bad_name") from None

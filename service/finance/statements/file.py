@@ -85,14 +85,20 @@ class StatementFile:
         table.keep_only_sample()
         del self._amounts
 
-    def ask_direction(self, lines: Iterable[Line]) -> None:
-        """Stops the run at these lines, if there are any."""
+    def ask_direction(self, lines: Iterable[Line], *, is_oldest: bool = True) -> None:
+        """Stops the run at these lines, if there are any, with the option that would settle each.
+
+        A line with a balance is in doubt only if it is the oldest, or the balances fit two ways.
+        """
         table = self.table
         name = letter(table.money_columns[0])
         options = {"option": f"--debit-column {name}", "option_in": f"--credit-column {name}"}
         for line in lines:
-            is_first = line.balance is not None and not self.options.opening_balance
-            found = remark("no_first_direction") if is_first else remark("no_direction", **options)
+            found = remark("no_direction", **options)
+            if line.balance is not None and is_oldest:
+                found = remark("no_first_direction")
+            elif line.kind and "amount" in table.heading.columns:
+                found = remark("not_a_direction", value=line.kind)
             table.problems.add(found.at(line.row, f"{name}{line.row}"))
         table.check()
 
@@ -148,7 +154,7 @@ class StatementFile:
         for line in self.lines if turns else ():
             if turn := turns.get(line.row):
                 line.amount, line.is_assumed = line.amount * turn, False
-        self.ask_direction(line for line in self.lines if turns.get(line.row) == 0)
+        self.ask_direction((x for x in self.lines if turns.get(x.row) == 0), is_oldest=False)
 
     def _stop_at(self, differences: list[Difference], cause: str, stated: list[Stated]) -> None:
         table, written = self.table, self._amounts.written

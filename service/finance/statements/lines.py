@@ -27,7 +27,8 @@ class Line(Struct, gc=False):
     text: str = ""
     # Nothing in the file has shown which way the money went.
     is_assumed: bool = False
-    # Its column of types calls it a fee.
+    # What its first column of types says, and whether any calls it a fee.
+    kind: str = ""
     is_fee: bool = False
 
 

@@ -70,6 +70,8 @@ class Matching:
 
     def _pair(self, likeness: Callable[[Line | Payment], Hashable]) -> None:
         """Each row takes the first free payment that it names, and that is like it."""
+        if not (self.lines and self.payments):
+            return
         named = {key for row in self.lines for key in self.keys[row]}
         waiting: dict[Hashable, list[Payment]] = defaultdict(list)
         for payment in reversed(self.payments.values()):
@@ -111,17 +113,20 @@ class Matching:
                 self._set_aside(line, "refunded")
 
     def _pair_reversals(self) -> None:
-        """A row that takes a payment back matches its reversal, and then so does the payment."""
-        paired: dict[int, Line] = {}
-        for sign in (-1, 1):
-            for line in list(self.lines.values()):
-                payment = self.reversal_named_by(line)
-                if payment is None or line.amount != sign * payment.amount or line.is_assumed:
-                    continue
-                earlier = paired.get(payment.entry)
-                if earlier is None if sign < 0 else earlier and earlier.amount == -line.amount:
-                    paired[payment.entry] = self.lines.pop(line.row)
-                    self.pairs.append(Pair([line], [], line.amount))
+        """A row that takes a payment back matches its reversal, and then so does the payment.
+
+        The payment must be in the file too, unless it belongs to an earlier statement.
+        """
+        rows: dict[tuple[int, int], tuple[Line, Payment]] = {}
+        for line in self.lines.values():
+            if (payment := self.reversal_named_by(line)) and not line.is_assumed:
+                rows.setdefault((payment.entry, line.amount), (line, payment))
+        for (entry, amount), (back, payment) in rows.items():
+            first = [rows[entry, -amount][0]] if (entry, -amount) in rows else []
+            is_earlier = payment.seen_on or payment.day < self._period.first
+            if amount == -payment.amount and (first or is_earlier):
+                for line in (back, *first):
+                    self.pairs.append(Pair([self.lines.pop(line.row)], [], line.amount))
 
     def _set_fees_aside(self) -> None:
         """A fee says that it is one, matches nothing, and shares a larger payment's reference."""

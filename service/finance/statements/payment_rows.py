@@ -1,5 +1,6 @@
 """Reading one row of a statement that has an amount."""
 
+from contextlib import suppress
 from datetime import date
 
 from service.currencies import ISO_DECIMALS
@@ -49,6 +50,11 @@ class PaymentReader:
             return Aside(remark("not_paid", value=row[roles["status"]]).at(number), line)
         return line
 
+    def is_unpaid(self, row: list[Cell]) -> bool:
+        with suppress(BadCell):
+            return self._has_statuses and not self._is_paid(row[self._roles["status"]])
+        return False
+
     def is_foreign(self, row: list[Cell]) -> bool:
         code = text_of(row[self._table.place("currency")]).upper()
         return code in ISO_DECIMALS and code != self._amounts.currency
@@ -81,8 +87,8 @@ class PaymentReader:
             refund = abs(self._figure(number, "refund"))
             line.amount, line.refund = line.amount - refund, line.refund + refund
             line.is_assumed &= not refund
-        row = self._table.rows[number]
-        line.is_fee = any(_is_type_of_fee(row[at]) for at in self._columns.kinds)
+        if kinds := [self._table.rows[number][at] for at in self._columns.kinds]:
+            line.kind, line.is_fee = text_of(kinds[0]), any(map(_is_type_of_fee, kinds))
 
     def _figure(self, number: int, role: str) -> int:
         return self._table.read(number, role, self._amounts.read) or 0

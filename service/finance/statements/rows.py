@@ -7,23 +7,15 @@ from typing import NamedTuple
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import Cell, has_digit, is_prose, letter, phrase_of, text_of
 from service.finance.reading.dates import DateReader
-from service.finance.reading.labels import (
-    Label,
-    begins_as_total,
-    is_only_label,
-    label_of,
-    says_page,
-)
+from service.finance.reading.labels import says_page
 from service.finance.reading.table import BadRow, Table
 from service.finance.remarks import BadCell, Remark, remark
 from service.finance.statements.columns import Columns
 from service.finance.statements.lines import CELL_END, Aside, Line
 from service.finance.statements.payment_rows import PaymentReader
+from service.finance.statements.row_labels import RowLabels
 from service.finance.statements.stated import StatedFigures
 
-_TOTAL_WITHOUT_ACCENTS = re.compile(
-    r"tong (cong|so|tien)|(tong|cong)( cong| so)? (phat sinh|ghi|ngay|trang)\b.*|.*\btotal\b.*"
-)
 _SHOWS_BALANCE = re.compile(r"\b(so du|balance|baki|saldo)\b")
 _MOST_ROWS_OF_A_MEMO = 8
 
@@ -58,6 +50,7 @@ class Rows:
         # Rows that show a balance, and move no money.
         self.balances: list[Line] = []
         self.stated = StatedFigures(table, amounts)
+        self._labels = RowLabels(table, columns)
         self._lead: _Lead | None = None
         self._day: date | None = None
         # The payment that the next row of text may belong to.
@@ -92,62 +85,19 @@ class Rows:
             except BadCell as bad:
                 bad_date = BadRow(self._table.heading.at(bad.remark, number, "date"))
         has_figure = self._has_figure(row)
-        if label := self._label(row, day, rest, has_figure=has_figure):
-            return self._take_summary(number, row, label, has_figure=has_figure)
-        if not has_figure and not self._has_bad_amount(number, row, day):
+        if label := self._labels.of(row, day, rest, has_figure=has_figure):
+            self._end_lead()
+            self._open, self._has_ended = None, True
+            if not self._payments.is_foreign(row):
+                self.stated.take_row(number, label)
+            return self._pass_over(number, "summary")
+        if not (
+            has_figure or self._payments.is_unpaid(row) or self._has_bad_amount(number, row, day)
+        ):
             return self._take_text(number, row, day, rest)
         if bad_date:
             raise bad_date
         return self._take_payment(number, row, day, rest)
-
-    def _label(
-        self, row: list[Cell], day: date | None, rest: str, *, has_figure: bool
-    ) -> Label | None:
-        """A payment's memo may say anything, so a row with a date or a reference needs more."""
-        reference = rest or text_of(row[self._reference])
-        has_reference = has_digit(reference.partition("(")[0].partition(":")[0])
-        if day:
-            memo = row[self._memo] or reference
-            label = None if has_reference or not memo else label_of(memo)
-            if not (label and has_figure):
-                return label
-            if label in ("opening", "closing", "note"):
-                return (
-                    label
-                    if any(row[at] == row[self._balance] != "" for at in self._money)
-                    else None
-                )
-            others = (row[at] for at in self._columns.texts if row[at] is not memo)
-            is_payment = (
-                _may_be_name(memo) or row[self._balance] != "" or any(map(has_digit, others))
-            )
-            return None if is_payment else label
-        own = (self._reference, self._memo) if has_reference else ()
-        texts = [
-            c.partition(":")[0] for at, c in enumerate(row) if isinstance(c, str) and at not in own
-        ]
-        if has_figure:
-            memos = (row[self._memo], row[self._reference])
-            names = [t for t in memos if _may_be_name(t) and (self._date < 0 or " " in str(t))]
-            texts = [t for t in texts if is_only_label(t) and t not in names]
-        label = next(filter(None, map(label_of, texts)), None)
-        return label or ("total" if begins_as_total(row[self._date]) else None)
-
-    def _take_summary(
-        self, number: int, row: list[Cell], label: Label, *, has_figure: bool
-    ) -> None:
-        self._end_lead()
-        self._open, self._has_ended = None, True
-        self._pass_over(number, "summary")
-        if self._payments.is_foreign(row):
-            return
-        stated, labels = self.stated, set(map(label_of, row)) - {None}
-        has_columns = has_figure or self._amounts.is_figure(row[self._balance])
-        # The total of one side may stand in any column, with a count of its rows beside it.
-        is_apart = not has_columns or len(labels) > 1 or label in ("in", "out")
-        below = self._table.rows.get(number + 1, [])
-        if not (is_apart and stated.take_labelled(number, row, below)):
-            stated.take_columns(number, label)
 
     def _has_bad_amount(self, number: int, row: list[Cell], day: date | None) -> bool:
         """Whether the text where its amount would be is one that went wrong, and not a footer."""
@@ -238,15 +188,6 @@ class Rows:
 
     def _pass_over(self, number: int, cause: str) -> None:
         self.aside.append(Aside(remark(cause).at(number)))
-
-
-def _may_be_name(cell: Cell) -> bool:
-    """`Cong nap tien` is Công's deposit, unless the accents or the next words make it a total."""
-    text, phrase = text_of(cell), phrase_of(cell)
-    is_total = (
-        _TOTAL_WITHOUT_ACCENTS.fullmatch(phrase) if text.isascii() else re.search("(?i)[ổộ]", text)
-    )
-    return bool({"tong", "cong"}.intersection(phrase.split())) and not is_total
 
 
 def _is_like_reference(cell: Cell) -> bool:

@@ -24,7 +24,22 @@ class StatedFigures:
         # The rows whose figures have their labels in the row above.
         self.rows_below: set[int] = set()
 
-    def take_columns(self, number: int, label: Label) -> None:
+    def take_row(self, number: int, label: Label) -> None:
+        """From a labelled row below the headings."""
+        table, row = self._table, self._table.rows[number]
+        places = {role: table.place(role) for role in (*table.vocabulary.money, "balance")}
+        for role, column in places.items():
+            text = text_of(row[column])
+            if text.startswith("#") or (text[:1].isdigit() and not (is_date(text) or " " in text)):
+                table.read(number, role, self._amounts.read_alone)
+        has_columns = any(self._amounts.is_figure(row[column]) for column in places.values())
+        # The total of one side may stand in any column, with a count of its rows beside it.
+        is_apart = label in ("in", "out") or len(set(map(label_of, row)) - {None}) > 1
+        below = table.rows.get(number + 1, [])
+        if (has_columns and not is_apart) or not self.take_labelled(number, row, below):
+            self._take_columns(number, label)
+
+    def _take_columns(self, number: int, label: Label) -> None:
         """From a row with one label, whose figures are where the payments have theirs."""
         table, row = self._table, self._table.rows[number]
         is_balance = label in ("opening", "closing")
