@@ -9,6 +9,7 @@ from itertools import count
 import msgspec
 
 from domain.ledger.transfers import Opening
+from domain.text import fold
 from service.finance import memory
 from service.finance.jobs import BalancesJob
 from service.finance.opening_views import ID_PREFIX, ROWS_IN_A_CHUNK, CheckedFile
@@ -46,6 +47,8 @@ async def check_balances(connection: Connection, job: BalancesJob, data: bytes) 
             allow_lookalikes=query.allow_lookalikes,
         )
     to_open = await _not_yet_opened(connection, file, query.currency)
+    if not query.allow_lookalikes:
+        await _check_lookalikes(connection, file, to_open)
     file.table.check()
     checked = CheckedFile(
         id=await _id_of(connection, file.rows, query.currency),
@@ -95,6 +98,20 @@ async def _not_yet_opened(
             if problem:
                 file.table.problems.add(file.table.heading.at(problem, rows[player].row, "player"))
     return list(rows.values())
+
+
+async def _check_lookalikes(
+    connection: Connection, file: PlayerAmounts, rows: list[PlayerRow]
+) -> None:
+    """`kh01` would split the money of a player whom the ledger knows as `KH01`."""
+    for at in range(0, len(rows), _PLAYERS_AT_ONCE):
+        some = rows[at : at + _PLAYERS_AT_ONCE]
+        known = await opening_files.folding_to(connection, [fold(row.player) for row in some])
+        others = {player.casefold(): player for player in known}
+        for row in some:
+            if row.player not in known and (other := others.get(row.player.casefold())):
+                why = remark("known_lookalike", player=row.player, other=other)
+                file.table.problems.add(file.table.heading.at(why, row.row, "player"))
 
 
 async def _id_of(connection: Connection, rows: list[PlayerRow], currency: str) -> str:

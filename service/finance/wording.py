@@ -82,6 +82,8 @@ WORDING = {
     "player_twice": "%(player)s is in row %(first)s too. Keep one of the two rows.",
     "lookalike": "%(player)s differs only in letter case from %(other)s, in row %(first)s. Correct "
     "one of them. If they are two players, give --allow-lookalikes.",
+    "known_lookalike": "%(player)s differs only in letter case from %(other)s, who is in the "
+    "ledger. Correct it. If they are two players, give --allow-lookalikes.",
     "split_amount": "The amount seems to go on in the next cell, “%(value)s”. Put quotation marks "
     "around it.",
     "second_amount": "This column seems to hold some of the amounts, or to mark debts. Put all the "

@@ -46,15 +46,23 @@ def test_the_command_opens_a_file_once(shared, finance, tmp_path):
 def test_every_bad_row_is_listed_and_nothing_is_stored(shared, finance):
     good, funded, closed = unique("good"), unique("funded"), unique("closed")
     shared.api.deposit(funded, 5)
+    shared.api.deposit(known := unique("kh"), 5)
     ok(finance.control("open", player=closed))
     ok(finance.control("close", player=closed, reason="left"))
-    rows = [[good, 1], [funded, 5], [good, 2], [closed, 0], [unique("x"), "1.5"]]
+    rows = [
+        [good, 1],
+        [funded, 5],
+        [good, 2],
+        [closed, 0],
+        [unique("x"), "1.5"],
+        [known.upper(), 1],
+    ]
 
     problem = refused(send(finance, rows), 422, "bad_file")
 
     assert [(row["cell"], row["cause"]) for row in problem["rows"]] == [
         *(("A3", "has_history"), ("A4", "player_twice")),
-        *(("A5", "account_closed"), ("B6", "too_precise")),
+        *(("A5", "account_closed"), ("B6", "too_precise"), ("A7", "known_lookalike")),
     ]
     refused(send(finance, rows[:1], currency="VDN"), 422, "unknown_currency")
     refused(finance.get(f"/v1/players/{good}/balance"), 404, "not_found")

@@ -68,6 +68,15 @@ async def pasts(
     ]
 
 
+async def folding_to(connection: Connection, folded: Sequence[str]) -> set[str]:
+    """The players whose ids are one of these, without their case and accents."""
+    sql = """
+        select p.player from unnest($1::text[]) as w(id),
+        lateral (select player from player_words where word = w.id and is_whole offset 0) p
+    """
+    return {player for (player,) in await connection.fetch(sql, folded)}
+
+
 async def add(connection: Connection, file: Sequence[object], chunks: Iterable[bytes]) -> None:
     """If rows of the same file are waiting already, those stand."""
     async with connection.transaction():
