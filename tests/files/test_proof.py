@@ -61,9 +61,13 @@ def test_a_formula_that_was_never_calculated_stops_the_run(value):
 @pytest.mark.parametrize(
     "row",
     [
-        *([D, memo, "", 500] for memo in ("Cong nap tien", "Tống Công", "Tổng công ty", "Tong")),
+        *(
+            [D, memo, "", 500]
+            for memo in ("Thanh cong", "Cong nap tien", "Tống Công", "Tổng công ty", "Tong")
+        ),
         *([day, "So du cuoi ky tra lai", "", 500] for day in (D, "")),
         ["", "Cong nap tien", "", 500],
+        ["", "Thành công", "", 500],
         ["", "", "", 500],
     ],
 )
@@ -114,6 +118,10 @@ def test_a_balance_may_be_after_the_fee_and_stays_as_it_was_after_a_failure():
         [["Saldo awal", 1_000], SIGNED, *UNSIGNED],
         [SIGNED, *UNSIGNED[::-1], ["", "Số dư đầu kỳ", "", 1_000]],
         [["Baki awal", 1_000, "Baki akhir", 1_370], *(row[:3] for row in [SIGNED, *UNSIGNED])],
+        [
+            *(SIGNED[:3], [D, "Opening balance", 1_000]),
+            *(*(row[:3] for row in UNSIGNED), [D, "Closing balance", 1_370]),
+        ],
         [*(row[:3] for row in [SIGNED, *UNSIGNED]), ["Total debits", "", 200]],
         [[*SIGNED[:3], ""], *([*r[:3], "DB" if r[2] == 200 else "CR"] for r in UNSIGNED)],
         [SIGNED[:3], [D, "A1", "500 CR"], [D, "B2", "200 DB"], [D, "C3", "70 CR"]],

@@ -65,7 +65,9 @@ def label_of(cell: Cell) -> Label | None:
         return None
     phrase = phrase_of(cell)
     words = {word for word in phrase.split() if not word.isdigit()}
-    if words & _TOTAL and words <= _OF_A_TOTAL:
+    # In Vietnamese the word comes first, and `Thành công` is a status.
+    has_word = begins_as_total(cell) or words & (_TOTAL - {"tong", "cong", "luy"})
+    if has_word and words <= _OF_A_TOTAL:
         is_in, is_out = bool(words & _IN), bool(words & _OUT)
         return "total" if is_in == is_out else "in" if is_in else "out"
     return next((label for label, form in _BALANCES.items() if form.match(phrase)), None)

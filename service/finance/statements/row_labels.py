@@ -23,12 +23,19 @@ class RowLabels:
         self._date, self._reference, self._memo, self._balance = map(
             table.place, ("date", "reference", "memo", "balance")
         )
+        rows = list(table.rows.values())
+        ends = {label_of(row[self._memo]) for row in rows[:1] + rows[-1:]}
+        # Then they are checked against each other.
+        self._has_both_ends = ends == {"opening", "closing"}
 
     def of(self, row: list[Cell], day: date | None, rest: str, *, has_figure: bool) -> Label | None:
         """`rest` is what follows the date in its cell."""
         reference = rest or text_of(row[self._reference])
         has_reference = has_digit(reference.partition("(")[0].partition(":")[0])
         if not day:
+            # Beside a total, digits alone are a count of its rows.
+            if has_reference and reference.isalnum() and not reference.isdigit():
+                return None
             return self._without_date(row, has_reference=has_reference, has_figure=has_figure)
         memo = row[self._memo] or reference
         label = None if has_reference or not memo else label_of(memo)
@@ -38,7 +45,9 @@ class RowLabels:
         """For a row with a date, an amount and a memo like a label."""
         balance = row[self._balance]
         if label in ("opening", "closing", "note"):
-            return balance == "" or all(row[at] != balance for at in self._money)
+            if balance == "":
+                return not (self._has_both_ends and label != "note" and is_only_label(memo))
+            return all(row[at] != balance for at in self._money)
         others = (row[at] for at in self._texts if row[at] is not memo)
         return may_be_name(memo) or balance != "" or any(map(has_digit, others))
 

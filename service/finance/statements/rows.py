@@ -102,19 +102,25 @@ class Rows:
     def _has_bad_amount(self, number: int, row: list[Cell], day: date | None) -> bool:
         """Whether the text where its amount would be is one that went wrong, and not a footer."""
         texts = [text_of(row[at]) for at in self._money if row[at] != ""]
-        if not texts or any(map(says_page, row)):
+        if not texts or self._is_page(row):
             return False
         is_among_payments = number < self._last and row[self._memo] != "" and bool(self.lines)
         if day or is_among_payments or _is_like_reference(row[self._reference]):
             return True
         return any(t.startswith("#") or (has_digit(t) and not is_prose(t)) for t in texts)
 
+    def _is_page(self, row: list[Cell]) -> bool:
+        reference = row[self._reference]
+        return any(map(says_page, row)) and (says_page(reference) or not has_digit(reference))
+
     def _take_text(self, number: int, row: list[Cell], day: date | None, rest: str) -> None:
         """A long memo may go on in rows of its own, before the amount or after it."""
         table = self._table
-        self._check_unread(number, row)
+        # Words where the date would be begin a footer, whose figures may count anything.
+        if row[self._date] == "" or has_digit(row[self._date]):
+            self._check_unread(number, row)
         is_dated = day is not None and _is_like_reference(row[self._reference] or row[self._memo])
-        if any(map(says_page, row)) or (self._has_ended and number > self._last and not is_dated):
+        if self._is_page(row) or (self._has_ended and number > self._last and not is_dated):
             self._open = None
             return self._pass_over(number, "no_amount")
         if any(has_digit(row[table.place(role)]) for role in ("fee", "refund")):

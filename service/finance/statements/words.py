@@ -34,11 +34,11 @@ VOCABULARY = Vocabulary(
         "narrative, narration, particulars, keterangan, butiran, butiran transaksi, "
         "butir urusniaga, perihal, huraian, lời nhắn, ghi chú, content, message, note, notes, "
         "remarks, remark, catatan, uraian, uraian transaksi, keterangan transaksi, deskripsi, "
-        "rincian transaksi, berita, mô tả giao dịch, nội dung gd, label",
+        "rincian transaksi, berita, mô tả giao dịch, nội dung gd, label, transaction",
         "amount": "gross, gross amount, số tiền giao dịch, số tiền gd, transaction amount, "
         "jumlah transaksi, jumlah urusniaga, amaun transaksi, amount, số tiền, amaun, jumlah, "
         "số tiền thanh toán, giá trị giao dịch, số tiền phát sinh, nominal, nominal transaksi, "
-        "mutasi, nilai transaksi, jumlah kotor, amaun kasar",
+        "mutasi, nilai transaksi, jumlah kotor, amaun kasar, payment received, amount paid",
         "debit": "số tiền ghi nợ, ghi nợ, phát sinh nợ, ps nợ, nợ tktt, debit, debit amount, "
         "debits, tiền ra, số tiền rút, số tiền chi, money out, paid out, withdrawal, withdrawals, "
         "withdrawal amount, wang keluar, pengeluaran, amaun debit, nợ, chi, dr, keluar, "
@@ -56,7 +56,8 @@ VOCABULARY = Vocabulary(
         "balance": "số dư, running balance, balance, baki, saldo, số dư tk, số dư tài khoản, "
         "số dư sau giao dịch, số dư sau gd, số dư sau, số dư cuối, số dư lũy kế, balance after, "
         "closing balance, ending balance, statement balance, account balance, ledger balance, "
-        "baki penyata, baki akhir, saldo akhir, wallet balance, số dư ví, new balance, baki dompet",
+        "baki penyata, baki akhir, saldo akhir, wallet balance, số dư ví, lũy kế, new balance, "
+        "baki dompet",
         "fee": "fee, fees, total fees, fee amount, transaction fee, phí, phí giao dịch, phí gd, "
         "phí dịch vụ, số tiền phí, caj, yuran, fi, biaya, biaya admin, biaya transaksi, mdr",
         "net": "net, net amount, nett, nett amount, thực nhận, số tiền thực nhận, amaun bersih, "
