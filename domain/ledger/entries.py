@@ -8,7 +8,14 @@ from msgspec import Meta, Struct
 from domain.ledger.command import OPERATOR
 from domain.ledger.controls import Control, CorrectClock
 from domain.ledger.postings import Posting, size_of
-from domain.ledger.transfers import MAX_TRANSFERS, OpeningFile, Transfer, TransferBatch, Withdrawal
+from domain.ledger.transfers import (
+    MAX_TRANSFERS,
+    Deposit,
+    OpeningFile,
+    Transfer,
+    TransferBatch,
+    Withdrawal,
+)
 
 Command = Transfer | OpeningFile | TransferBatch | Control | CorrectClock
 
@@ -106,6 +113,12 @@ class Entry(Struct, omit_defaults=True, gc=False):
     @property
     def command(self) -> Command | None:
         return self.transfer or self.control
+
+    @property
+    def receipt(self) -> str | None:
+        """The one that it credits. A deposit that waits with its batch has credited none."""
+        deposit = self.transfer
+        return deposit.receipt if type(deposit) is Deposit and not self.waits else None
 
     @property
     def batch(self) -> str | None:

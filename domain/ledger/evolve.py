@@ -7,7 +7,7 @@ from domain.ledger.books import Books
 from domain.ledger.controls import OpenAccount, PlayerControl, SetPolicy
 from domain.ledger.entries import Entry
 from domain.ledger.players import PlayerAccount
-from domain.ledger.transfers import Deposit, Opening
+from domain.ledger.transfers import Opening
 from domain.ledger.wallet import Wallet
 from domain.text import fold
 
@@ -106,8 +106,8 @@ def _follow_command(books: Books, entry: Entry, changes: Changes) -> None:
     if entry.ends is not None:
         books.ended_by[entry.ends] = entry
     if entry.control is None:
-        if type(command) is Deposit and command.reference and command.receipt:
-            books.receipts[command.receipt] = entry.entry
+        if receipt := entry.receipt:
+            books.receipts[receipt] = entry.entry
     elif isinstance(command, SetPolicy):
         books.policy = books.policy.after(command.policy)
         if entry.coins is not None:

@@ -17,7 +17,6 @@ from domain.ledger.controls import CorrectClock
 from domain.ledger.decide import decide
 from domain.ledger.entries import Entry
 from domain.ledger.money import MAX_AMOUNT
-from domain.ledger.transfers import Deposit
 from domain.table.restrictions import check_correction
 from service.audit.limits import BUYING_IN, Limits, MovedAlone
 from service.audit.links import (
@@ -209,13 +208,12 @@ class MoneyReplay:
             raise Broken(link, f"transfer {command_id!r} is in the journal twice")
 
     def _remember(self, link: EntryLink, entry: Entry, record: bytes, line: int | None) -> None:
-        receipt = entry.transfer.receipt if isinstance(entry.transfer, Deposit) else None
         # A forged number may not fit in SQLite. Nothing sound can ask for such an entry.
         numbers = [
             None if n and abs(n) > MAX_AMOUNT else n
             for n in (entry.round, entry.undoes, entry.ends)
         ]
-        self._scratch.add_entry((link.entry, entry.table, *numbers, receipt, line, record))
+        self._scratch.add_entry((link.entry, entry.table, *numbers, entry.receipt, line, record))
         if entry.key is not None and entry.key > self.highest_key:
             self.highest_key = entry.key
 

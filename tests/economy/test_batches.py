@@ -179,6 +179,19 @@ def test_an_approval_posts_all_or_none_and_a_rejection_ends_every_part(room, api
     assert room.holds(an) == 99_999
 
 
+def test_a_deposit_that_waits_with_its_batch_has_used_no_reference(room, api, an):
+    room.set(approval_over={"VND": 0})
+    approved, overtaken = unique("b"), unique("b")
+    for batch in (approved, overtaken):
+        deposit = transfer("deposit", player=an, amount=50, reference=batch)
+        posted(api.batch(deposit, bonus(an, 5), batch=batch), "awaiting_approval")
+    api.deposit(an, 50, reference=overtaken)
+
+    ok(room.finance.control("approve", transfer=approved))
+    refused(room.finance.control("approve", transfer=overtaken), 422, "duplicate_reference")
+    assert room.holds(an) == 100_105
+
+
 def test_a_reversal_takes_back_all_of_it_or_none(room, api, an):
     batch, parts = unique("b"), exchange(room, an)
     [first, _] = posted(api.batch(*parts, batch=batch))

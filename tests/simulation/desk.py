@@ -3,6 +3,8 @@
 from datetime import timedelta
 from itertools import count
 
+from msgspec.structs import replace
+
 from domain.ledger import controls, transfers
 from domain.ledger.fees import FeeTier
 from domain.ledger.policy import PolicyChange
@@ -176,7 +178,12 @@ def batch_of(*makers):
         ids = [f"{command_id}.{number}" for number in range(rng.randint(1, 3))]
         if rng.random() < 0.05:
             ids[0] = desk.recent().id
-        return transfers.TransferBatch(command_id, [rng.choice(makers)(desk, i) for i in ids])
+        parts = [rng.choice(makers)(desk, part_id) for part_id in ids]
+        # The same again, so that one part depends on another.
+        again = [
+            replace(parts[0], id=f"{command_id}.again{n}") for n in range(rng.choice([0, 0, 3]))
+        ]
+        return transfers.TransferBatch(command_id, parts + again)
 
     return batch
 
