@@ -70,7 +70,7 @@ def check_events_are_there_once(world, log):
     assert len(entries) == sum(bool(entry.seq) for entry in log.entries), "an event paid twice"
     assert entries.keys() == log.called_for.keys(), "the journal and the tables disagree"
     first_answers = Counter()
-    for caller, request, outcome, sent_at, _ in world.answers:
+    for caller, request, outcome, sent_at, *_ in world.answers:
         if type(request) is not tuple:
             continue
         table_id, events = request
@@ -118,7 +118,7 @@ def check_commands_are_there_once(world, log):
     for name in ("ends", "undoes"):
         named = [getattr(entry, name) for entry in log.entries if getattr(entry, name)]
         assert len(named) == len(set(named)), f"more than one entry {name} another"
-    for caller, command, outcome, _, _ in world.answers:
+    for caller, command, outcome, *_ in world.answers:
         if type(command) is tuple:
             continue
         if isinstance(outcome, Exception):

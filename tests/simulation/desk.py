@@ -192,6 +192,15 @@ made_by("cashier", 2)(batch_of(deposit, deposit, send, send, withdrawal))
 made_by("finance", 3)(batch_of(bonus_or_opening, adjustment, adjustment, send))
 
 
+@made_by("cashier")
+def spend_twice(desk, command_id):
+    """A batch whose parts the wallet could pay one by one, but not together."""
+    row = desk.rng.choice(desk.world.database.rows["balances"][-10:])
+    terms = row.player, max(1, row.wallet * 2 // 3), row.currency
+    parts = [transfers.Withdrawal(f"{command_id}.{number}", *terms) for number in range(2)]
+    return transfers.TransferBatch(command_id, parts)
+
+
 @made_by("finance", 5)
 def reversal(desk, command_id):
     rng, rounds = desk.rng, desk.world.database.rows["rounds"][-30:]

@@ -28,7 +28,7 @@ async def let_hours_pass(world):
 
 async def set_a_clock_wrong(world):
     clock = world.rng.choice([world.database_clock, world.rng.choice(world.instances).clock])
-    clock.ahead_s = world.rng.choice([-1, 1, 1]) * world.rng.choice([1, 10, 3_000_000])
+    clock.ahead_s = world.rng.choice([-1, 1, 1]) * world.rng.choice([1, 10, 3_000_000, 3_000_000])
     await asyncio.sleep(world.rng.uniform(0, 3))
     clock.ahead_s = 0
 

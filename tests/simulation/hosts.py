@@ -72,8 +72,8 @@ class Table:
     def _chan(self):
         rng, seated = self.rng, self._seated
         script = [{"type": "deal"}]
-        for _ in range(rng.randrange(12)):
-            move = {"type": "nhai", "card": "2m"} if rng.random() < 0.1 else {"type": "disconnect"}
+        for _ in range(rng.randrange(20)):
+            move = {"type": "nhai", "card": "2m"} if rng.random() < 0.06 else {"type": "disconnect"}
             script.append(move | {"player": rng.choice(seated)})
         if (roll := rng.random()) < 0.1:
             return [*script, {"type": "void", "reason": "A misdeal"}]

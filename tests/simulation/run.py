@@ -1,13 +1,14 @@
 """One run: the real writer and rules, in one thread, with every choice made from one seed."""
 
 import asyncio
+import gc
 from unittest.mock import patch
 
 from domain.ledger.controls import SetPolicy
 from domain.ledger.policy import PolicyChange
 from domain.ledger.transfers import Deposit
 from service import logs, pacing
-from tests.simulation import checks, controls, equivalence
+from tests.simulation import checks, controls, dealing, equivalence
 from tests.simulation.desk import Desk
 from tests.simulation.faults import FAULTS
 from tests.simulation.history import check_verify_raises_no_alarm
@@ -28,11 +29,19 @@ from tests.simulation.world import World
 
 REQUESTS = 2_500
 HOSTS = [GAME] * 5 + [HALL, SCOREKEEPER, SCOREKEEPER, ADMIN]
+CHECKS = [
+    *checks.CHECKS,
+    controls.check_none_was_passed,
+    dealing.check_nobody_frozen_is_dealt_in,
+    check_verify_raises_no_alarm,
+]
 
 
 def simulate(seed, requests=REQUESTS, faults=FAULTS, trace=None):
     """Returns the world as it ended, once every check has passed."""
     loop = SimulatedLoop()
+    # A run keeps nearly all that it makes, and looking through that took a quarter of its time.
+    gc.disable()
     try:
         return loop.run_until_complete(_run(seed, requests, faults, trace))
     except Exception as raised:
@@ -41,6 +50,8 @@ def simulate(seed, requests=REQUESTS, faults=FAULTS, trace=None):
         raise error from None
     finally:
         loop.close()
+        gc.collect(0)
+        gc.enable()
 
 
 async def _run(seed, requests, faults, trace):
@@ -54,7 +65,7 @@ async def _run(seed, requests, faults, trace):
     ):
         await _play(world, hosts, desk, requests, faults)
         log = checks.Log(world.database)
-        for check in (*checks.CHECKS, controls.check_none_was_passed, check_verify_raises_no_alarm):
+        for check in CHECKS:
             check(world, log)
         await equivalence.check(world, hosts, desk)
     return world
@@ -68,7 +79,7 @@ async def _play(world, hosts, desk, requests, faults):
 
     world.network.delay_s = rng.choice([0.002, 0.02, 0.05])
     world.network.failure_rate = rng.choice([0, 0.002, 0.01])
-    world.repeat_rate = rng.choice([0.02, 0.15])
+    world.repeat_rate = rng.choice([0.03, 0.25])
     steps = [(_host, host, n) for n, host in enumerate(hosts)]
     steps += [(_staff, desk), (_staff, desk), (_rescue,), (_suffer, faults)]
     async with world.tasks:
@@ -89,7 +100,7 @@ async def _keep_at(world, requests, step, *args):
 async def _host(world, host, home):
     rng = world.rng
     parts = host.next_parts(rng.randint(2, 8) if rng.random() < 0.05 else 0)
-    home = rng.randrange(6) if rng.random() < 0.1 else home
+    home = rng.randrange(6) if rng.random() < world.stray_rate else home
     host.hear(parts, await world.post_parts(host.caller, parts, home))
     await asyncio.sleep(rng.choice([0.01, 0.02, 0.5]))
 

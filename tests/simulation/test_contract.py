@@ -107,10 +107,7 @@ async def test_a_commit_with_no_lock_needs_the_same_head_and_the_right_time(stor
 
 
 async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_store, database):
-    store, trace = postgres_store, []
-    but_a_restore = [fault for fault in faults.FAULTS if fault != faults.restore_an_older_database]
-    world = await asyncio.to_thread(simulate, 5, 1_500, but_a_restore, trace)
-    assert len(world.instances) > 1
+    store, trace = postgres_store, await asyncio.to_thread(_trace_of_every_query)
 
     for query, args, expected in trace:
         if query is Commit:
@@ -121,8 +118,17 @@ async def test_postgres_gives_every_answer_that_a_simulated_run_got(postgres_sto
             answer = await store.read(lambda read, query=query, args=args: read(query, *args))
             assert _plain(query, answer) == _plain(query, expected), (query.__name__, args)
 
-    assert {query for query, _, _ in trace} == {Commit, faults.compact, *TWINS}
     assert verify(database).differences == []
+
+
+def _trace_of_every_query():
+    but_a_restore = [fault for fault in faults.FAULTS if fault != faults.restore_an_older_database]
+    for seed in range(20):
+        world = simulate(seed, 1_500, but_a_restore, trace := [])
+        asked = {query for query, _, _ in trace}
+        if len(world.instances) > 1 and asked == {Commit, faults.compact, *TWINS}:
+            return trace
+    raise AssertionError(f"no run asks for {TWINS.keys() - asked}")
 
 
 async def _conflicts(store, commit, expected_hash):

@@ -8,7 +8,7 @@ import pytest
 from domain.ledger import decide, sends
 from domain.table import new_events
 from service.store.rows import PlayRows
-from service.writing import catch_up, clock, plan, prefetch, working_table, writer
+from service.writing import catch_up, clock, plan, prefetch, room, working_table, writer
 from tests.simulation.run import simulate
 
 REQUESTS = 800
@@ -73,6 +73,11 @@ BUGS = {
         working_table.WorkingTable.decide,
         "if saved:",
         "if False:",
+    ),
+    "tables never hear of a freeze": (
+        room.RoomState._read_statuses,
+        "if why}",
+        "if False}",
     ),
     "a wrong clock dates entries": (
         clock.ClockCheck.require_right,

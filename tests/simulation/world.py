@@ -29,6 +29,8 @@ class Answer(NamedTuple):
     # How many commits the database had when it was sent, and when it was answered.
     sent_at: int
     answered_at: int
+    sent_s: float
+    answered_s: float
 
 
 def is_temporary(outcome):
@@ -68,16 +70,19 @@ class World:
         self.answers = []
         # The ids of the restrictions in the service's log, which outlives a restore.
         self.logged = set()
+        self.restored_s = []
         self.requests = 0
         self.tally = Counter()
         self.repeat_rate = 0
+        # How often a host posts to another instance than its own.
+        self.stray_rate = self.rng.choice([0.05, 0.5])
         self.tasks = asyncio.TaskGroup()
 
     def elapsed_s(self):
         return self.loop.time() + self.slept_s
 
     def new_instance(self):
-        return Instance(self, self.database, self.rng.choice([2, 1_000, 1_000]))
+        return Instance(self, self.database, self.rng.choice([2, *[1_000] * 4]))
 
     async def record_in_the_log(self, event, control, **fields):
         if is_written := not self.network.fails():
@@ -87,6 +92,7 @@ class World:
     def restore(self, commit_count):
         """What was answered since may be lost. All before must not be."""
         self.database.restore(commit_count)
+        self.restored_s.append(self.loop.time())
         self.answers = [answer for answer in self.answers if answer.answered_at <= commit_count]
 
     async def post_commands(self, caller, commands, home=0):
@@ -101,29 +107,33 @@ class World:
         """As a client does: again, to any instance, until nothing in the answer is temporary."""
         rng, attempt = self.rng, partial(self._attempt, post, caller, requests)
         if rng.random() < self.repeat_rate:
-            self.tasks.create_task(self._repeat(attempt, rng.choice([0, 0, 0.05, 3])))
+            self.tasks.create_task(
+                self._repeat(attempt, rng.choice([0, 0, 0.05, 3]), rng.randrange(6))
+            )
         for _ in range(PATIENCE):
             if not any(map(is_temporary, outcomes := await attempt(home))):
+                if isinstance(outcomes[0], Exception) and rng.random() < self.repeat_rate:
+                    self.tasks.create_task(self._repeat(attempt, rng.uniform(0, 0.5), home))
                 return outcomes
             home = rng.randrange(6)
             await asyncio.sleep(rng.uniform(0, 0.5))
         raise AssertionError(f"never answered, but for {outcomes}: {requests}")
 
-    async def _repeat(self, attempt, delay_s):
+    async def _repeat(self, attempt, delay_s, home):
         """A proxy's second copy, which may overtake later requests or be overtaken."""
         await asyncio.sleep(delay_s)
-        await attempt(self.rng.randrange(6))
+        await attempt(home)
 
     async def _attempt(self, post, caller, requests, home):
         database, instance = self.database, self.instances[home % len(self.instances)]
         sent_at, restarts = len(database.commits), database.restarts
-        self.requests += 1
+        self.requests, sent_s = self.requests + 1, self.loop.time()
         outcomes = await post(instance.writer)
         for request, outcome in zip(requests, outcomes, strict=False):
             self.tally[getattr(outcome, "code", "ok")] += 1
             if restarts == database.restarts and not is_temporary(outcome):
-                answer = Answer(caller, request, outcome, sent_at, len(database.commits))
-                self.answers.append(answer)
+                when = sent_at, len(database.commits), sent_s, self.loop.time()
+                self.answers.append(Answer(caller, request, outcome, *when))
         return outcomes
 
 
