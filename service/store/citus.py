@@ -3,6 +3,7 @@
 import asyncio
 
 from service.settings import SetupError
+from service.store.catalog import LOG
 from service.store.connection import Connection
 
 # The first leads, and a table's rows in the others go wherever its row in the first does.
@@ -22,6 +23,10 @@ _WORKERS = (
     "select count(*) from pg_dist_node where groupid <> 0 and isactive and noderole = 'primary'"
 )
 _SHARDS = "select count(*) from pg_dist_shard where logicalrelid = to_regclass('appends')"
+_GUARD = """
+    select pg_get_triggerdef(oid) from pg_trigger
+    where tgrelid = 'appends'::regclass and tgname = 'not_packed_already'
+"""
 _UNFINISHED = """
     select string_to_table(result, ',') from run_command_on_workers($$
         select string_agg(gid, ',') from pg_prepared_xacts where database = current_database()
@@ -119,7 +124,12 @@ async def _configure(connection: Connection) -> None:
 async def _distribute(connection: Connection, shards: int) -> None:
     # Or else Citus would refuse a table that has triggers. Ours look only within their own shards.
     await connection.execute("set local citus.enable_unsafe_triggers = on")
-    await connection.execute("lock table packs, appends in exclusive mode")
+    # In the order that a compaction takes them.
+    logs = [table for table in reversed(PLAY) if table in LOG]
+    await connection.execute(f"lock table {', '.join(logs)} in exclusive mode")
+    # It would fire for each row that is copied, on a worker that cannot see `packs` yet.
+    guard = await connection.fetchval(_GUARD)
+    await connection.execute("drop trigger if exists not_packed_already on appends")
     leader, *others = PLAY
     await connection.execute(
         "select create_distributed_table($1::text, 'table_id', shard_count => $2)", leader, shards
@@ -130,12 +140,14 @@ async def _distribute(connection: Connection, shards: int) -> None:
             table,
             leader,
         )
+    if guard:
+        await connection.execute(guard)
     # The rows have been copied. Their originals are out of sight, and would only fill the disk.
-    for log in ("appends", "packs"):
+    for log in logs:
         await connection.execute(f"alter table {log} disable trigger never_emptied")
     for table in PLAY:
         await connection.execute(
             "select truncate_local_data_after_distributing_table($1::text)", table
         )
-    for log in ("appends", "packs"):
+    for log in logs:
         await connection.execute(f"alter table {log} enable trigger never_emptied")

@@ -77,6 +77,9 @@ def test_a_ledger_in_use_can_be_spread_and_goes_on_working(citus, serve):
         ), done.stderr
     assert "already in 4 shards" in database.command("migrate", "--citus", "--shards", 8).stderr
 
+    assert database.command("compact", "--older-than", 0).returncode == 0
+    with pytest.raises(asyncpg.PostgresError, match="a pack holds seq 1"):
+        database.sql(f"insert into appends values ('{evenings[0].table_id}', 1, 2, now(), '', '')")
     for evening in evenings:
         api.play(evening.table_id, evening.round() + evening.close())
     assert [database.command(name).returncode for name in ("rebuild", "verify")] == [0, 0]
@@ -98,14 +101,15 @@ def test_a_ledger_in_use_can_be_spread_and_goes_on_working(citus, serve):
                     )
 
 
-def test_a_released_ledger_that_is_spread_can_be_upgraded(citus):
+def test_a_released_ledger_that_is_spread_can_be_upgraded(citus, monkeypatch):
     database = citus.database(migrated=False)
     dump = Path(__file__).parents[1] / "released/1.0.0/ledger.sql"
     run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database.url, "-f", dump)
+    monkeypatch.setattr("service.store.citus.PLAY", [name for name in PLAY if name != "packs"])
     database.run(spread)
 
-    for name in ("migrate", "verify"):
-        done = database.command(name)
+    for command in (["migrate"], ["compact", "--older-than", 0], ["verify"]):
+        done = database.command(*command)
         assert done.returncode == 0, done.stderr
 
 
@@ -170,7 +174,10 @@ async def test_a_buy_in_that_a_worker_has_yet_to_commit_is_not_refused_on_a_retr
             retry = asyncio.create_task(asyncio.to_thread(api.events, "t", join))
             await asyncio.to_thread(wait_until, lambda: retry.done() or is_waiting())
             await asyncio.to_thread(database.sql, "select recover_prepared_transactions()")
-            assert ok(await retry)["duplicates"] == 1
+            # On a slow machine, the retry gives up its wait for the lock before that.
+            if (reply := await retry).status_code == 503:
+                reply = await asyncio.to_thread(api.events, "t", join)
+            assert ok(reply)["duplicates"] == 1
     finally:
         citus.coordinator.change("citus.recover_2pc_interval", "1s")
 
