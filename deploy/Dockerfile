@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t chan-ledger:2.0.0 .
+# From the repository's root: docker build -f deploy/Dockerfile -t chan-ledger:3.0.0 .
 ARG PYTHON_IMAGE=python:3.14-slim-bookworm
 
 FROM ${PYTHON_IMAGE} AS build

@@ -14,7 +14,7 @@ resources:
 images:
   - name: chan-ledger
     newName: registry.example.com/chan-ledger
-    newTag: 2.0.0
+    newTag: 3.0.0
 
 configMapGenerator:
   - name: chan-ledger-settings

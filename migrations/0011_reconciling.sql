@@ -3,6 +3,9 @@
 
 -- migrate: apply
 
+-- A running instance takes this before the journal's other tables, so it waits here holding none.
+lock table journal_head in access exclusive mode;
+
 -- What lower() does to a letter beyond ASCII depends on the database's locale. So the service folds
 -- the providers' names, and asks for each spelling.
 drop index payments_by_provider, payments_by_name, reconciliations_by_provider;

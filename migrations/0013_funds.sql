@@ -1,10 +1,7 @@
 -- Funds, sends and batches
--- depends: 0010_shorter_commits
+-- depends: 0012_keys_and_names
 
 -- migrate: apply
-
--- In the order that a write takes them, so that a running instance cannot deadlock with this.
-lock table journal_head, entries in access exclusive mode;
 
 -- Release 2.0.0 knows nothing of funds, so it must not go on serving. Without this name it fails
 -- its readiness check and cannot lock the journal. The new count fails a write that needs no lock.

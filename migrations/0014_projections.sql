@@ -1,5 +1,5 @@
 -- One table of progress for all background projections, and their new tables
--- depends: 0010_shorter_commits
+-- depends: 0013_funds
 
 -- migrate: apply
 

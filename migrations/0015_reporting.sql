@@ -1,5 +1,5 @@
 -- The views for BI tools
--- depends: 0013_funds 0014_projections
+-- depends: 0014_projections
 
 -- migrate: apply
 

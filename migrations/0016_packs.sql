@@ -1,5 +1,5 @@
 -- Packs, which hold old appends in a tenth of the room
--- depends: 0010_shorter_commits
+-- depends: 0015_reporting
 
 -- migrate: apply
 
@@ -9,6 +9,9 @@ set local citus.enable_unsafe_triggers = on;
 
 -- Release 2.0.0 would take a packed table for an empty one. Without this name it stores no event.
 alter table appends rename column recorded_at to appended_at;
+
+-- The `export` of release 1.0.0 checks no schema, and would leave packs out. It needs this name.
+alter table journal_head rename column zone to time_zone;
 
 -- A run of one table's appends. A table's packs start at `seq` 1, and its rows in `appends` go on
 -- from them. The time and `hash` are those of the last append, and `previous` is the hash before

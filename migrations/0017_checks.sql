@@ -1,5 +1,5 @@
 -- The time of the last good check
--- depends: 0010_shorter_commits
+-- depends: 0016_packs
 
 -- migrate: apply
 

@@ -69,7 +69,7 @@ async def _missing(connection: Connection) -> list[str]:
 
 
 async def stored_zone(connection: Connection) -> str:
-    zone: str | None = await connection.fetchval("select zone from journal_head")
+    zone: str | None = await connection.fetchval("select time_zone from journal_head")
     if zone is None:
         raise SetupError(
             "the journal's head row is missing, so the ledger's time zone is unknown; "
@@ -82,7 +82,7 @@ async def stored_zone(connection: Connection) -> str:
 async def adopt_zone(connection: Connection, zone: str | None) -> str:
     """Return the ledger's zone. Only a ledger with no entries takes a new one without a rebuild."""
     if zone is not None:
-        await connection.execute("update journal_head set zone = $1 where entry = 0", zone)
+        await connection.execute("update journal_head set time_zone = $1 where entry = 0", zone)
     stored = await stored_zone(connection)
     if zone not in (None, stored):
         raise SetupError(

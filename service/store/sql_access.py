@@ -38,7 +38,8 @@ async def grant(connection: Connection) -> str:
     sql = """
         select quote_ident(current_database()), to_regrole($1) is not null,
                current_setting('is_superuser')::boolean,
-               (select quote_literal(name) from pg_timezone_names, journal_head where name = zone)
+               (select quote_literal(name) from pg_timezone_names, journal_head
+                where name = time_zone)
     """
     [(database, exists, is_superuser, zone)] = await connection.fetch(sql, ROLE)
     settings = _SETTINGS | ({"temp_file_limit": _TEMP_FILE_LIMIT} if is_superuser else {})

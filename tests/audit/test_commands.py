@@ -30,7 +30,7 @@ def test_verify_exits_1_until_a_rebuild_mends_the_balance(ledger):
     assert (failed.returncode, failed.stdout) == (1, "")
     assert "'Bình', currency 'VND', entry 2: wallet is 1, and should be 300000" in failed.stderr
     assert ledger.command("rebuild", zone="Asia/Jakarta").stdout.startswith("Rebuilt ")
-    assert ledger.sql("select zone from journal_head")[0][0] == "Asia/Jakarta"
+    assert ledger.sql("select time_zone from journal_head")[0][0] == "Asia/Jakarta"
     assert ledger.command("verify").returncode == 0
 
 

@@ -68,7 +68,7 @@ def test_the_stored_zone_stands_unless_another_is_given(database, serve):
     api = serve(database).api
     api.deposit("an", 5)
     assert invoke(database, audit.rebuild).exit_code == 0
-    assert database.sql("select zone from journal_head")[0][0] == "Asia/Tokyo"
+    assert database.sql("select time_zone from journal_head")[0][0] == "Asia/Tokyo"
     assert ok(api.get("/v1/reports/daily"))["zone"] == "Asia/Tokyo"
 
 

@@ -12,13 +12,15 @@ import hashlib
 import json
 import os
 import re
+import time
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import quote
 
 import asyncpg
 import pytest
 
-from service.store.migrate import MIGRATIONS
+from service.store.migrate import MIGRATIONS, migrate, migration_names
 from tests.client import Client, numbered, ok, part_of, refused
 from tests.deploy.programs import run
 from tests.rig import wait_until
@@ -54,11 +56,16 @@ def succeeds(command):
     return command.stdout
 
 
-def from_dump(postgres, release):
+def loaded(postgres, release):
     if os.environ.get("TEST_ON_CITUS"):
         pytest.skip("the dump is of a plain PostgreSQL")
     database = postgres.database(migrated=False)
     run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database.url, "-f", release / "ledger.sql")
+    return database
+
+
+def from_dump(postgres, release):
+    database = loaded(postgres, release)
     succeeds(database.command("migrate"))
     return database
 
@@ -163,12 +170,34 @@ def test_a_released_ledger_verifies_answers_as_it_did_and_plays_on(
     verifies(database, sealed, BREACHES.get(release.name, []))
 
 
-@pytest.mark.parametrize(
-    "query",
-    ["rebuilds from journal_head", "restored_through from journal_head", "hash from api_keys"],
-)
-def test_an_earlier_release_moves_no_money(shared, query):
-    """For readiness and to lock the journal, 1.0.0 reads the first and 2.0.0 the second. For each
-    key, 1.0.0 also reads the last."""
-    with pytest.raises(asyncpg.UndefinedColumnError):
-        shared.database.sql(f"select {query}")
+# Only the names that the earlier release reads matter here.
+EARLIER_QUERIES = {
+    "1.0.0 locks the journal": "select rebuilds from journal_head",
+    "1.0.0 finds a key": "select hash from api_keys",
+    "1.0.0 exports": "select zone from journal_head",
+    "2.0.0 locks the journal": "select restored_through from journal_head",
+    "2.0.0 stores an event": "select recorded_at from appends",
+    "2.0.0 finds a key": "select expires_at from sessions join api_keys on id = key_id",
+}
+
+
+@pytest.mark.parametrize("work", EARLIER_QUERIES)
+def test_an_earlier_release_that_still_runs_can_do_nothing(shared, work):
+    with pytest.raises((asyncpg.UndefinedColumnError, asyncpg.AmbiguousColumnError)):
+        shared.database.sql(EARLIER_QUERIES[work])
+
+
+def test_a_migration_outlasts_the_two_seconds_for_which_2_0_0_trusts_a_key(postgres):
+    database = loaded(postgres, Path(__file__).parent / "2.0.0")
+
+    began = time.monotonic()
+    database.run(migrate)
+
+    assert time.monotonic() - began >= 2
+
+
+def test_each_migration_depends_on_the_one_before_it():
+    names = sorted(migration_names())
+    for before, name in pairwise(names):
+        [file] = MIGRATIONS.glob(f"{name}.*")
+        assert re.search(rf"depends\W+{before}\W*$", file.read_text(), re.MULTILINE), name

@@ -18,10 +18,10 @@ BAD_ROWS = (asyncpg.DataError, asyncpg.IntegrityConstraintViolationError)
 NEW_ZONE_KNOWN_S = 2
 
 _RESET_HEAD = """
-    insert into journal_head (zone, rebuild_count) values ($1, 1)
+    insert into journal_head (time_zone, rebuild_count) values ($1, 1)
     on conflict (only_row) do update
     set entry = default, refusals = default, hash = default, recorded_at = default,
-        zone = $1, rebuild_count = journal_head.rebuild_count + 1
+        time_zone = $1, rebuild_count = journal_head.rebuild_count + 1
 """
 
 

@@ -128,7 +128,7 @@ async def journal(
 
 async def zone(connection: Connection) -> str:
     """Any will do if the head is gone, which `verify` goes on to report."""
-    return await connection.fetchval("select zone from journal_head") or "UTC"
+    return await connection.fetchval("select time_zone from journal_head") or "UTC"
 
 
 async def rough_length(connection: Connection) -> int | None:
