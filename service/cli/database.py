@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
+from service.localdb.backup.bases import base_after_bulk_writes
 from service.localdb.backup.control import PATIENCE_S, Wanted, unwritable
 from service.localdb.backup.status import backup_status
 from service.localdb.cluster import has_cluster, private_cluster
@@ -84,5 +85,10 @@ def run(work: Callable[[Connection], Awaitable[T]], *, may_create: bool = False)
             await require_up_to_date(connection)
         return await work(connection)
 
-    with database_url(settings) as url:
-        return run_on(url, checked_work, settings)
+    if settings.database_url:
+        return run_on(settings.database_url, checked_work)
+    with (
+        private_cluster(settings.data_path, wanted_backup(settings)) as cluster,
+        base_after_bulk_writes(cluster.server),
+    ):
+        return run_on(cluster.url, checked_work, settings)

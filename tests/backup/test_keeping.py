@@ -76,6 +76,19 @@ def test_a_folder_that_is_not_this_ledgers_is_refused_and_left_alone(site):
     assert "only for the private cluster" in site.fails("migrate", **elsewhere)
 
 
+def test_a_command_that_writes_much_ends_with_a_base_backup(site, monkeypatch):
+    async def write_much(connection):
+        for _ in range(4):
+            await connection.execute("insert into notes values (1); select pg_switch_wal()")
+        await connection.execute("insert into notes values (2)")
+        return []
+
+    monkeypatch.setattr("service.localdb.backup.bases._BULK_BYTES", 0)
+    monkeypatch.setattr("service.cli.keys.stored.listed", write_much)
+    site.succeeds("keys", "list", backup_dir=site.backup)
+    assert len(site.chain.bases) == 2
+
+
 def backdate(path, days):
     kind = path.name.partition("-")[0]
     then = datetime.now(UTC) - timedelta(days=days)

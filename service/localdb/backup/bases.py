@@ -2,6 +2,8 @@
 
 import shutil
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from service.localdb.backup import wal
@@ -16,6 +18,7 @@ from service.localdb.server import Server
 # A base backup that filled the disk would stop the log, and with it the ledger.
 _SPARE_BYTES = 2 * wal.SEGMENT_BYTES
 _LOG_WAIT_S = 60
+_BULK_BYTES = 8 * wal.SEGMENT_BYTES
 
 
 def take_base(server: Server, *, only_first: bool = False) -> None:
@@ -38,6 +41,26 @@ def take_base(server: Server, *, only_first: bool = False) -> None:
             if state.backup and state.backup.chain == backup.chain:
                 state.backup.base_taken_at = base.finished_at
         Folder.of(chain).prune(backup.days)
+
+
+@contextmanager
+def base_after_bulk_writes(server: Server) -> Iterator[None]:
+    """A restore would otherwise replay all of an import or a rebuild, which is much slower."""
+    before = _log_position(server)
+    yield
+    written = _log_position(server) - before
+    if before and written > max(_BULK_BYTES, size_of(server.home.data, leaving_out="pg_wal") / 2):
+        # The work is done, and is in the log. If this fails, the daily base backup will say why.
+        with suppress(ClusterError, OSError):
+            take_base(server)
+
+
+def _log_position(server: Server) -> int:
+    backup = server.home.state().backup
+    if not (backup and backup.chain):
+        return 0
+    mark = wal.Mark.read(Chain(Path(backup.folder, backup.chain)).acknowledged)
+    return mark.position if mark else 0
 
 
 def lacks_base(backup: Backup) -> bool:

@@ -60,6 +60,9 @@ def replay(programs: Installation, data: Path, until: datetime | None) -> None:
         "recovery_target_time": until.astimezone(UTC).isoformat(" ") if until else "",
         "hot_standby": "off",
         "synchronous_standby_names": "",
+        # It is flushed once, at the end. By then the copied log has been deleted.
+        "fsync": "off",
+        "wal_recycle": "off",
     }
     (data / "recovery.signal").touch(mode=0o600)
     options = (f"--{name}={value}" for name, value in settings.items())
@@ -67,6 +70,7 @@ def replay(programs: Installation, data: Path, until: datetime | None) -> None:
         programs.run("postgres", "--single", *options, "postgres", data=data)
     except ClusterError as error:
         raise ClusterError(f"the backup's log cannot be replayed: {error}") from error
+    programs.run("initdb", "--sync-only", data=data)
 
 
 def _is_sound(chain: Chain, copy: Path, end: Mark) -> bool:

@@ -8,6 +8,7 @@ from time import perf_counter
 from types import SimpleNamespace
 
 from service.localdb.backup.control import Wanted
+from service.localdb.backup.folder import Folder
 from service.localdb.cluster import private_cluster
 from service.store.migrate import migrate
 from tests.bench import history
@@ -60,12 +61,16 @@ def restore(lab):
 
     with lab.database(history.built(lab, events)) as database:
         lab.command(database, "export", export)
-    importing = events / seconds("import", export, "--complete", backup_dir=backup)
-    for source, target in (("the log alone", None), ("a base backup", at_least(10))):
-        if target:
-            taken = seconds("migrate", backup_dir=backup)
-            yield Figure(f"A base backup, {events:,} events", taken, "s")
+
+    def restoring(source, target=None):
         shutil.rmtree(data)
         rate = events / seconds("restore", backup)
         title = f"`restore` from {source}, {events:,} events"
-        yield Figure(title, rate, "events/s", target, "`import`", importing)
+        return Figure(title, rate, "events/s", target, "`import`", importing)
+
+    importing = events / seconds("import", export, "--complete", backup_dir=backup)
+    yield Figure(f"A base backup, {events:,} events", seconds("backup", "now"), "s")
+    yield restoring("a base backup", at_least(10))
+    for base in Folder(backup).chains[-1].bases[1:]:
+        shutil.rmtree(base.path)
+    yield restoring("the log alone")
