@@ -200,4 +200,4 @@ def test_each_migration_depends_on_the_one_before_it():
     names = sorted(migration_names())
     for before, name in pairwise(names):
         [file] = MIGRATIONS.glob(f"{name}.*")
-        assert re.search(rf"depends\W+{before}\W*$", file.read_text(), re.MULTILINE), name
+        assert re.search(rf"(?m)depends_*\W+{before}\W*$", file.read_text()), name
