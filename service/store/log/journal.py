@@ -16,10 +16,10 @@ from service.store.rows import Head
 MAX_BATCHES = 64
 
 _TOTALS = ", ".join(TOTALS)
-_HEAD = """
-    select entry, refusals, hash, recorded_at, time_zone, rebuild_count, last_restored
-    from journal_head
-"""
+_HEAD = (
+    "select entry, refusals, hash, recorded_at, time_zone, rebuild_count, last_restored "
+    "from journal_head"
+)
 _CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
 _COUNTED_AT = f"""
     coalesce((select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1), e.recorded_at)
