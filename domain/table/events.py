@@ -17,7 +17,7 @@ MAX_POT_SHARES = 100
 # has ever sat here, an earlier round, or what has been paid back from the pot.
 Need = Literal["policy", "wallet", "visit", "round", "pot"]
 # At a funded table, these depend on other tables and on finance, so go in the journal's order.
-NEEDS_BOOKS: frozenset[Need | None] = frozenset({"policy", "wallet", "round", "pot"})
+NEEDS_BOOKS: frozenset[Need] = frozenset({"policy", "wallet", "round", "pot"})
 
 Players = Annotated[list[Id], Meta(max_length=SEATS)]
 

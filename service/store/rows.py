@@ -300,10 +300,11 @@ class PlayRows(Struct, gc=False):
             self.snapshots += later.snapshots
             self.rounds += later.rounds
             self.pot_moves += later.pot_moves
-        for row in later.tables.values():
-            self.add_table(row)
-        for key, net in later.table_players.items():
-            self.add_player(key, net)
+        if later.tables or later.table_players:
+            for row in later.tables.values():
+                self.add_table(row)
+            for key, net in later.table_players.items():
+                self.add_player(key, net)
 
     def add_table(self, row: TableRow) -> None:
         """Once a table is open, only `closed` changes."""

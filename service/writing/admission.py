@@ -4,10 +4,9 @@ Work is counted in units of cost. An event costs one, and so does a plain transf
 """
 
 import asyncio
-from bisect import bisect_right
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from domain.ledger.needs import Needs
 
@@ -22,7 +21,7 @@ _UNCOUNTED = min(_IN_FLIGHT_OVER)
 
 def first_slice(costs: Iterable[int]) -> int:
     """How many of these go together. One at least, since none can be split."""
-    return max(1, bisect_right(list(accumulate(costs)), SLICE_COST))
+    return len([*takewhile(lambda total: total <= SLICE_COST, accumulate(costs))]) or 1
 
 
 def is_too_much(needs: Needs) -> bool:
@@ -37,19 +36,27 @@ class Admission:
     """
 
     def __init__(self) -> None:
-        # By table: done when its latest request has ended.
-        self._last: dict[str, asyncio.Future[None]] = {}
+        # By table: those who wait for its latest request.
+        self._last: dict[str, list[asyncio.Event]] = {}
         self._in_flight = cache(lambda size, caller: asyncio.Semaphore(_IN_FLIGHT_OVER[size]))
 
     async def run(
-        self, work: Callable[[], Awaitable[None]], tables: list[str], cost: int, caller: str
+        self,
+        work: Callable[[], Awaitable[None]],
+        parts: Sequence[tuple[str, object]],
+        cost: int,
+        caller: str,
     ) -> None:
-        last, ended = self._last, asyncio.get_running_loop().create_future()
-        ahead = [last[table_id] for table_id in tables if table_id in last]
-        last.update(dict.fromkeys(tables, ended))
+        last, ahead = self._last, []
+        behind: list[asyncio.Event] = []
+        for table_id, _ in parts:
+            if (queue := last.get(table_id, behind)) is not behind:
+                ahead.append(asyncio.Event())
+                queue.append(ahead[-1])
+            last[table_id] = behind
         try:
-            if ahead:
-                await asyncio.wait(ahead)
+            for ended in ahead:
+                await ended.wait()
             if cost <= _UNCOUNTED:
                 return await work()
             size = max(size for size in _IN_FLIGHT_OVER if cost > size)
@@ -57,7 +64,8 @@ class Admission:
             async with self._in_flight(size, caller), self._in_flight(size, None):
                 await work()
         finally:
-            ended.set_result(None)
-            for table_id in tables:
-                if last.get(table_id) is ended:
+            for ended in behind:
+                ended.set()
+            for table_id, _ in parts:
+                if last.get(table_id) is behind:
                     del last[table_id]

@@ -20,10 +20,10 @@ def fold(
     stream: Stream, part: Part, facts: Facts, caller: Caller, now: datetime, log: TableLog | None
 ) -> Iterator[None]:
     """An append ends with a round, with the part, or with a step. After a step, it yields."""
-    table, context, last = stream.table, facts.context, part.events[-1]
+    table, context = stream.table, facts.context
     decide, evolve = stream.game.decide, stream.game.evolve
     append: Append[Event, Ruling] = Append(stream.id, now, caller.name, [], {}, caller.key_id)
-    sealed = 0
+    sealed, step_ends = 0, min(table.next_seq + STEP_COST, part.next_seq)
     for event in part.events[table.next_seq - part.first_seq :]:
         try:
             if event.seq != table.next_seq:
@@ -43,13 +43,13 @@ def fold(
             _carry_out(stream, part, facts, append, ruling)
         if log is not None:
             log.record(stream, event, ruling)
-        ends_step = not (table.next_seq - part.first_seq) % STEP_COST
-        if event is last or ends_step or (ruling is not None and ruling.result is not None):
+        if table.next_seq == step_ends or (ruling is not None and ruling.result is not None):
             stream.seal(append, encode(append), part.rows)
             for entry in part.entries[sealed:]:
                 entry.append = stream.hash.hex()
             append.events, append.rulings, sealed = [], {}, len(part.entries)
-            if ends_step:
+            if table.next_seq == step_ends < part.next_seq:
+                step_ends = min(step_ends + STEP_COST, part.next_seq)
                 yield
 
 

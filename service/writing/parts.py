@@ -1,6 +1,7 @@
 """One table's events in a request. They are decoded once the table's game is known."""
 
 import re
+from operator import attrgetter
 from typing import Any
 
 from msgspec import DecodeError, Raw, Struct
@@ -33,6 +34,7 @@ class _Named(Struct, gc=False):
 
 _numbers = Decoder(list[_Numbered])
 _names = Decoder(list[_Named])
+_needs = attrgetter("needs")
 
 
 class Part:
@@ -43,7 +45,7 @@ class Part:
         # The game whose events these are.
         self.game: Game | None = None
         self.events: list[Event] = []
-        self.needs: set[Need | None] = set()
+        self.needs: set[Need] = set()
         self.outcome: TableReply | Refusal | None = None
         # The latest result of each round that it settles or corrects.
         self.results: dict[int, Result] = {}
@@ -105,7 +107,7 @@ class Part:
         return self.events[0]
 
     def _take(self, events: list[Event], game: Game) -> None:
-        self.events, self.game, self.needs = events, game, {event.needs for event in events}
+        self.events, self.game, self.needs = events, game, {*filter(None, map(_needs, events))}
 
     def _numbers(self) -> list[_Numbered]:
         try:

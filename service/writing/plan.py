@@ -34,20 +34,21 @@ class Plan:
         restricted: Mapping[str, Restriction],
         now: datetime,
     ) -> None:
-        self.rows = PlayRows()
+        # Nothing is to be committed if it stays 0.
         self.weight: float = 0
         # Whether it makes an entry, or has a part that needs the books.
         self.needs_journal = False
+        self.is_cut_short = False
         self._request = request
         self._restricted = restricted
         self._now = now
         self._tables: dict[str, WorkingTable] = {}
-        self._parts: list[tuple[Part, WorkingTable]] = []
+        self.parts: list[tuple[Part, WorkingTable]] = []
         self._decided = self._unpaused_cost = 0
         for table_id, events in request.next_slice():
             if (table := self._tables.get(table_id)) is None:
                 table = self._tables[table_id] = WorkingTable(table_id, request, cached(table_id))
-            self._parts.append((part := Part(events), table))
+            self.parts.append((part := Part(events), table))
             try:
                 table.add(part)
             except Refusal as refusal:
@@ -55,9 +56,10 @@ class Plan:
 
     def decide(self) -> Iterator[list[TableNeeds] | None]:
         """As far as it can without the books. It yields what to fetch first, or None to pause."""
+        asking = []
         for table in self._tables.values():
-            table.look_ahead()
-        asking = [needs for table in self._tables.values() if (needs := _needs(table))]
+            if table.look_ahead() and (needs := _needs(table)):
+                asking.append(needs)
         while asking:
             yield asking
             for needs in asking:
@@ -65,46 +67,37 @@ class Plan:
                     yield None
             asking = [more for n in asking if (more := _needs(n.table)) and more != n]
         yield from self._decide(None)
-        self.weight = len(self.rows.appends)
-        if self.needs_journal:
-            self.weight += sum([len(part.events) for part, _ in self._parts[self._decided :]])
 
     def add_needs(self, needs: Needs) -> None:
-        for part, _ in self._parts[: self._decided]:
+        for part, _ in self.parts[: self._decided]:
             for entry in part.entries:
                 needs.add_postings(entry)
         asked = set()
-        for place, (_, table) in enumerate(self._parts[self._decided :], self._decided):
+        for place, (_, table) in enumerate(self.parts[self._decided :], self._decided):
             if table.id not in asked:
                 asked.add(table.id)
                 _add_needs(needs, table)
                 if len(asked) > 1 and not self._request.dry_run and is_too_much(needs):
-                    del self._parts[place:]
+                    del self.parts[place:]
                     return
 
     def book(self, batch: Batch) -> Iterator[None]:
-        for part, table in self._parts[: self._decided]:
+        for part, table in self.parts[: self._decided]:
             yield from self._enter(part, table, batch)
         yield from self._decide(batch)
-        batch.play.add(self.rows)
 
-    def answers(self) -> list[TableReply | Refusal]:
-        """Once it has committed."""
-        for part, table in self._parts:
+    def finish(self, keep: Callable[[Stream], None]) -> None:
+        """Once it has committed: answer the request, and keep each table that stands as stored."""
+        for part, table in self.parts:
             if table.log and isinstance(reply := part.outcome, TableReply):
                 reply.entries[:0] = table.log.entries_of(part, reply.duplicates)
-        return cast("list[TableReply | Refusal]", [part.outcome for part, _ in self._parts])
-
-    def streams(self) -> list[Stream]:
-        """Once it has committed: the tables that stand as they are stored."""
-        return [
-            table.stream
-            for table in self._tables.values()
-            if table.stream and table.stream.table.next_seq == table.next_seq > 1
-        ]
+            self._request.answers.append(part.outcome)  # type: ignore[arg-type]
+        for table in self._tables.values():
+            if (stream := table.stream) and stream.table.next_seq == table.next_seq > 1:
+                keep(stream)
 
     def _decide(self, batch: Batch | None) -> Iterator[None]:
-        for part, table in self._parts[self._decided :]:
+        for part, table in self.parts[self._decided :]:
             try:
                 if part.outcome is None:
                     stream = table.admit(part)
@@ -113,6 +106,7 @@ class Plan:
                         context = batch.context(self._request.caller.poster)
                     elif is_funded and part.next_seq > table.next_seq and part.needs & NEEDS_BOOKS:
                         self.needs_journal = True
+                        self.weight += sum(len(p.events) for p, _ in self.parts[self._decided :])
                         return
                     table.facts.restricted = self._restricted if is_funded else {}
                     yield from table.decide(stream, part, self._now, context)
@@ -123,7 +117,8 @@ class Plan:
                 if batch is None:
                     raise
                 # Another job of this batch has changed what it needs. The next slice starts here.
-                del self._parts[self._decided :]
+                del self.parts[self._decided :]
+                self.is_cut_short = True
                 return
             self._decided += 1
             if batch is not None:
@@ -133,24 +128,26 @@ class Plan:
 
     def _accept(self, part: Part, table: WorkingTable) -> None:
         if part.rows.appends:
-            self.rows.add(part.rows)
+            self.weight += len(part.rows.appends)
             self.needs_journal |= bool(part.entries)
             if table.stored_hash is not None:
-                self.rows.chain_ends[table.id] = table.stored_hash
+                part.rows.chain_ends[table.id] = table.stored_hash
 
     def _refuse(
         self, part: Part, table: WorkingTable, refusal: Refusal, *, is_in_journal: bool
     ) -> None:
-        part.outcome, part.entries = refusal, []
+        part.outcome, part.entries, part.rows = refusal, [], PlayRows()
         # The rules refuse at a `seq`. What is malformed or forbidden is so at any.
         if refusal.seq is None or refusal.code == "invalid_request":
             return
         refusal.next_seq = table.next_seq
         # Another instance may have stored this very part, and spent the money that it asks for.
         if table.is_cached or (is_in_journal and not refusal.code.startswith("seq_")):
-            self.rows.chain_ends[table.id] = table.stored_hash
+            part.rows.chain_ends[table.id] = table.stored_hash
+            self.weight += 1
 
     def _enter(self, part: Part, table: WorkingTable, batch: Batch) -> Iterator[None]:
+        batch.play.add(part.rows)
         for entry in part.entries:
             batch.enter(as_booked(entry, batch.books))
             cast(TableReply, part.outcome).entries.append(batch.head.entry)
@@ -160,8 +157,10 @@ class Plan:
                 yield
 
     def _is_due_a_pause(self, cost: int) -> bool:
-        steps, self._unpaused_cost = divmod(self._unpaused_cost + cost, STEP_COST)
-        return steps > 0
+        self._unpaused_cost += cost
+        if is_due := self._unpaused_cost >= STEP_COST:
+            self._unpaused_cost = 0
+        return is_due
 
 
 def _needs(table: WorkingTable) -> TableNeeds | None:

@@ -9,7 +9,8 @@ from service.writing.plan import Plan
 async def commit_play(store: Store, plans: list[Plan]) -> list[None]:
     rows = PlayRows()
     for plan in plans:
-        rows.add(plan.rows)
+        for part, _ in plan.parts:
+            rows.add(part.rows)
     await store.commit_play(rows)
     metrics.EVENTS.inc(rows.event_count)
     return [None] * len(plans)

@@ -10,14 +10,14 @@ from domain.text import check_new_id
 from service.access.roles import Caller
 from service.contract.replies import LiveView, TableReply
 from service.projections.inline.stream import Stream
-from service.writing.admission import first_slice
+from service.writing.admission import SLICE_COST, first_slice
 from service.writing.parts import Part, count_events
 
 MAX_EVENTS = 10_000
 
 
 class TablesRequest:
-    __slots__ = ("answers", "caller", "costs", "dry_run", "live", "parts")
+    __slots__ = ("answers", "caller", "cost", "dry_run", "live", "parts")
 
     def __init__(
         self, caller: Caller, parts: Sequence[tuple[str, Raw]], dry_run: bool, live: bool
@@ -27,19 +27,18 @@ class TablesRequest:
         self.parts = parts
         self.dry_run = dry_run
         self.live = live
-        # Each event, and each hand in one, is a JSON object. They are counted without decoding.
-        self.costs = [bytes(events).count(b"{") or 1 for _, events in parts]
+        self.cost = sum(map(_cost, parts))
         # Of the first so many parts. These are final.
         self.answers: list[TableReply | Failure] = []
-        if sum(self.costs) > MAX_EVENTS:
+        if self.cost > MAX_EVENTS:
             self._check_count()
 
     def next_slice(self) -> Sequence[tuple[str, Raw]]:
         """A dry run stores nothing for a second slice to build on, so it has only one."""
-        if self.dry_run or len(self.parts) == 1:
+        if self.dry_run or (self.cost <= SLICE_COST and not self.answers):
             return self.parts
-        start = len(self.answers)
-        return self.parts[start : start + first_slice(self.costs[start:])]
+        left = self.parts[len(self.answers) :]
+        return left[: first_slice(map(_cost, left))]
 
     def new_stream(self, table_id: str, part: Part) -> Stream:
         opening = part.opening(table_id)
@@ -70,3 +69,8 @@ class TablesRequest:
         if (count := sum(count_events(events) for _, events in self.parts)) > MAX_EVENTS:
             detail = f"a request may have at most {MAX_EVENTS:,} events, not {count:,}; split it"
             raise Refusal("too_many_events", detail, field="events")
+
+
+def _cost(part: tuple[str, Raw]) -> int:
+    """Each event, and each hand in one, is a JSON object. They are counted without decoding."""
+    return bytes(part[1]).count(b"{") or 1

@@ -38,6 +38,7 @@ class WorkingTable:
         self._runs: list[tuple[int, int]] = []
         # Whether a part goes back over the `seq`s of the one before it, or leaves a gap.
         self._goes_back = False
+        self._looks_back = False
         self._start_from(cached, is_cached=cached is not None)
 
     def _start_from(self, stream: Stream | None, *, is_cached: bool) -> None:
@@ -50,24 +51,26 @@ class WorkingTable:
 
     def add(self, part: Part) -> None:
         part.number(self.stream.game if self.stream else None)
-        self._request.caller.require_table(self.id)
+        if self._request.caller.role == "scorekeeper":
+            self._request.caller.require_table(self.id)
+        self._looks_back |= bool(part.needs)
         if self.parts and part.first_seq != self.parts[-1].next_seq:
             self._goes_back = True
         self.parts.append(part)
 
-    def look_ahead(self) -> None:
-        """Once it has all its parts. Unless they start where the cache ends, it must be read."""
-        if not self.parts or (not self._goes_back and self._is_at(self.parts[0].first_seq)):
-            return
+    def look_ahead(self) -> bool:
+        """Once it has all its parts: whether it may need anything but what is cached."""
+        if not self.parts:
+            return False
+        if self.is_cached and not self._goes_back and self.parts[0].first_seq == self.next_seq:
+            return self._looks_back
         self.log = TableLog(self.parts, self._request.reply_of)
         lowest = min(part.first_seq for part in self.parts)
         if self.next_seq > lowest:
             self._start_from(None, is_cached=False)
-        if not self._is_at(lowest):
+        if not self.is_cached or self.next_seq < lowest:
             self._runs = self.log.runs()
-
-    def _is_at(self, seq: int) -> bool:
-        return self.is_cached and self.next_seq == seq
+        return True
 
     def next_span(self) -> Span | None:
         return Span(self.id, self.next_seq, *self._runs[-1]) if self._runs else None
@@ -99,10 +102,7 @@ class WorkingTable:
     def history_needed(self) -> HistoryNeeds | None:
         if (stream := self.stream) is None:
             return None
-        for part in self.parts:
-            if part.game is not stream.game or any(part.needs):
-                return stream.game.history_needed(stream.table, self.new_events(stream), self.facts)
-        return None
+        return stream.game.history_needed(stream.table, self.new_events(stream), self.facts)
 
     def new_events(self, stream: Stream) -> list[Event]:
         """All that may yet be decided."""
@@ -132,8 +132,10 @@ class WorkingTable:
         if self.stream is None or self.next_seq == 1:
             self.stream, self.facts = self._request.new_stream(self.id, part), Facts(has_past=False)
         stream = self.stream
-        part.decode(stream.game)
-        caller.require_table(self.id, score_only=stream.table.score_only)
+        if part.game is not stream.game:
+            part.decode(stream.game)
+        if caller.role == "scorekeeper":
+            caller.require_table(self.id, score_only=stream.table.score_only)
         self.facts.is_rescue = not caller.hosts(stream.opened_by)
         if self.facts.is_rescue:
             caller.require_rescuing(part.events)

@@ -110,11 +110,8 @@ class Writer:
         return request.answers
 
     def _write_tables(self, request: TablesRequest) -> Awaitable[None]:
-        write, tables = (
-            partial(self._write, self._try_parts, request),
-            [t for t, _ in request.parts],
-        )
-        return self._admission.run(write, tables, sum(request.costs), request.caller.name)
+        write = partial(self._write, self._try_parts, request)
+        return self._admission.run(write, request.parts, request.cost, request.caller.name)
 
     async def _write(self, attempt: Callable[[R, bool], Awaitable[bool]], request: R) -> None:
         """The only retry loop. An attempt answers one slice, and says if that was the last."""
@@ -145,7 +142,8 @@ class Writer:
         await self._book(job, alone, request.dry_run)
         answered = len(request.replies) + len(job.replies)
         is_last = job.refusal is not None or answered == len(request.commands)
-        _check_progress(is_last, bool(job.replies), request.dry_run)
+        if not is_last:
+            _check_progress(bool(job.replies), request.dry_run)
         request.replies += job.replies
         request.restrictions += job.restrictions
         request.refusal = job.refusal
@@ -158,28 +156,24 @@ class Writer:
             await (self._loads.submit(missing) if missing else yield_to_writes())
         if plan.needs_journal:
             await self._book(plan, alone, request.dry_run)
-        elif (plan.rows.appends or plan.rows.chain_ends) and not request.dry_run:
+        elif plan.weight and not request.dry_run:
             plan.weight = inf if alone else plan.weight
             await self._play.submit(plan)
-        answers = plan.answers()
-        is_last = len(request.answers) + len(answers) == len(request.parts)
-        _check_progress(is_last, bool(answers), request.dry_run)
-        request.answers += answers
-        if not request.dry_run:
-            for stream in plan.streams():
-                self._cache.put(stream)
-        return is_last
+        if plan.is_cut_short:
+            _check_progress(bool(plan.parts), request.dry_run)
+        plan.finish(_not_cached if request.dry_run else self._cache.put)
+        return len(request.answers) == len(request.parts)
 
     def _book(self, job: Job, alone: bool, dry_run: bool) -> Awaitable[None]:
         job.weight = inf if alone else job.weight
         return self._journal.dry_run(job) if dry_run else self._journal.batcher.submit(job)
 
 
-def _not_cached(table_id: str) -> None:
+def _not_cached(table: object) -> None:
     """A dry run would leave a cached table changed."""
 
 
-def _check_progress(is_last: bool, has_answers: bool, dry_run: bool) -> None:
+def _check_progress(has_answers: bool, dry_run: bool) -> None:
     """A job stops short where another job of its batch has changed which facts it needs."""
-    if not is_last and (dry_run or not has_answers):
+    if dry_run or not has_answers:
         raise Conflict

@@ -66,7 +66,7 @@ BUGS = {
     ),
     "a refusal trusts a table that is behind": (
         plan.Plan._refuse,
-        "self.rows.chain_ends[table.id] = table.stored_hash",
+        "part.rows.chain_ends[table.id] = table.stored_hash",
         "pass",
     ),
     "a part that is refused halfway leaves its table changed": (
