@@ -4,7 +4,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from domain.ledger.checks import account_or_new, check_limits
+from domain.ledger.checks import account_or_new, check_is_cash, check_limits
 from domain.ledger.context import Context
 from domain.ledger.entries import Entry
 from domain.ledger.postings import Posting
@@ -16,7 +16,7 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
     books, player = context.books, deposit.player
     amount, currency = deposit.amount, deposit.currency
     if not context.already_paid:
-        _check_is_cash(deposit, context)
+        check_is_cash(books, currency)
         account_or_new(books, player).check_not(player, context.now, "closed", "excluded")
     if deposit.receipt and (earlier := books.receipts[deposit.receipt]):
         raise Refusal(
@@ -41,7 +41,7 @@ def decide_deposit(deposit: Deposit, context: Context) -> Entry:
 def decide_withdrawal(withdrawal: Withdrawal, context: Context) -> Entry:
     player, amount = withdrawal.player, withdrawal.amount
     if not context.already_paid:
-        _check_is_cash(withdrawal, context)
+        check_is_cash(context.books, withdrawal.currency)
         account_or_new(context.books, player).check_not(player, context.now, "closed", "frozen")
     if not withdrawal.pending:
         return context.entry(
@@ -86,12 +86,6 @@ def decide_cancel(cancel: Cancel, context: Context) -> Entry:
     )
     entry.ends = pending.entry
     return entry
-
-
-def _check_is_cash(payment: Deposit | Withdrawal, context: Context) -> None:
-    if payment.currency in context.books.policy.no_cash:
-        detail = f"{payment.currency} can be neither deposited nor withdrawn; move it with a send"
-        raise Refusal("against_policy", detail, field="currency", values={"code": payment.currency})
 
 
 def _pending(ending: Confirm | Cancel, context: Context) -> tuple[Entry, Withdrawal]:

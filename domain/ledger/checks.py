@@ -29,6 +29,13 @@ def check_currency(books: Books, currency: str, field: str = "currency") -> None
         )
 
 
+def check_is_cash(books: Books, currency: str) -> None:
+    """For money that comes from the cashier, or goes to it."""
+    if currency in books.policy.no_cash:
+        detail = f"{currency} can be neither deposited nor withdrawn; move it with a send"
+        raise Refusal("against_policy", detail, field="currency", values={"code": currency})
+
+
 def unknown_player(player: str) -> Refusal:
     return Refusal(
         "unknown_player",

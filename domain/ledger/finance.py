@@ -1,6 +1,6 @@
 """Deciding the transfers in which finance moves the house's own money."""
 
-from domain.ledger.checks import account_or_new
+from domain.ledger.checks import account_or_new, check_is_cash
 from domain.ledger.context import Context
 from domain.ledger.entries import Entry
 from domain.ledger.funds import declared
@@ -70,6 +70,8 @@ def decide_payout(payout: Payout, context: Context) -> Entry:
     if payout.to_fund:
         declared(context.books, payout.to_fund, "to_fund")
         credit = Posting("funds", amount, "payout", fund=payout.to_fund)
+    else:
+        check_is_cash(context.books, payout.currency)
     if payout.from_fund:
         declared(context.books, payout.from_fund, "from_fund")
         debit = Posting("funds", -amount, "payout", fund=payout.from_fund)

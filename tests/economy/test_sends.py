@@ -7,7 +7,7 @@ import pytest
 from domain.ledger.money import MAX_AMOUNT
 from tests.api.scenes import Table, win
 from tests.client import ok, refused, unique
-from tests.economy.given import post, send, transfer
+from tests.economy.given import post, posted, send, transfer
 from tests.finance.reading import csv_rows
 
 
@@ -107,6 +107,26 @@ def test_chips_are_no_cash(room, api, an):
         payment = api.transfer(kind, player=an, amount=1, currency="CHIP", **more)
         refused(payment, 422, "against_policy")
     refused(api.control("policy", policy={"no_cash": ["CHPI"]}), 422, "unknown_currency")
+
+
+def test_no_payout_takes_chips_to_the_cashier(room, api, an):
+    posted(api.batch(send(room.shop, an, 5, "CHIP"), send(an, room.cup, 5, "CHIP")))
+    payout = transfer("payout", from_fund=room.cup["fund"], amount=5, currency="CHIP")
+
+    refused(post(api, payout), 422, "against_policy")
+
+
+def test_the_exceptions_of_a_gift_name_the_player_who_gained(room, api, an):
+    room.set(gifts=True)
+    gift = ok(room.send(an, an.upper(), 5))["entry"]
+    ok(api.transfer("reversal", entry=gift, reason="Mistyped"))
+
+    found = api.every("/v1/reports/exceptions", after=gift - 1)
+
+    assert [(x["kind"], x["player"], x["amount"], x["net"]) for x in found] == [
+        ("lookalike", an.upper(), 5, {an: -5, an.upper(): 5}),
+        ("reversal", an, 5, {an: 5, an.upper(): -5}),
+    ]
 
 
 def test_gifts_need_the_policy(room, an):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 from typing import Annotated, Any, Literal, get_args
 from zoneinfo import ZoneInfo
 
@@ -63,7 +64,7 @@ class Finding(Struct, kw_only=True, gc=False):
     posted_by: Annotated[str, Meta(description="For a stale table, who opened it.")]
     player: Annotated[
         str | None,
-        Meta(description="Whom a transfer or control names, or who fell furthest short."),
+        Meta(description="Whom a command names, who gained by a gift, or who fell furthest short."),
     ] = None
     amount: Annotated[
         int | None,
@@ -173,7 +174,8 @@ def _finding(entry: Entry, kind: Kind) -> Finding:
     command, net = entry.command, net_of(entry.postings)
     player, amount = getattr(command, "player", None), None
     if command and not entry.table and net:
-        [(player, amount)] = net.items()
+        # Only a gift has two players.
+        player, amount = max(net.items(), key=itemgetter(1))
     if kind == "stale_withdrawal":
         amount = entry.postings[0].amount
     return Finding(
