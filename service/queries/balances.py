@@ -11,6 +11,7 @@ from domain.ledger.money import DEFAULT_CURRENCY, Currency, Holding
 from domain.refusal import Refusal
 from domain.text import Id
 from service.batcher import Batcher
+from service.projections.records import decode_entry
 from service.queries.paging import Key, Moment, Page, PageQuery, Query, not_found, page
 from service.queries.ranges import Format
 from service.store.connection import Connection, Database, Record
@@ -35,7 +36,10 @@ class BalancesQuery(PageQuery, kw_only=True):
         list[Id], Meta(max_length=1_000, description="Only these. Unknown ones are left out.")
     ] = []
     prefix: Annotated[Id, Meta(description="Only ids that start with this.")] | None = None
-    through: Annotated[Holding, Meta(description="Count no entry after this one.")] | None = None
+    through: (
+        Annotated[Holding, Meta(description="Count no entry after this one, nor half of a batch.")]
+        | None
+    ) = None
     format: Format = "json"
 
 
@@ -111,7 +115,12 @@ async def many_balances(database: Database, query: BalancesQuery) -> Page[Balanc
 
 async def last_counted(connection: Connection, query: BalancesQuery) -> int:
     through = await entry_at(connection, query.as_of)
-    return through if query.through is None else min(through, query.through)
+    if query.through is None or query.through >= through:
+        return through
+    if (row := await journal.entry(connection, query.through)) is None:
+        return 0
+    last = decode_entry(row.record)
+    return last.first_of_batch - 1 if last.is_mid_batch else last.entry
 
 
 async def trial_balance(database: Database, query: BalanceQuery) -> TrialBalance:

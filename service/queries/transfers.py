@@ -1,6 +1,8 @@
 """What became of a transfer, and the transfers that wait."""
 
+from bisect import bisect_right
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate
 from typing import Annotated, get_args
 
 from msgspec import Meta, Struct
@@ -8,6 +10,7 @@ from msgspec import Meta, Struct
 from domain.ledger.entries import Waiting
 from domain.ledger.money import Currency, Ordinal
 from domain.ledger.needs import Needs
+from domain.ledger.transfers import MAX_TRANSFERS
 from service.projections.records import decode_entry
 from service.queries.paging import Order, Page, PageQuery, not_found, page
 from service.queries.transfer_views import TransferView as TransferView
@@ -18,6 +21,9 @@ from service.store.log.store import reading
 from service.store.reads import waiting
 from service.store.reads.waiting import WaitingFilter
 from service.writing.prefetch import open_journal, prefetch
+
+# With the parts of batches. Each is decided again to be shown, so a page ends before it has more.
+MAX_PER_PAGE = 3 * MAX_TRANSFERS
 
 
 class TransfersQuery(PageQuery, kw_only=True):
@@ -54,12 +60,17 @@ async def transfers(database: Database, query: TransfersQuery) -> Page[TransferV
     else:
         wanted.after = last_seen
 
-    async def read(connection: Connection) -> list[TransferView]:
+    async def read(connection: Connection) -> Page[TransferView]:
         async with one_snapshot(connection):
             found = await waiting.records(connection, wanted, query.limit + 1, newest_first)
-            return await _views(connection, [decode_entry(record).new_ids[0] for record in found])
+            firsts = [decode_entry(record) for record in found]
+            so_far = accumulate(first.part.count if first.part else 1 for first in firsts)
+            fitting = bisect_right(list(so_far), MAX_PER_PAGE)
+            listed = page(firsts, min(query.limit, fitting), lambda first: first.entry)
+            views = await _views(connection, [first.new_ids[0] for first in listed.items])
+            return Page(views, listed.next)
 
-    return page(await database.run(read), query.limit, lambda view: view.entry)
+    return await database.run(read)
 
 
 async def queues(database: Database) -> dict[Waiting, Queue]:

@@ -1,5 +1,6 @@
 """A batch is all or nothing: when it posts, waits, is refused or is reversed."""
 
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
@@ -10,6 +11,9 @@ from domain.ledger.command import OPERATOR
 from domain.ledger.context import Context
 from domain.ledger.decide import decide
 from domain.ledger.transfers import TransferBatch
+from service.queries import transfers
+from service.queries.transfers import TransfersQuery
+from service.store.connection import Database
 from service.store.log import journal
 from service.store.log.store import reading
 from service.writing.prefetch import open_journal, prefetch
@@ -43,6 +47,18 @@ def test_its_entries_are_consecutive_name_their_place_and_share_one_time(room, a
     view = api.read(f"/v1/transfers/{batch}")
     assert (view["type"], view["status"]) == ("batch", "posted")
     assert view["totals"] == {"VND": 30_000, "XU": 300}
+
+
+def test_balances_through_an_entry_inside_it_stop_before_it(room, api, an):
+    before = last_entry(api)
+    posted(api.batch(bonus(an, 1), bonus(an, 20), bonus(an, 300)))
+
+    found = [api.every("/v1/balances", player=an, through=before + n)[0] for n in range(4)]
+
+    assert [(balance["wallet"], balance["entry"]) for balance in found] == [
+        *[(100_000, before)] * 3,
+        (100_321, before + 3),
+    ]
 
 
 def test_each_transfer_sees_those_before_it(room, api):
@@ -190,6 +206,23 @@ def test_a_deposit_that_waits_with_its_batch_has_used_no_reference(room, api, an
     ok(room.finance.control("approve", transfer=approved))
     refused(room.finance.control("approve", transfer=overtaken), 422, "duplicate_reference")
     assert room.holds(an) == 100_105
+
+
+async def test_a_page_of_the_queue_ends_before_its_batches_are_too_many(room, api, an, monkeypatch):
+    monkeypatch.setattr(transfers, "MAX_PER_PAGE", 5)
+    lan, coin = room.new_name(over=0), api.declare("QUEUE")
+    ids = [unique("b") for _ in range(3)]
+    for batch in ids:
+        posted(
+            lan.batch(bonus(an, 1), bonus(an, 1, currency=coin), batch=batch), "awaiting_approval"
+        )
+
+    with closing(Database(room.service.database.url)) as database:
+        first = await transfers.transfers(database, TransfersQuery(currency=coin))
+        rest = await transfers.transfers(database, TransfersQuery(currency=coin, cursor=first.next))
+
+    assert [[view.id for view in page.items] for page in (first, rest)] == [ids[:2], ids[2:]]
+    assert rest.next is None
 
 
 def test_a_reversal_takes_back_all_of_it_or_none(room, api, an):

@@ -16,7 +16,10 @@ from service.queries.transfers import TransfersQuery, TransferView
 async def list_transfers(
     call: NamedDependency[Call], params: NamedDependency[TransfersQuery]
 ) -> Page[TransferView]:
-    """The withdrawals that are pending, and the transfers that await approval."""
+    """The withdrawals that are pending, and the transfers that await approval.
+
+    A batch is one item, and a page of large ones ends early.
+    """
     return await transfers.transfers(call.database, params)
 
 
