@@ -25,7 +25,9 @@ def first_slice(costs: Iterable[int]) -> int:
 
 
 def is_too_much(needs: Needs) -> bool:
-    """Whether a slice must end early, because it looks far back at more than one table."""
+    """Whether a slice must end early, because it looks back at large batches or far at tables."""
+    if len(needs.entries) > SLICE_COST:
+        return True
     return len(needs.rounds) > SLICE_COST and len({table_id for table_id, _ in needs.rounds}) > 1
 
 

@@ -61,7 +61,7 @@ class CommandsJob:
     def add_needs(self, needs: Needs) -> None:
         for number, command in enumerate(self.commands):
             needs.add_command(command, self._poster)
-            if number and needs.rounds and not self._dry_run and is_too_much(needs):
+            if number and not self._dry_run and is_too_much(needs):
                 self.commands = self.commands[:number]
                 break
         if self._file is not None:

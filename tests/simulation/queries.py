@@ -149,13 +149,12 @@ def open_tables_of(db, wanted):
 
 @twin_of(facts.commands)
 def commands(db, ids):
-    columns = ("entries", "transfer_id"), ("entries", "batch_id"), ("refusals", "transfer_id")
-    return [
-        (row.record, name == "refusals")
-        for command_id in ids
-        for name, column in columns
-        for row in db.find(name, column, command_id)
-    ]
+    found = []
+    for id_ in ids:
+        own = [row for row in db.find("entries", "transfer_id", id_) if row.batch_id != id_]
+        found += [(row.record, False) for row in [*own, *db.find("entries", "batch_id", id_)[:1]]]
+        found += [(row.record, True) for row in db.find("refusals", "transfer_id", id_)]
+    return found
 
 
 @twin_of(facts.entries)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from domain.ledger.books import Pot
-from domain.ledger.transfers import Deposit, Reversal
+from domain.ledger.transfers import Deposit, Reversal, TransferBatch
 from service.writing import admission
 from tests.client import numbered
 from tests.simulation.people import ADMIN, GAME
@@ -92,6 +92,19 @@ async def test_a_slice_looks_back_over_one_long_pot_at_most(world, writer, monke
     assert outline(await post(writer, *[(t, [{"type": "close"}], 164) for t in "abc"])) == [0] * 3
 
     assert [len(commit.money.entries) for commit in world.database.commits[before:]] == [1] * 6
+
+
+async def test_a_slice_takes_back_one_large_batch_at_most(world, writer, monkeypatch):
+    monkeypatch.setattr(admission, "SLICE_COST", 30)
+    for name in "abc":
+        parts = [Deposit(f"{name}{n}", "an", 1) for n in range(20)]
+        await writer.post_command(ADMIN, TransferBatch(name, parts))
+    before = len(world.database.commits)
+
+    reversals = [Reversal(f"undo-{name}", transfer=name, reason="x") for name in "abc"]
+    assert (await writer.post_commands(ADMIN, reversals))[1] is None
+
+    assert [len(commit.money.entries) for commit in world.database.commits[before:]] == [20] * 3
 
 
 async def test_small_requests_and_other_callers_pass_a_queue_of_large_ones(world, writer):

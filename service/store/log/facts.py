@@ -9,9 +9,10 @@ from service.store.log.compression import unpack
 # while the table was small reads all of it.
 _COMMANDS = """
     select record, refused from unnest($1::text[]) as w(id), lateral (
-        select record, false as refused from entries where transfer_id = w.id
+        select record, false as refused from entries
+        where transfer_id = w.id and batch_id is distinct from w.id
         union all
-        select record, false from entries where batch_id = w.id
+        (select record, false from entries where batch_id = w.id order by entry + 0 limit 1)
         union all
         select record, true from refusals where transfer_id = w.id offset 0
     ) found
@@ -68,7 +69,7 @@ _OF_EVENTS = """
 
 
 async def commands(connection: Connection, ids: Collection[str]) -> list[tuple[bytes, bool]]:
-    """The records under these ids, those of batches too, and whether each is a refusal."""
+    """The records under these ids, and whether each is a refusal. Of a batch, only its first."""
     rows = await connection.fetch(_COMMANDS, list(ids))
     return [(unpack(frame), refused) for frame, refused in rows]
 
