@@ -49,6 +49,10 @@ def simulate(seed, requests=REQUESTS, faults=FAULTS, trace=None):
         error.add_note(f"To replay it: SIMULATION_SEED={seed} pytest tests/simulation -k promise")
         raise error from None
     finally:
+        # After a failure, some are left.
+        for task in asyncio.all_tasks(loop):
+            task.cancel()
+        loop.run_until_complete(asyncio.sleep(60))
         loop.close()
         gc.collect(0)
         gc.enable()

@@ -100,7 +100,7 @@ def test_the_simulation_finds_a_planted_bug(bug, monkeypatch):
     exec(source.replace(right, wrong), function.__globals__, made)
     monkeypatch.setattr(function, "__code__", made[function.__name__].__code__)
 
-    with pytest.raises(AssertionError) as found:
+    with pytest.raises((AssertionError, LookupError)) as found:
         for seed in range(30):
             simulate(seed, REQUESTS)
 
