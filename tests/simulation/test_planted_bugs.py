@@ -101,7 +101,7 @@ def test_the_simulation_finds_a_planted_bug(bug, monkeypatch):
     monkeypatch.setattr(function, "__code__", made[function.__name__].__code__)
 
     with pytest.raises((AssertionError, LookupError)) as found:
-        for seed in range(30):
+        for seed in range(150):
             simulate(seed, REQUESTS)
 
     assert f"SIMULATION_SEED={seed} " in found.value.__notes__[0]
