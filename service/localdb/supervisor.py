@@ -21,10 +21,7 @@ def supervised(server: Server) -> Iterator[None]:
     def watch() -> None:
         while not done.wait(_WATCH_EVERY_S):
             try:
-                with locked(server.home.control_lock):
-                    if server.has_crashed():
-                        server.start()
-                    keeper.start(server.home)
+                restart_if_killed(server)
             except (ClusterError, OSError) as error:
                 structlog.get_logger().error("cannot restart PostgreSQL", cause=str(error))
 
@@ -35,3 +32,14 @@ def supervised(server: Server) -> Iterator[None]:
     finally:
         done.set()
         watcher.join()
+
+
+def restart_if_killed(server: Server) -> None:
+    home = server.home
+    # The data folder is being deleted. A start would leave files that stand in a restore's way.
+    if not all(lock.exists() for lock in (home.control_lock, home.server_lock, home.keeper_lock)):
+        return
+    with locked(home.control_lock):
+        if server.has_crashed():
+            server.start()
+        keeper.start(home)

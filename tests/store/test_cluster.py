@@ -19,6 +19,7 @@ import pytest
 from service.localdb import programs
 from service.localdb.cluster import ClusterError, private_cluster
 from service.localdb.locks import is_held
+from service.localdb.supervisor import restart_if_killed
 from tests.processes import holders_of, kill_holders_of
 from tests.rig import wait_until
 
@@ -285,3 +286,16 @@ def test_without_postgresql_the_message_gives_the_command_that_installs_it(tmp_p
     monkeypatch.setattr(programs, "_LAYOUTS", ())
     with pytest.raises(ClusterError, match="dnf install postgresql"), private_cluster(tmp_path):
         pass
+
+
+def test_nothing_is_restarted_in_a_folder_that_is_being_deleted(tmp_path):
+    with private_cluster(tmp_path) as cluster:
+        home = cluster.server.home
+    (home.data / "postmaster.pid").touch()
+    for gone in (home.server_lock, home.data / "chan-ledger.json", home.data / "PG_VERSION"):
+        gone.unlink()
+    left = set(tmp_path.rglob("*"))
+
+    restart_if_killed(cluster.server)
+
+    assert set(tmp_path.rglob("*")) == left
