@@ -14,6 +14,7 @@ from service.finance.remarks import BadCell, BadFile, Remark, Remarks, printable
 T = TypeVar("T")
 
 ROWS_SHOWN = 5
+_NEAR = 200
 _COLUMNS_SHOWN = 60
 _LONGEST_SHOWN = 80
 
@@ -46,12 +47,12 @@ class Table:
         return map(itemgetter(place), self.rows.values())
 
     def notes(self) -> Iterator[tuple[int, list[Cell]]]:
-        """The titles, and the rows with no figure where the amounts are."""
+        """The titles, and the rows near either end with no figure where the amounts are."""
         yield from self.titles.items()
-        rows = self.rows
-        for column in self.money_columns:
-            rows = {number: row for number, row in rows.items() if not is_numeric(row[column])}
-        yield from rows.items()
+        rows, money = self.rows.items(), self.money_columns
+        for number, row in (*islice(rows, _NEAR), *islice(reversed(rows), _NEAR)):
+            if not any(is_numeric(row[column]) for column in money):
+                yield number, row
 
     def read(self, number: int, role: str, reader: Callable[[Cell], T]) -> T:
         """Raises `BadRow`, which says where the cell is."""

@@ -18,7 +18,7 @@ from tests.bench.usage import cpu_seconds, resident_mb
 from tests.files.samples import as_csv, as_xlsx, payments, vietcombank, with_breaks
 from tests.rig import COMMAND, environment
 
-BALANCES, ROWS = 50_000, 100_000
+BALANCES, ROWS, BAD_ROWS = 50_000, 100_000, 1_000_000
 TRANSFERS_AT_ONCE = 500
 
 _files = count(1)
@@ -30,6 +30,9 @@ def files(lab):
         for size in (BALANCES // 10, BALANCES):
             found = _run(lab, ledger, _balances(size), "open-balances")
             yield from _figures(f"`open-balances`, {size:,} rows", found, size == BALANCES)
+        bad = b"Player,Balance\n" + b"".join(b"p%d,x\n" % n for n in range(BAD_ROWS))
+        found = _run(lab, ledger, bad, "open-balances", status=1)
+        yield from _figures(f"`open-balances`, {BAD_ROWS:,} bad rows", found, False)
         for size in (ROWS // 10, ROWS):
             rows = _statement(ledger, f"bank{size}", size)
             for form, data in (("CSV", as_csv(rows)), ("xlsx", as_xlsx(rows))):
