@@ -3,7 +3,10 @@
 
 -- migrate: apply
 
--- A running instance takes this before the journal's other tables, so it waits here holding none.
+-- An instance of release 2.0.0 trusts a key for two seconds. After them it admits no request, so
+-- none deadlocks with these migrations, or is answered from the new schema.
+lock table api_keys in access exclusive mode;
+select pg_sleep(2) where exists (table api_keys);
 lock table journal_head in access exclusive mode;
 
 -- What lower() does to a letter beyond ASCII depends on the database's locale. So the service folds

@@ -4,10 +4,8 @@
 -- migrate: apply
 
 -- Release 2.0.0 would accept an expired key, and show a packed table as empty. `sessions` has this
--- name too, which makes that release's search for a key ambiguous. So it answers nobody, once the
--- two seconds for which it trusts a key have passed.
+-- name too, which makes that release's search for a key ambiguous. So it answers nobody.
 alter table api_keys add column expires_at timestamptz;
-select pg_sleep(2) where exists (table api_keys);
 
 -- Who set or erased a display name, and when. It never holds the name. A rebuild keeps it.
 create table name_changes (

@@ -13,6 +13,7 @@ import structlog
 from service import logs
 from service.cli.database import run, run_on
 from service.localdb.backup.status import backup_status, lacks_backup
+from service.localdb.cluster import missed_reporting_port
 from service.localdb.home import Home
 from service.operations.schedule import CheckAndCompact, Job, Schedule
 from service.settings import Settings, SetupError, from_environment
@@ -49,6 +50,8 @@ def looking_after(url: str, settings: Settings) -> Iterator[None]:
         return
     if lacks_backup(settings) and run_on(url, tail.has_money):
         log.warning("this ledger holds money and has no backup; set CHAN_LEDGER_BACKUP_DIR")
+    if port := missed_reporting_port(settings.data_path):
+        log.warning("BI tools cannot connect; free the reporting port, and restart", port=port)
 
     def last_base() -> datetime | None:
         status = backup_status(settings)

@@ -20,7 +20,15 @@ from service.localdb.locks import is_held, locked
 from service.localdb.server import Server
 from service.localdb.supervisor import supervised
 
-__all__ = ["Cluster", "ClusterError", "has_cluster", "listen_on", "private_cluster", "stay_up"]
+__all__ = [
+    "Cluster",
+    "ClusterError",
+    "has_cluster",
+    "listen_on",
+    "missed_reporting_port",
+    "private_cluster",
+    "stay_up",
+]
 
 # A restore works in a folder of the home whose name starts with this.
 RESTORING = "restoring-"
@@ -96,6 +104,13 @@ def listen_on(data_dir: Path, port: int) -> None:
         control.copy_state(state)
         server.stop()
         server.start()
+
+
+def missed_reporting_port(data_dir: Path) -> int | None:
+    """The reporting port, if another program had it when the running server started."""
+    home = Home.of(data_dir)
+    port = home.state().reporting_port
+    return port if port != Server(home, home.data).port else None
 
 
 @contextmanager

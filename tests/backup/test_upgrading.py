@@ -39,7 +39,7 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def test_the_ledger_its_backup_and_its_reporting_port_outlast_an_upgrade(site, newer):
+def test_the_ledger_its_backup_and_its_reporting_port_outlast_an_upgrade(site, newer, serve):
     port = free_port()
 
     def who_may_connect():
@@ -75,6 +75,7 @@ def test_the_ledger_its_backup_and_its_reporting_port_outlast_an_upgrade(site, n
         assert site.notes() == ([1, 2], False)
         with pytest.raises(ClusterError, match="another --port"):
             listen_on(site.data, port)
+        assert "BI tools cannot connect" in serve(None, data_dir=site.data).log
 
 
 def test_an_upgrade_that_fails_at_its_last_step_leaves_the_old_cluster(site, newer, monkeypatch):
