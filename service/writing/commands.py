@@ -20,6 +20,9 @@ from service.writing.admission import first_slice, is_too_much
 from service.writing.batch import Batch
 from service.writing.restrictions import Restricting
 
+# A dry run has only one slice, and each of its reversals may name a whole batch.
+MAX_TRIED_ENTRIES = 3_000
+
 # These say that the request itself is wrong, so the same id may be sent again once it is right.
 _NOT_STORED = ("invalid_request", "forbidden", "id_conflict")
 _SEND_AGAIN = (
@@ -64,6 +67,9 @@ class CommandsJob:
             if number and not self._dry_run and is_too_much(needs):
                 self.commands = self.commands[:number]
                 break
+        if self._dry_run and len(needs.entries) > MAX_TRIED_ENTRIES:
+            detail = f"a dry run may look back on {MAX_TRIED_ENTRIES:,} entries; try fewer at once"
+            raise Refusal("invalid_request", detail, field="transfers")
         if self._file is not None:
             needs.add_record(self._file)
 

@@ -23,7 +23,6 @@ class RoomState:
         # Who may not play, and why.
         self.restricted: dict[str, Restriction] = {}
         self.clock = ClockCheck(clock)
-        self.last_entry = 0
         # An import or a rebuild may change it.
         self.zone: str | None = None
         self._store = store

@@ -6,7 +6,8 @@ import pytest
 
 from domain.ledger.books import Pot
 from domain.ledger.transfers import Deposit, Reversal, TransferBatch
-from service.writing import admission
+from domain.refusal import Refusal
+from service.writing import admission, commands
 from tests.client import numbered
 from tests.simulation.people import ADMIN, GAME
 from tests.simulation.world import World, encoded
@@ -96,12 +97,15 @@ async def test_a_slice_looks_back_over_one_long_pot_at_most(world, writer, monke
 
 async def test_a_slice_takes_back_one_large_batch_at_most(world, writer, monkeypatch):
     monkeypatch.setattr(admission, "SLICE_COST", 30)
+    monkeypatch.setattr(commands, "MAX_TRIED_ENTRIES", 50)
     for name in "abc":
         parts = [Deposit(f"{name}{n}", "an", 1) for n in range(20)]
         await writer.post_command(ADMIN, TransferBatch(name, parts))
     before = len(world.database.commits)
 
     reversals = [Reversal(f"undo-{name}", transfer=name, reason="x") for name in "abc"]
+    with pytest.raises(Refusal, match="try fewer"):
+        await writer.post_commands(ADMIN, reversals, dry_run=True)
     assert (await writer.post_commands(ADMIN, reversals))[1] is None
 
     assert [len(commit.money.entries) for commit in world.database.commits[before:]] == [20] * 3
