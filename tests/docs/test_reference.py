@@ -29,9 +29,10 @@ def test_every_error_code_is_listed_with_its_status():
     sources = [*(ROOT / "domain").rglob("*.py"), *(ROOT / "service").rglob("*.py")]
     raised = {code for s in sources if "console" not in s.parent.parts[-2:] for code in codes_in(s)}
 
-    listed = re.findall(r"(?m)^\| `(\w+)` \| (\d{3}) \|", (ROOT / "docs/api.md").read_text("utf-8"))
+    errors = (ROOT / "docs/api.md").read_text("utf-8").partition("## Errors")[2]
+    listed = re.findall(r"(?m)^\| `(\w+)` \|(?: (\d{3}) \|)?", errors)
 
-    assert {code: int(status) for code, status in listed} == {
+    assert {code: int(status or REFUSED) for code, status in listed} == {
         code: STATUS_OF.get(code, REFUSED) for code in raised | OF_STATUS
     }
 
