@@ -12,7 +12,12 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # The calls that make a refusal. Its code is their first string.
-REFUSING = ("Refusal", "impossible", "super().__init__", "context.waiting_entry")
+REFUSING = (
+    *("Refusal", "Failure", "TemporaryFailure"),
+    *("impossible", "super().__init__", "context.waiting_entry"),
+)
+# Their refusals reach a page or a terminal.
+NOT_THE_API = {"audit", "console"}
 # These are made from an account's status.
 OF_STATUS = {f"account_{status}" for status in get_args(Restriction)}
 
@@ -27,7 +32,8 @@ def codes_in(source):
 
 def test_every_error_code_is_listed_with_its_status():
     sources = [*(ROOT / "domain").rglob("*.py"), *(ROOT / "service").rglob("*.py")]
-    raised = {code for s in sources if "console" not in s.parent.parts[-2:] for code in codes_in(s)}
+    answering = [s for s in sources if NOT_THE_API.isdisjoint(s.relative_to(ROOT).parts)]
+    raised = {code for source in answering for code in codes_in(source)}
 
     errors = (ROOT / "docs/api.md").read_text("utf-8").partition("## Errors")[2]
     listed = re.findall(r"(?m)^\| `(\w+)` \|(?: (\d{3}) \|)?", errors)
