@@ -101,9 +101,10 @@ def test_a_ledger_in_use_can_be_spread_and_goes_on_working(citus, serve):
                     )
 
 
-def test_a_released_ledger_that_is_spread_can_be_upgraded(citus, monkeypatch):
+@pytest.mark.parametrize("release", ["1.0.0", "2.0.0"])
+def test_a_released_ledger_that_is_spread_can_be_upgraded(citus, monkeypatch, release):
     database = citus.database(migrated=False)
-    dump = Path(__file__).parents[1] / "released/1.0.0/ledger.sql"
+    dump = Path(__file__).parents[1] / "released" / release / "ledger.sql"
     run("psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", database.url, "-f", dump)
     monkeypatch.setattr("service.store.citus.PLAY", [name for name in PLAY if name != "packs"])
     database.run(spread)
