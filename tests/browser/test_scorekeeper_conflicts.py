@@ -59,6 +59,21 @@ async def test_rounds_that_both_phones_entered_count_once(club, complaints):
     excuse(complaints, NO_SIGNAL, "409")
 
 
+async def test_a_round_begun_before_a_conflict_is_no_twin_of_the_phones_own(club, complaints):
+    phone = await offline_after_a_round(club)
+    await phone.save(2, ROUNDS[1])
+    await phone.save(3, ROUNDS[2])
+    await phone.tap({"An": ROUNDS[2]["An"][0]})
+    club.post(phone.table, showdown(ROUNDS[1]))
+    await phone.signal(True)
+    await phone.decide()
+    await expect(phone.page.locator("#overtaken")).to_be_hidden()
+    await phone.save(4, ROUNDS[2])
+    await expect(phone.page.locator("#news")).to_have_text("Round 4 saved.")
+    assert counted(club, phone.table) == [*ROUNDS[:3], ROUNDS[2]]
+    excuse(complaints, NO_SIGNAL, "409")
+
+
 async def test_each_round_that_differs_is_chosen_and_the_discarded_are_counted(club, complaints):
     phone = await offline_after_a_round(club)
     for number in (2, 3, 4):

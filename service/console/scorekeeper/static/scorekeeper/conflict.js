@@ -26,7 +26,7 @@ export function compare(game) {
     ({ key }) => !edited.some((round) => round.key === key),
   );
   const lines = edited.map((round) => editLine(round, stored.rounds.get(round.key), game.waiting));
-  let mayBeTwins = false;
+  let mayBeTwins = edited.some((round) => news.some(({ key }) => key === round.key));
   for (const round of theirs) {
     const isNew = news.some(({ key }) => key === round.key);
     const twin = isNew ? added.findIndex((each) => isSame(each, round)) : -1;
@@ -61,19 +61,28 @@ export function draftsAfter(game, lines, { next, edit }) {
   const line = lines.find(({ mine }) => mine && mine.key === edit?.round);
   const stays = new Table(game.log).rounds.has(edit?.round) || line?.keeps;
   const round = stays ? edit.round : line?.theirs?.key;
-  // The round being entered may be one of the ledger's that nothing was paired with.
-  const lastPair = lines.findLast(({ kind }) => kind === "same")?.theirs.key;
   const firstRound = game.waiting.find(({ type }) => type === "showdown");
   return {
-    next: next && firstRound ? { ...next, base: lastPair ?? firstRound.base } : next,
+    next: next && firstRound ? { ...next, base: baseAfter(lines, firstRound, game.log) } : next,
     edit: round ? { ...edit, round } : null,
   };
+}
+
+/** The round being entered may be one of the ledger's that came after the last pair. */
+function baseAfter(lines, firstRound, log) {
+  const lastPair = lines.findLastIndex(({ kind }) => kind === "same");
+  if (lines.slice(lastPair + 1).some(({ kind, keeps }) => kind === "theirs" && keeps)) {
+    return lines[lastPair]?.theirs.key ?? firstRound.base;
+  }
+  return new Table([...log, ...changesFor(lines)]).baseOf({ type: "showdown" });
 }
 
 /** What the ledger had stored that the author of the waiting changes had not seen. */
 function unseen({ log, waiting }) {
   const first = waiting.find(({ type }) => type === "showdown") ?? waiting[0];
-  return log.slice(log.findIndex(({ key }) => key === first.base) + 1);
+  // Only this phone's own changes have a `base`.
+  const since = log.slice(log.findIndex(({ key }) => key === first.base) + 1);
+  return since.filter((change) => !("base" in change));
 }
 
 function roundsChangedBy(changes, table) {
