@@ -21,6 +21,8 @@ WORDING = {
     "second_table": "Another table starts here, with other columns. Put it in a file of its own.",
     "file_currency": "The file says that it is in %(value)s, not %(currency)s. Give --currency.",
     "several_units": "The file names more than one unit: %(value)s. Choose one with --unit.",
+    "unclear_unit": "“%(value)s” may say what the amounts count. Give --unit, which is ones if "
+    "they are written in full.",
     "xls_id_format": "A format may show these ids with zeros or letters that xls does not give "
     "up. Save the file as xlsx.",
     "no_days": "The file has no dates. Give --from and --to, or --date-column.",

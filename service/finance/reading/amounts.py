@@ -67,8 +67,8 @@ class AmountReader:
         self._symbol = re.compile(rf"{currency}|{_SIGNS.get(currency, _DOLLARS)}", re.IGNORECASE)
         symbol = rf"(?:(?:{self._symbol.pattern}) ?)?"
         self._shape = re.compile(
-            rf"(?i)'?([(+-]?) ?{symbol}([(+-]?) ?([.,]?\d(?:[\d.,' ]*\d)?(?:E[+-]?\d\d?)?)"
-            rf"(?:[.,]--?)? ?{symbol}(\)|[+-]|\(?(?:CR|DR|DB|C|D)\)?|) ?{symbol}"
+            rf"(?i)'?([(+-]?|CR|DR|DB) ?{symbol}([(+-]?) ?([.,]?\d(?:[\d.,' ]*\d)?(?:E[+-]?\d\d?)?)"
+            rf"(?:[.,]--?)? ?{symbol}(\)|[+-]|\(?(?:CR|DR|DB|C|D)[.)]?|) ?{symbol}"
         )
         self._parts = {cell: self._split(cell) for cell in set(cells) if isinstance(cell, str)}
         self._amounts: dict[Cell, int | None] = dict.fromkeys(_NOTHING)
@@ -129,7 +129,7 @@ class AmountReader:
         plain = plain.replace("−", "-").replace("–", "-").replace("’", "'")
         if len(plain) > _LONGEST or not (found := self._shape.fullmatch(plain)):
             return None
-        last = found[4] if found[4] == ")" else found[4].strip("()")
+        last = found[4] if found[4] == ")" else found[4].strip("().")
         sign = _SIGN_OF.get((found[1] + found[2] + last).upper())
         return None if sign is None else (sign, found[3].upper())
 

@@ -24,7 +24,7 @@ _HOURS = {"Z": 0, "UTC": 0, "GMT": 0, "ICT": 7, "WIB": 7, "WITA": 8, "MYT": 8, "
 _ZONE = rf"(?:UTC|GMT)? ?[+-]\d\d?(?::?\d\d)?(?![\d:])|(?:{'|'.join(_HOURS)})\b"
 _TIME = (
     r"(?P<hour>\d\d?)[:.h](?P<minute>\d\d)(?:[:.]\d\d(?:[.,]\d+)?)?(?!\d)"
-    rf"(?: ?(?P<half>AM|PM|SA|CH)\b)?(?: ?(?P<zone>{_ZONE}|(?-i:[A-Z]{{1,2}}[SDE]T)\b))?"
+    rf"(?: ?(?P<half>[AP]\.?M|SA|CH)\b\.?)?(?: ?(?P<zone>{_ZONE}|(?-i:[A-Z]{{1,2}}[SDE]T)\b))?"
 )
 _FORMS = [
     re.compile(rf"(?i){form}(?![\d:])")
@@ -42,7 +42,8 @@ _LEAD_IN = re.compile(r"'?(?:[^\d,]{3,10}, )?")
 _TIME_ALONE = re.compile(rf"(?i)'?{_TIME}")
 _TIME_BEFORE = re.compile(rf"(?i){_TIME}[\s,-]+")
 _ZONE_IN_HEADING = re.compile(r"(?i)(?:UTC|GMT) ?[+-]\d\d?(?::?\d\d)?|\b(?:UTC|GMT|WIB|WITA?)\b")
-_TIME_AFTER = re.compile(rf"(?i)(?:T|[\s,-]+){_TIME}")
+# A short word may join them, such as `at`, `lúc` or `pukul`.
+_TIME_AFTER = re.compile(rf"(?i)(?:T|[\s,-]+(?:[^\W\d]{{1,5}} )?){_TIME}")
 _OFFSET = re.compile(r"([+-])(\d\d?):?(\d\d)?$")
 _NUMBER = re.compile(r"\d{5}(\.\d+)?|1\d{9}(\.\d+)?|1\d{12}")
 _SERIAL_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
@@ -207,5 +208,5 @@ def _clock_in(cell: Cell) -> re.Match[str]:
 def _at(day: date, clock: re.Match[str]) -> datetime:
     hour = int(clock["hour"])
     if half := clock["half"]:
-        hour = hour % 12 + (12 if half.upper() in ("PM", "CH") else 0)
+        hour = hour % 12 + (12 if half[0] in "PpCc" else 0)
     return datetime(day.year, day.month, day.day, hour, int(clock["minute"]))  # noqa: DTZ001

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from string import ascii_uppercase
 
 from service.finance.reading.cells import Cell, is_numeric, letter, text_of
@@ -134,17 +134,25 @@ def _repeats_heading(number: int, row: list[Cell], heading: Heading, finder: Hea
 
 
 def _drop_column_numbers(table: Table) -> None:
-    """An accountant's form numbers its columns, in a row under their headings."""
-    number = table.heading.row + 1
-    row = table.rows.get(number, [])
+    """An accountant's form numbers its columns, in a row under their headings or their units."""
+    for number, row in list(islice(table.rows.items(), 2)):
+        _drop_if_column_numbers(table, number, row)
+        if not _has_no_figures(row):
+            break
+
+
+def _drop_if_column_numbers(table: Table, number: int, row: list[Cell]) -> None:
     marks = [_COLUMN_NUMBER.fullmatch(text_of(cell)) for cell in row if cell != ""]
-    names = [mark[2].upper() for mark in marks if mark]
+    names = [mark[2].upper().lstrip("0") for mark in marks if mark]
     if not (table.heading.row and len(names) == len(marks) > 1):
         return
     letters = list(ascii_uppercase[: sum(map(str.isalpha, names))])
     in_order = letters + [str(each) for each in range(1, len(names) - len(letters) + 1)]
     is_bracketed = all(mark and mark[1] in ("(", "[") for mark in marks)
-    if not is_bracketed and sorted(names, key=str.isdigit) != in_order:
+    is_run = len(names) > 2 and all(
+        a.isdigit() and b == str(int(a) + 1) for a, b in pairwise(names)
+    )
+    if not (is_bracketed or is_run) and sorted(names, key=str.isdigit) != in_order:
         return
     # It would be the first row of a list, if the next is numbered 2.
     is_first = names[0] == "1" and text_of(table.rows.get(number + 1, [""])[0]) == "2"
@@ -154,7 +162,7 @@ def _drop_column_numbers(table: Table) -> None:
         table.rows = {number: other for number, other in table.rows.items() if other != row}
     else:
         table.problems.add(remark("unclear_numbering").at(number))
-        del table.rows[number]
+        table.rows.pop(number, None)
 
 
 def _look_behind_the_values(table: Table, data: bytes, sheet: str) -> None:
@@ -167,6 +175,7 @@ def _look_behind_the_values(table: Table, data: bytes, sheet: str) -> None:
         return
     with refusing_damage():
         hidden = hidden_in_sheet(data, sheet, [column] if column >= 0 else [])
+    table.is_scaled = hidden.is_scaled
     for number, place in hidden.uncalculated:
         table.problems.add(remark("uncalculated").at(number, f"{letter(place)}{number}"))
     if hidden.uncalculated:

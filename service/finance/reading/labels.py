@@ -10,13 +10,15 @@ Label = Literal["opening", "closing", "note", "total", "in", "out"]
 
 _BALANCES: dict[Label, re.Pattern[str]] = {
     "opening": re.compile(
-        r"(so du (dau|ban dau|mang sang|ky truoc)|saldo (awal|sebelumnya)"
-        r"|(opening|beginning|start|starting|previous|initial) (ledger )?balance"
+        r"(so du (dau|ban dau|mang sang|ky truoc)|(du|ton) dau (ky|ngay|thang)|"
+        r"saldo (awal|sebelumnya)"
+        r"|(opening|beginning|start|starting|previous|initial) (ledger )?bal(ance)?"
         r"|b f$|balance (b f|bf|forward|brought|at (the )?(start|beginning))"
         r"|baki (awal|mula|permulaan|pembukaan|dibawa))\b"
     ),
     "closing": re.compile(
-        r"(so du (cuoi|chuyen sang)|saldo akhir|(closing|end|ending|final) (ledger )?balance"
+        r"(so du (cuoi|chuyen sang)|(du|ton) cuoi (ky|ngay|thang)|saldo akhir"
+        r"|(closing|end|ending|final|new) (ledger )?bal(ance)?"
         r"|balance (c f|cf|carried|at (the )?(end|close))|baki (akhir|penutup|dihantar))\b"
     ),
     "note": re.compile(
@@ -44,7 +46,8 @@ _OF_A_BALANCE = (
     "dau cuoi ban mang chuyen sang truoc kha dung hien tai binh quan den awal akhir sebelumnya "
     "rata tersedia mula permulaan pembukaan dibawa dihantar hadapan bawah penutup lejar "
     "semasa purata opening beginning start starting previous initial closing close end ending "
-    "final ledger brought carried forward available current average as at on b c f bf cf"
+    "final ledger brought carried forward available current average as at on b c f bf cf "
+    "ton new bal"
 )
 _OF_A_LABEL = _OF_A_TOTAL | set(_OF_A_BALANCE.split())
 _ACCENTS = re.compile("(?i)[ổộ]")

@@ -10,9 +10,11 @@ from domain.ledger.money import MAX_AMOUNT
 from domain.refusal import Refusal
 from service.finance.reading.amounts import AmountReader
 from service.finance.reading.cells import Cell, has_digit, is_prose, text_of
+from service.finance.reading.dates import is_date
 from service.finance.reading.finding import read_table
 from service.finance.reading.headings import Vocabulary
 from service.finance.reading.labels import label_of, may_be_name, says_page
+from service.finance.reading.odd_rows import odd_rows
 from service.finance.reading.options import FileOptions
 from service.finance.reading.player_columns import check_columns, name_in, player_in
 from service.finance.reading.shown import PlayerRow, Reading
@@ -69,6 +71,7 @@ class PlayerAmounts:
                 self._read(number, row)
             except BadRow as bad:
                 table.problems.add(bad.remark)
+        self._ask_about_odd_rows()
         self._check_sums()
         self.reading = Reading(
             sheet=table.sheet,
@@ -132,8 +135,11 @@ class PlayerAmounts:
         cell = row[self._at]
         if says_page(who or cell) and not (who and cell):
             return True
-        if has_digit(cell) and not is_prose(cell):
+        is_footer = number > self._last and (self._last in self._totals or is_date(cell))
+        if has_digit(cell) and not (is_prose(cell) or is_footer):
             return False
+        if who == "" and cell and row[self.table.place("name")] and self.rows:
+            return number > self._last and not text_of(cell).startswith("#")
         if who == "" or (cell == "" and _is_label(who) and " " in text_of(who)):
             return not text_of(cell).startswith("#")
         if number < self._last or not self.rows:
@@ -158,21 +164,13 @@ class PlayerAmounts:
             if is_name and not is_own_name and (number < self._last or len(self.rows) < 2):
                 return self._ask_total(number)
             return not (is_name and is_own_name)
-        if any(_is_label(cell) for cell in row if cell is not who):
-            return True
-        is_bare = number == self._last and not (has_digit(who) or is_own_name)
-        return is_bare and self._stands_out(text, amount) and self._ask_total(number)
+        return any(_is_label(cell) for cell in row if cell is not who)
 
-    def _stands_out(self, player: str, amount: int) -> bool:
-        """Whether the last row could be a total, right or wrong, with a label that is not known."""
-        rows = self.rows
-        if len(rows) < 2 or amount <= max(row.amount for row in rows):
-            return False
-        return (
-            (amount == self.sum and len(rows) > 2)
-            or all(has_digit(row.player) for row in rows)
-            or (" " in player and not any(" " in row.player for row in rows))
-        )
+    def _ask_about_odd_rows(self) -> None:
+        if self._total is None and not self.table.problems:
+            for row in odd_rows(self.rows, after=max(self._totals, default=self._last)):
+                found = self.table.heading.at(remark("total_or_player"), row.row, "player")
+                self.table.problems.add(found)
 
     def _ask_total(self, number: int) -> bool:
         if self._total is None:

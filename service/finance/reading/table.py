@@ -35,6 +35,8 @@ class Table:
     # which stands for any column that the file lacks.
     rows: dict[int, list[Cell]] = field(default_factory=dict)
     problems: Remarks = field(default_factory=Remarks)
+    # A cell's format may show its figure in a unit, while the cell holds it in full.
+    is_scaled: bool = False
 
     @property
     def money_columns(self) -> list[int]:

@@ -21,9 +21,15 @@ _ENDS_IN = {
     unit: re.compile(rf"(?:^| )(?P<first>{_NAME} ?)?(?P<unit>{words})(?P<last>( of)? ?{_NAME})?$")
     for unit, words in _UNITS.items()
 }
-_BEFORE_UNIT = re.compile(
-    r"\b(don vi( tinh| tien( te)?)?|dvt|units?|satuan|tinh (bang|theo)|dalam|in)( la| 1)?$"
+_LEAD = r"\b(don vi( tinh| tien( te)?)?|dvt|units?|satuan|tinh (bang|theo)|dalam|in)( la| 1)?"
+_BEFORE_UNIT = re.compile(rf"{_LEAD}$")
+_SCALE = r"(nghin|ngan|van|trieu|ty|(thousand|million|billion)s?|(ribu|juta|mil[iy]ar)(an)?)"
+_COUNTED = re.compile(
+    rf"\b(\d+|mot|hai|ba|bon|tu|nam|lam|sau|bay|tam|chin|muoi|tram|cong|ratus|puluh)( {_SCALE})+\b"
 )
+_SAYS_SCALE = re.compile(rf"{_LEAD} ((chuc|tram|10+)( ?{_NAME})?|{_SCALE}|ng)\b")
+_HAS_SCALE = re.compile(rf"\b({_SCALE} (of )?{_NAME}|{_NAME} ({_SCALE}|000))\b")
+_ANY_SCALE = re.compile(rf"\b({_SCALE}|000)\b")
 _BEFORE_CURRENCY = re.compile(
     rf"{_BEFORE_UNIT.pattern}|\b(loai tien( te)?|tien te|currency|mata [uw]ang|valuta)$"
 )
@@ -37,10 +43,13 @@ def unit_of(
 ) -> tuple[Unit, str]:
     """The unit, and the words that name it. Refuses a file that names another currency."""
     named: dict[Unit, str] = {}
+    unclear: dict[int, str] = {}
     for row, text, is_heading in _remarks_on_amounts(table):
         for part in (text, *_BRACKETED.findall(text), *text.splitlines()):
             if unit := _unit_in(phrase_of(part), is_heading=is_heading):
                 named.setdefault(unit, " ".join(text.split()))
+        if (named and table.is_scaled) or _may_name_unit(phrase_of(text), is_heading=is_heading):
+            unclear.setdefault(row, " ".join(text.split()))
         code = _CODE_AT_END.search(text)
         if code and code[1] in ISO_DECIMALS and code[1] != currency:
             is_of_amounts = is_heading or _BEFORE_CURRENCY.search(phrase_of(text[: code.start()]))
@@ -51,6 +60,8 @@ def unit_of(
         return given, named.get(given, given)
     if len(named) > 1:
         raise table.refusal(remark("several_units", value="; ".join(named.values())))
+    for row, text in () if usual or (named and not table.is_scaled) else unclear.items():
+        raise table.refusal(remark("unclear_unit", value=text).at(row))
     return next(iter(named.items()), (usual or "ones", usual or ""))
 
 
@@ -66,6 +77,13 @@ def _unit_in(phrase: str, *, is_heading: bool) -> Unit | None:
                 is_plain = not before and has_name and is_word
             return unit if is_plain or _BEFORE_UNIT.search(before) else None
     return None
+
+
+def _may_name_unit(phrase: str, *, is_heading: bool) -> bool:
+    """Anywhere in a sentence. This is only a reason to ask."""
+    if is_heading:
+        return bool(_ANY_SCALE.search(phrase))
+    return bool(_SAYS_SCALE.search(phrase) or _HAS_SCALE.search(_COUNTED.sub("#", phrase)))
 
 
 def _remarks_on_amounts(table: Table) -> Iterator[tuple[int, str, bool]]:

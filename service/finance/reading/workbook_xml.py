@@ -16,6 +16,7 @@ Place = tuple[int, int]
 
 _WORKBOOK = "xl/workbook.xml"
 _FORMULA = re.compile(rb"[<:]f[ />]")
+_SCALES = re.compile(r"[0#],(?![0#])")
 _CHUNK = 2**20
 
 
@@ -23,6 +24,8 @@ class Hidden(NamedTuple):
     uncalculated: list[Place]
     # Only of the columns asked for, and only where the format adds to the cell's value.
     formats: dict[Place, str]
+    # Whether a format shows figures in thousands or millions, as `#,##0,` does.
+    is_scaled: bool = False
 
 
 def hidden_in_sheet(data: bytes, sheet: str, id_columns: Collection[int]) -> Hidden:
@@ -31,9 +34,11 @@ def hidden_in_sheet(data: bytes, sheet: str, id_columns: Collection[int]) -> Hid
             return Hidden([], {})
         book = fromstring(archive.read(_WORKBOOK))
         part = _part_of(archive, book, sheet)
-        styles = _id_styles(archive) if id_columns else {}
+        codes = _formats(archive)
+        is_scaled = any(map(_SCALES.search, codes.values()))
+        styles = {style: code for style, code in codes.items() if id_columns and changes_ids(code)}
         if not (styles or _has_formulas(archive, part)):
-            return Hidden([], {})
+            return Hidden([], {}, is_scaled)
         empty, zero, calculated, formats = [], [], set(), {}
         for place, cell in _cells(archive, part):
             if place[1] in id_columns and (code := styles.get(cell.get("s", "0"))):
@@ -49,7 +54,7 @@ def hidden_in_sheet(data: bytes, sheet: str, id_columns: Collection[int]) -> Hid
     # A program that cannot calculate writes 0 for each formula, and leaves the work to Excel.
     if any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr")):
         empty += [place for place in zero if place[1] not in calculated]
-    return Hidden(empty, formats)
+    return Hidden(empty, formats, is_scaled)
 
 
 def _part_of(archive: ZipFile, book: Element, sheet: str) -> str:
@@ -61,15 +66,15 @@ def _part_of(archive: ZipFile, book: Element, sheet: str) -> str:
     return next(name for name in archive.namelist() if name.lower() == path)
 
 
-def _id_styles(archive: ZipFile) -> dict[str, str]:
-    """The format of each style that would change how an id looks."""
+def _formats(archive: ZipFile) -> dict[str, str]:
+    """The number format of each style."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = fromstring(archive.read("xl/styles.xml"))
     formats = styles.iterfind("{*}numFmts/{*}numFmt")
     codes = {each.get("numFmtId"): each.get("formatCode", "") for each in formats}
     used = (codes.get(each.get("numFmtId"), "") for each in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(number): code for number, code in enumerate(used) if changes_ids(code)}
+    return {str(number): code for number, code in enumerate(used)}
 
 
 def _has_formulas(archive: ZipFile, part: str) -> bool:

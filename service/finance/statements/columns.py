@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import islice
 
-from service.finance.reading.cells import Cell, has_digit, phrase_of, text_of
+from service.finance.reading.cells import Cell, has_digit, is_numeric, phrase_of, text_of
 from service.finance.reading.dates import is_date, is_time
 from service.finance.reading.table import Table
 from service.finance.statements import words
@@ -26,9 +26,14 @@ class Columns:
         paying = (row for row in table.rows.values() if any(has_digit(row[at]) for at in money))
         self._rows = list(islice(paying, _ROWS_LOOKED_AT))
         self._holds_ids: dict[int, bool] = {}
+        self._idle: dict[int, bool] = {}
         self._find_time(chosen)
         self._find("direction", _are_directions)
         self._find("status", _are_statuses)
+        self._find_by_word("status", words.STATUS, lambda cell: cell != "" and not has_digit(cell))
+        self._find_by_word(
+            "balance", words.BALANCE_AFTER, lambda cell: not cell or is_numeric(cell)
+        )
         single = (*_FIGURES[:3], "date", "balance", "status", "direction")
         table.check_twins(
             {r: at for r, at in heading.twins.items() if r in single and self._vies(r, at)}
@@ -47,14 +52,25 @@ class Columns:
     def holds_ids(self, column: int) -> bool:
         """Whether each payment has digits there that are not its amount, as of an account."""
         if column not in self._holds_ids:
-            money = self._table.money_columns
-            paying = [r for r in self._rows if any(_digits(r[at]).strip("0") for at in money)]
+            money, paying = self._table.money_columns, self._paying()
             self._holds_ids[column] = bool(paying) and all(
                 text_of(row[column]).strip("'0").isdigit()
                 and _digits(row[column]) not in (_digits(row[at]) for at in money)
                 for row in paying
             )
         return self._holds_ids[column]
+
+    def is_idle(self, column: int) -> bool:
+        """Whether no payment has anything there, as none would in a column of the other side."""
+        if column not in self._idle:
+            self._idle[column] = not any(
+                text_of(row[column]).strip("0.,-") for row in self._paying()
+            )
+        return self._idle[column]
+
+    def _paying(self) -> list[list[Cell]]:
+        money = self._table.money_columns
+        return [row for row in self._rows if any(_digits(row[at]).strip("0") for at in money)]
 
     def _choose_money(self, chosen: set[str]) -> None:
         """A file may have an amount as well as a debit or a credit."""
@@ -67,13 +83,36 @@ class Columns:
                 heading.spare.setdefault(role, []).append(heading.columns.pop(role))
 
     def _find_time(self, chosen: set[str]) -> None:
-        """`Time` may stand over whole dates, or over the times of the dates beside it."""
+        """A time is known by its cells. `Time` may stand over whole dates, too."""
         heading, dated = self._table.heading, self._all_of("date")
-        times = [at for at in dated if self._holds(at, is_time)]
-        if not heading.row or "time" in chosen or not times or len(times) == len(dated):
+        if not (heading.row and dated) or "time" in chosen:
             return
-        heading.columns["time"] = times[0]
-        heading.columns["date"], *heading.spare["date"] = (at for at in dated if at not in times)
+        unread = [at for at in heading.unread() if at not in heading.ignored]
+        times = [at for at in dated if self._holds(at, is_time)]
+        times += [at for at in unread if self._holds(at, _is_clock)]
+        if not (days := [at for at in dated if at not in times]):
+            return
+        if times:
+            heading.columns["time"] = times[0]
+        elif "date" not in chosen:
+            days = [at for at in days + unread if self._adds_time(days[0], at)][:1] + days
+        heading.columns["date"], *heading.spare["date"] = dict.fromkeys(days)
+
+    def _adds_time(self, day: int, column: int) -> bool:
+        """Whether the column has the same dates, with their times."""
+        pairs = ((row[day], row[column]) for row in self._rows if is_date(row[day]))
+        adds = (b != a and text_of(b).startswith(text_of(a)) and is_date(b) for a, b in pairs)
+        return next(adds, False) and all(adds)
+
+    def _find_by_word(self, role: str, word: re.Pattern[str], fits: Callable[[Cell], bool]) -> None:
+        """A heading may qualify its word in any way, as `Available balance` does."""
+        heading = self._table.heading
+        for column in () if role in heading.columns else reversed(heading.unread()):
+            cells = [row[column] for row in self._rows]
+            has_word = word.search(phrase_of(heading.labels[column]))
+            if has_word and column not in heading.ignored and any(cells) and all(map(fits, cells)):
+                heading.columns[role] = column
+                return
 
     def _find(self, role: str, fits: Callable[[set[Cell]], bool]) -> None:
         heading = self._table.heading
@@ -106,6 +145,11 @@ class Columns:
             return self._holds(column, lambda cell: len(text_of(cell)) < 8 or not has_digit(cell))
         counted = {str(number) for number in range(1, len(self._rows) + 1)}
         return bool(counted) and {text_of(row[column]) for row in self._rows} == counted
+
+
+def _is_clock(cell: Cell) -> bool:
+    """`20.00` may as well be an amount."""
+    return ":" in str(cell) and is_time(cell)
 
 
 def _digits(cell: Cell) -> str:

@@ -1,12 +1,13 @@
 """Pairing a statement's rows with the ledger's payments. There is no I/O here."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from datetime import date
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
-from service.finance.reading.cells import phrase_of
+from service.finance.reading.cells import has_digit, phrase_of
 from service.finance.remarks import remark
 from service.finance.statements import words
 from service.finance.statements.lines import Aside, Line
@@ -17,6 +18,7 @@ Side = TypeVar("Side", Line, Payment)
 
 # A memo's word could be a name. So the row must be this many times smaller than its payment, too.
 _FEE_BY_MEMO = 5
+_PHI = re.compile(r"(?i)\bphi\b")
 
 
 class Pair(NamedTuple):
@@ -135,7 +137,7 @@ class Matching:
         for line in self._all_lines if fees else ():
             for key in () if line.row in fees else self._shared_by(line):
                 sizes[key].add(abs(line.amount))
-        for line in fees.values():
+        for line in (x for x in fees.values() if x.is_fee or not _names_phi(x)):
             least = -line.amount * (1 if line.is_fee else _FEE_BY_MEMO)
             # A reference that many payments have, such as a branch's code, names none of them.
             found = (sizes[key] for key in self._shared_by(line))
@@ -144,7 +146,7 @@ class Matching:
 
     def _shared_by(self, line: Line) -> list[str]:
         own = key_of(line.reference)
-        return [*self.keys[line.row], *([own] if own.strip("0").isalnum() else [])]
+        return [*self.keys[line.row], *([own] if has_digit(own.strip("0")) else [])]
 
     def _settle(self, lines: list[Line], payments: list[Payment]) -> None:
         amount = 0
@@ -160,6 +162,11 @@ class Matching:
 
 def says_fee(line: Line) -> bool:
     return line.is_fee or bool(words.FEE.search(phrase_of(line.memo)))
+
+
+def _names_phi(line: Line) -> bool:
+    """In a memo that has its accents, `Phi` is a name, and `Phí` is a fee."""
+    return not (line.memo.isascii() or words.FEE.search(phrase_of(_PHI.sub("", line.memo))))
 
 
 class _Index(Generic[Side]):

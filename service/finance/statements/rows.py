@@ -10,13 +10,15 @@ from service.finance.reading.dates import DateReader
 from service.finance.reading.labels import says_page
 from service.finance.reading.table import BadRow, Table
 from service.finance.remarks import BadCell, Remark, remark
+from service.finance.statements import words
 from service.finance.statements.columns import Columns
 from service.finance.statements.lines import CELL_END, Aside, Line
 from service.finance.statements.payment_rows import PaymentReader
 from service.finance.statements.row_labels import RowLabels
 from service.finance.statements.stated import StatedFigures
 
-_SHOWS_BALANCE = re.compile(r"\b(so du|balance|baki|saldo)\b")
+# In any style and currency, such as `200k` or `USD 20.00`.
+_LIKE_AMOUNT = re.compile(r"\W*[^\W\d]{0,3}\W*\d[\d., ]*[^\W\d]{0,5}\W*")
 _MOST_ROWS_OF_A_MEMO = 8
 
 
@@ -173,7 +175,7 @@ class Rows:
         lead, self._lead = self._lead, None
         if lead and lead.text.strip():
             has_balance = self._table.rows[lead.row][self._balance] != ""
-            if not (has_balance and _SHOWS_BALANCE.search(phrase_of(lead.text))):
+            if not (has_balance and words.BALANCE.search(phrase_of(lead.text))):
                 self._table.problems.add(self._missing(lead.row))
 
     def _missing(self, number: int) -> Remark:
@@ -182,8 +184,12 @@ class Rows:
     def _check_unread(self, number: int, row: list[Cell]) -> None:
         for column in self._columns.unread:
             cell = row[column]
-            is_amount = self._amounts.is_figure(cell) and text_of(cell).strip("0.,")
-            if is_amount and not self._columns.holds_ids(column):
+            is_amount = self._amounts.is_figure(cell) or (
+                _LIKE_AMOUNT.fullmatch(text_of(cell)[:60])
+                and self._columns.is_idle(column)
+                and not says_page(cell)
+            )
+            if is_amount and text_of(cell).strip("0.,") and not self._columns.holds_ids(column):
                 name = letter(column)
                 options = {
                     "option": f"--debit-column {name}",

@@ -1,5 +1,6 @@
 """The balances and totals that a statement gives, in its titles and among its rows."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -12,6 +13,9 @@ from service.finance.remarks import BadCell
 from service.finance.statements.lines import Stated
 
 _TOTAL_OF: dict[str, Label] = {"credit": "in", "debit": "out"}
+_COLON = re.compile(r"(?<!\d):|:(?!\d\d\b(?![.,]))")  # not that of a time
+_MONEY_AT_END = re.compile(r" ([-+]?\d{1,3}(([.,]\d{3})+([.,]\d\d)?|[.,]\d\d)( ?[^\W\d]{1,4})?)$")
+_MISTYPED = re.compile(r"[-+]?\d\w*[.,][\w.,]+|#[A-Z/0]+[!?]?")
 
 # A row's number, a column, and what stands there.
 Found = tuple[int, int, Cell]
@@ -62,12 +66,17 @@ class StatedFigures:
         """Each figure that follows a label: in its cell, beside it, or under it."""
         count = len(self.found)
         for column, cell in enumerate(row):
-            words, _, rest = text_of(cell).partition(":")
+            words, rest = _label_and_figure(text_of(cell))
             label = label_of(words)
             if label in (None, "note") or (label == "total" and not is_total_of_amounts(words)):
                 continue
-            figures = [(number, column, rest.strip()), *self._beside(number, row, column)]
+            figures = [(number, column, rest), *self._beside(number, row, column)]
             figures = [each for each in figures if self._amounts.is_figure(each[2])]
+            if not figures and label in ("opening", "closing"):
+                # One that is mistyped must stop the run, where it would switch the check off.
+                after = [(number, column, rest), *((number, *each) for each in enumerate(row))]
+                figures = [each for each in after if _MISTYPED.fullmatch(text_of(each[2]))]
+                figures = [each for each in figures if not is_date(each[2])]
             if not figures and self._is_under(below, column):
                 figures = [(number + 1, column, below[column])]
                 self.rows_below.add(number + 1)
@@ -98,3 +107,14 @@ class StatedFigures:
         except BadCell as bad:
             raise BadRow(bad.remark.at(number, cell)) from None
         self.found.append(Stated(label, number, cell, amounts))
+
+
+def _label_and_figure(text: str) -> tuple[str, str]:
+    """
+    >>> _label_and_figure("Balance at 23:59: 500"), _label_and_figure("Total 1,500")
+    (('Balance at 23:59', '500'), ('Total', '1,500'))
+    """
+    if colon := _COLON.search(text):
+        return text[: colon.start()], text[colon.end() :].strip()
+    found = _MONEY_AT_END.search(text)
+    return (text[: found.start()], found[1]) if found else (text, "")

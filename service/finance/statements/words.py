@@ -99,6 +99,12 @@ MAY_GO_OUT = re.compile(
     r"\b(rut|hoan tien|withdraw[a-z]*|payouts?|disburse[a-z]*|refund[a-z]*|chargeback|debit|debet"
     r"|db|tarik|penarikan|pengeluaran|keluar)(?![a-z])"
 )
+STATUS = re.compile(r"\b(status|trang thai|tinh trang)\b")
+BALANCE = re.compile(r"\b(so du|balance|bal|baki|saldo)\b")
+BALANCE_AFTER = re.compile(
+    r"^(?!.*\b(truoc|dau|before|open|begin|start|prev|old|awal|sebelum|mula|id\b|impact|change"
+    rf"|bien dong|thay doi|mutasi saldo)).*{BALANCE.pattern}"
+)
 ROW_NUMBER = re.compile(r"(stt|tt|so tt|so thu tu|no|no urut|nomor|bil|row|line|seq)( no)?")
 _IN = (
     "credit, cr, c, k, kredit, có, ghi có, thu, in, masuk, deposit, nạp, nạp tiền, tiền vào, "
