@@ -5,7 +5,7 @@ Never change them. A release with a new stored format adds a folder.
 
 An answer with a `role` was given to the key `clk_example_ROLE`, which the dump knows. An answer to
 a dry run is how that release would have gone on with a round. One that is `not_exported` is of
-papers that the release's export left out.
+keys or papers that the release's export left out.
 """
 
 import hashlib
@@ -41,6 +41,13 @@ CHECKSUMS = {
     "0008_account_days.py": "f7fbccd84b8af57e5aa66a15d8299a238762ca161e746dd58d85377f74bb476e",
     "0009_read_caches.sql": "cd6f83e0eb8c31cf2fce4acd633fb49c7203e75763dcb6e57ea319863e127da5",
     "0010_shorter_commits.sql": "2d95df201ace36d852e107e574182d2ed0b30fae9096fa6f6a647d3d9ef5b638",
+    "0011_reconciling.sql": "e099c4a2cc1abe0b28f1b6968b468088852cd5656bdd978ef10d8c16a733ad57",
+    "0012_keys_and_names.sql": "b8370c6ba2e646039de054840a5c968f18d598faa135cdf04b10d9793bde8b0f",
+    "0013_funds.sql": "8abfe958f3b9e9d40507c2a92ddecbaf9e194d9cafb50198206c087ebd29ef3e",
+    "0014_projections.sql": "fbe00831596c5af69fc7d6fa738eef711e2841ee3b030a8fe066e4484578c1b8",
+    "0015_reporting.sql": "35a24141aa03b784ee521bc56df4766cd88261a01882a0e12c6405d0726adf98",
+    "0016_packs.sql": "df24f31cc94bf59cb02fd50ef39c52da1b38d6c1bbd85839dfe34858399c5cbe",
+    "0017_checks.sql": "38ea2523533c65eb4ee09751e691446da48472b763cefc2d2230349a8e2f72d3",
 }
 
 
@@ -95,7 +102,7 @@ def answers_as_it_did(answers, service, has_its_keys):
             )
             client.headers["Authorization"] = f"Bearer {key}"
             reply = client.request(answer["method"], answer["path"], json=answer.get("body")).json()
-            if answer["path"].startswith("/v1/reports/general-ledger"):
+            if "general-ledger" in answer["path"] and "funds" not in str(answer["reply"]):
                 assert set(reply["items"].pop().values()) == {"funds", 0}  # a later account
             assert part_of(reply, answer["reply"]) == answer["reply"], answer["path"]
 
@@ -140,9 +147,19 @@ def what_waited_can_be_ended(api):
     assert api.balance("em")["total"] == 1_180_000 + 7_000 - 20_000
 
 
+def a_batch_and_a_file_that_waited_can_be_approved(api):
+    before, [file, _] = api.balance("an")["total"], api.every("/v1/opening-files")
+    for waiting in ("may", file["id"]):
+        ok(api.control("approve", transfer=waiting))
+    assert api.balance("an")["total"] == before + 1_500_000
+    wait_until(lambda: api.read(f"/v1/opening-files/{file['id']}")["status"] == "posted")
+    assert api.balance("khanh")["total"] == 9_000_000
+
+
 # What the release accepted, and a later check would refuse.
 BREACHES = {"2.0.0-edge-cases": [("12", "proposal_changed"), ("19", "account_excluded")]}
 FURTHER_STEPS = {
+    "3.0.0": [a_batch_and_a_file_that_waited_can_be_approved],
     "2.0.0-edge-cases": [what_waited_can_be_ended],
     "1.0.0-edge-cases": [each_pot_contribution_comes_back_once, old_ids_and_coins_go_on_working],
 }
