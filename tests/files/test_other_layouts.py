@@ -46,6 +46,13 @@ def test_a_status_is_read_however_its_heading_is_qualified():
     assert problems(rows) == [("unknown_status", "D2")]
 
 
+def test_two_statuses_that_disagree_are_asked_about():
+    rows = [[*SIGNED, "Status", "Transaction status"], [D, "A1", 500, "Failed", "Success"]]
+
+    assert problems(rows) == [("twin_columns", 1)]
+    assert read(rows, status_column="D").lines == []
+
+
 @pytest.mark.parametrize(
     ("closing", "cause"),
     [

@@ -38,6 +38,9 @@ class Columns:
         table.check_twins(
             {r: at for r, at in heading.twins.items() if r in single and self._vies(r, at)}
         )
+        for other in () if "status" in chosen else heading.spare.get("status", ()):
+            if self._denies_payment(other):
+                table.check_twins({"status": other})
         unread = [at for at in heading.unread() if not self._is_row_number(at)]
         self.kinds = self._all_of("kind")
         # Where an amount would be missed.
@@ -129,6 +132,14 @@ class Columns:
         if own < 0 or self._table.place("time") in (own, twin) or own == twin:
             return False
         return any(row[own] != row[twin] for row in self._table.rows.values())
+
+    def _denies_payment(self, column: int) -> bool:
+        """Whether a second column of statuses calls a row unpaid that the first calls paid."""
+        own = self._table.place("status")
+        return any(
+            words.PAID.fullmatch(phrase_of(first)) and words.UNPAID.fullmatch(phrase_of(second))
+            for first, second in {(row[own], row[column]) for row in self._table.rows.values()}
+        )
 
     def _all_of(self, role: str) -> list[int]:
         heading = self._table.heading
