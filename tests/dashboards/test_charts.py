@@ -28,6 +28,14 @@ def test_each_bar_of_money_leads_to_entries_that_add_up_to_it(months, step):
         assert BAR.search(page)
 
 
+def test_another_step_keeps_as_much_of_the_chosen_days_as_it_can_show(months):
+    with closing(signed_in(months.service, "dashboard")) as visitor:
+        page = unescape(visitor.get("/charts?first=2026-01-01&last=2026-01-20").text)
+
+    assert '"/charts?first=2026-01-01&last=2026-01-20&step=week"' in page
+    assert '"/charts?last=2026-01-20&step=hour"' in page
+
+
 def test_a_range_too_long_for_its_step_takes_a_longer_one(months):
     with closing(signed_in(months.service, "dashboard")) as visitor:
         for first, step in (("2026-01-01&last=2026-02-01", "Days"), ("0001-01-01", "Months")):

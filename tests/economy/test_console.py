@@ -44,6 +44,9 @@ def test_a_cashier_sends_and_a_funds_balance_leads_to_its_entries(room, admin, a
         )
         both = previewed(cashier, "/send", from_player=an, from_fund=till, to_fund=cup, amount="1")
         short = previewed(cashier, "/send", from_fund=till, to_fund=cup, amount="7,001")
+        for payee, is_new in ((an, False), (an.upper(), True)):
+            shown = previewed(cashier, "/send", from_fund=till, to_player=payee, amount="1")
+            assert ("has no account" in shown) == is_new
         do(cashier, "/send", from_fund=till, to_fund=cup, amount="3,000")
 
     assert "but not both" in both and "holds ₫7,000" in short

@@ -75,7 +75,7 @@ async def _run(visit: Visit, action: Action) -> HtmlResponse:
         if command is Approve:
             effect.postings, effect.parts = shown["transfer"].proposed, shown["transfer"].parts
         if command is OpenAccount:
-            shown["accounts"][:] = await _account_of(visit, typed["player"], typed["currency"])
+            shown["accounts"][:] = await account_of(visit, typed["player"], typed["currency"])
         return effect
 
     return await act(
@@ -111,7 +111,7 @@ async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[s
         return {"transfer": transfer.id}, shown
     query = BalanceQuery(currency=currency)
     if action.command is OpenAccount:
-        found = await _account_of(visit, visit.asked("player", Id), currency)
+        found = await account_of(visit, visit.asked("player", Id), currency)
         return {}, {"currency": currency, "accounts": found}
     if action.subject == "house":
         return {}, {"currency": currency, "books": await balances.trial_balance(database, query)}
@@ -125,7 +125,7 @@ async def _subject(visit: Visit, action: Action) -> tuple[dict[str, Any], dict[s
     }
 
 
-async def _account_of(visit: Visit, player: str | None, currency: str) -> list[Balance]:
+async def account_of(visit: Visit, player: str | None, currency: str) -> list[Balance]:
     """The player's balance, if they have an account."""
     if player is None:
         return []

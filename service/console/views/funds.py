@@ -5,7 +5,7 @@ from functools import partial
 from litestar import get, route
 
 from service.console.actions.catalogue import REASON
-from service.console.actions.commands import confirm_command, try_command
+from service.console.actions.commands import account_of, confirm_command, try_command
 from service.console.actions.flow import Preview, act
 from service.console.actions.form import Form
 from service.console.actions.inputs import Input
@@ -43,11 +43,16 @@ async def send(visit: Visit) -> HtmlResponse:
         REASON,
     )
 
+    strangers: list[str] = []
+
     async def preview(form: Form) -> Preview:
         typed = form.read(inputs, currency)
         for side in ("from", "to"):
             typed[side] = {kind: typed.pop(f"{side}_{kind}") for kind in ("player", "fund")}
-        return await try_command(visit, form, type="send", currency=currency, **typed)
+        effect = await try_command(visit, form, type="send", currency=currency, **typed)
+        if (payee := typed["to"]["player"]) and not await account_of(visit, payee, currency):
+            strangers.append(payee)
+        return effect
 
     return await act(
         visit,
@@ -57,6 +62,7 @@ async def send(visit: Visit) -> HtmlResponse:
         {"invalid_request": _ONE_OR_THE_OTHER},
         initial=dict(visit.request.query_params.items()),
         inputs=inputs,
+        strangers=strangers,
         currency=currency,
         currencies=sorted({*in_use, *now.coins}),
     )

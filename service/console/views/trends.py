@@ -48,6 +48,7 @@ async def charts(visit: Visit) -> HtmlResponse:
         charts=shown,
         scales={metric: Scale([bar.value for bar in bars]) for metric, bars in shown.items()},
         step=step,
+        fitting=[each for each in get_args(Step) if _fitting(each, start, end, zone)[0] == each],
         first=start.astimezone(zone).date(),
         last=(end - timedelta.resolution).astimezone(zone).date(),
         currency=currency,
