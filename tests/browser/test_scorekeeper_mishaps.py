@@ -29,15 +29,21 @@ async def test_a_double_tap_saves_once_and_undoes_once(club):
 
 async def test_a_lost_reply_opens_one_game_and_saves_one_round(club, complaints):
     phone = await club.phone()
+    lost = []
+
+    async def lose(route):
+        lost.append(route.request.post_data_json["events"][0]["type"])
+        await lose_the_reply(route)
+
     await phone.new_game("An", "Bình")
-    await phone.page.route(WRITES, lose_the_reply, times=1)
+    await phone.page.route(WRITES, lose, times=1)
     await phone.start()
     await enter_a_sweep(phone)
-    await phone.page.route(WRITES, lose_the_reply, times=1)
+    await phone.page.route(WRITES, lose, times=1)
     await phone.button("Save round 1").click()
     await phone.stands(("An", "+6"), ("Bình", "−6"))
     assert [table["next_seq"] for table in club.api.every("/v1/tables")] == [5]
-    assert len(complaints) == 2
+    assert lost == ["open", "showdown"]
     excuse(complaints, "ERR_FAILED")
 
 

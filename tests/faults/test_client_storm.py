@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from chan_ledger_client import Ledger, Refused
+from chan_ledger_client.replies import Result
 from tests.faults import bots, faults, reckoning
 from tests.faults import storm as storms
 from tests.faults.test_storm import FAULTS, SEED
@@ -89,7 +90,8 @@ class ClientTable(bots.Table):
                     await table.post(*bodies)
             is_new = False
         reply = await table.post(*bodies, seq=None if is_new else first)
-        self._agree(msgspec.to_builtins(reply), expected)
+        as_typed = msgspec.convert(expected["rounds"], list[Result])
+        self._agree(msgspec.structs.asdict(reply), expected | {"rounds": as_typed})
         self._callers.tally["writes"] += 1
         self._callers.tally["duplicates"] += bool(reply.duplicates)
 

@@ -113,22 +113,22 @@ async def test_no_setting_hides_that_the_standby_lacks_a_commit(pair, ledger, se
         await command
 
 
-async def read_rebuilds(connection):
-    return await connection.fetchval("select rebuild_count from journal_head")
+async def read_refusals(connection):
+    return await connection.fetchval("select refusals from journal_head")
 
 
 async def find_nothing(connection):
-    raise LookupError(await read_rebuilds(connection))
+    raise LookupError(await read_refusals(connection))
 
 
 async def test_a_primary_that_is_made_read_only_answers_no_further_read(node, databases):
     """It has no standby, so only the setting shows that it may have been replaced."""
     url = databases.database().url
     with closing(ServiceDatabase(url)) as one, closing(ServiceDatabase(url)) as other:
-        assert [await one.run(read_rebuilds), await other.run(read_rebuilds)] == [0, 0]
+        assert [await one.run(read_refusals), await other.run(read_refusals)] == [0, 0]
         node.change("default_transaction_read_only", "on")
         try:
-            for database, read in ((one, read_rebuilds), (other, find_nothing)):
+            for database, read in ((one, read_refusals), (other, find_nothing)):
                 with pytest.raises(Unavailable):
                     await database.run(read)
         finally:
@@ -143,11 +143,11 @@ async def test_a_replaced_primary_that_nobody_fenced_gives_no_stale_read(pair, l
     ahead = ServiceDatabase(url_of(standby.folder, database=ledger.name))
     with closing(behind), closing(ahead):
         await behind.check()
-        assert await behind.run(read_rebuilds) == 0
+        assert await behind.run(read_refusals) == 0
         standby.promote()
-        sql = "update journal_head set rebuild_count = 1"
+        sql = "update journal_head set refusals = 1"
         await ahead.connection().run(lambda connection: connection.execute(sql))
         monkeypatch.setattr("service.store.connection.session.PROMPT_S", 1)
         with pytest.raises(Unavailable):
-            await behind.run(read_rebuilds)
-        assert await behind.run(read_rebuilds) == 1
+            await behind.run(read_refusals)
+        assert await behind.run(read_refusals) == 1

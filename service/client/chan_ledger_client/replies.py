@@ -130,6 +130,7 @@ class TransferReply(Struct, kw_only=True, omit_defaults=True):
     status: str
     proposed: list[PostingView] = []
     parts: list["TransferReply"] = []
+    refused: list[str] = []
 
 
 class Balance(Struct, kw_only=True, omit_defaults=True):
