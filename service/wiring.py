@@ -47,7 +47,7 @@ class Ledger:
 
     @property
     def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.room.zone or self.settings.zone)
+        return self.room.zone or ZoneInfo(self.settings.zone)
 
     async def is_ready(self) -> bool:
         return not self.database.is_down and await self._checks.submit(None)

@@ -136,7 +136,8 @@ def _record(scope: Any, state: RequestState, status: int, seconds: float) -> Non
         if forwarded := state.headers.get(b"x-forwarded-for"):
             hops = [hop.strip().decode("latin-1") for hop in forwarded.rsplit(b",", _HOPS)[-_HOPS:]]
             line.forwarded_for = list(filter(_ADDRESS.fullmatch, hops))
-        if trace := _TRACEPARENT.fullmatch(state.headers.get(b"traceparent", b"")):
+        parent = state.headers.get(b"traceparent")
+        if parent and (trace := _TRACEPARENT.fullmatch(parent)):
             line.trace_id = trace[1].decode()
         logs.request(line)
 

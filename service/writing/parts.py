@@ -40,6 +40,19 @@ _needs = attrgetter("needs")
 class Part:
     """It stands or falls alone. Each attempt at a request makes its parts anew."""
 
+    __slots__ = (
+        "entries",
+        "events",
+        "first_seq",
+        "game",
+        "needs",
+        "next_seq",
+        "outcome",
+        "raw",
+        "results",
+        "rows",
+    )
+
     def __init__(self, raw: Raw) -> None:
         self.raw = raw
         # The game whose events these are.

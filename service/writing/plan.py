@@ -27,6 +27,19 @@ from service.writing.working_table import WorkingTable
 
 
 class Plan:
+    __slots__ = (
+        "_decided",
+        "_now",
+        "_request",
+        "_restricted",
+        "_tables",
+        "_unpaused_cost",
+        "is_cut_short",
+        "needs_journal",
+        "parts",
+        "weight",
+    )
+
     def __init__(
         self,
         request: TablesRequest,
@@ -84,7 +97,8 @@ class Plan:
     def book(self, batch: Batch) -> Iterator[None]:
         for part, table in self.parts[: self._decided]:
             yield from self._enter(part, table, batch)
-        yield from self._decide(batch)
+        if self._decided < len(self.parts):
+            yield from self._decide(batch)
 
     def finish(self, keep: Callable[[Stream], None]) -> None:
         """Once it has committed: answer the request, and keep each table that stands as stored."""
@@ -123,7 +137,7 @@ class Plan:
             self._decided += 1
             if batch is not None:
                 yield from self._enter(part, table, batch)
-            if self._is_due_a_pause(len(part.events)):
+            if self._decided < len(self.parts) and self._is_due_a_pause(len(part.events)):
                 yield
 
     def _accept(self, part: Part, table: WorkingTable) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from math import inf
+from zoneinfo import ZoneInfo
 
 from domain.ledger.players import PlayerAccount, Restriction
 from domain.refusal import TemporaryFailure
@@ -24,7 +25,7 @@ class RoomState:
         self.restricted: dict[str, Restriction] = {}
         self.clock = ClockCheck(clock)
         # An import or a rebuild may change it.
-        self.zone: str | None = None
+        self.zone: ZoneInfo | None = None
         self._store = store
         self._clock = clock
         self._batcher: Batcher[None, None] = Batcher("room", self._refresh_once)
@@ -57,7 +58,7 @@ class RoomState:
     async def _read(self, read: Read) -> None:
         asked = self._clock.now()
         head, now, self._store.is_citus = await read(journal.status)
-        self.zone = head.zone
+        self.zone = ZoneInfo(head.zone)
         metrics.IN_RECOVERY.set(head.last_restored is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)

@@ -27,6 +27,21 @@ MAX_OPENINGS = 8
 class WorkingTable:
     """Deciding changes the stream in place. If that is not committed, it is thrown away."""
 
+    __slots__ = (
+        "_goes_back",
+        "_looks_back",
+        "_request",
+        "_runs",
+        "facts",
+        "id",
+        "is_cached",
+        "log",
+        "next_seq",
+        "parts",
+        "stored_hash",
+        "stream",
+    )
+
     def __init__(self, table_id: str, request: TablesRequest, cached: Stream | None) -> None:
         self.id = table_id
         self.parts: list[Part] = []
