@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from domain.refusal import Failure
-from service.cli.gc_tuning import tune_gc
+from service.gc_tuning import tune_gc
 from service.settings import SetupError
 
 # Imported only when run, so that a small command does not wait for the web stack to load.

@@ -13,10 +13,10 @@ import uvicorn
 
 from service import logs
 from service.api.app import create_app
-from service.cli.gc_tuning import tune_gc
 from service.cli.supervisor import Supervisor, end_with_parent
 from service.console.errors import page_or_problem
 from service.console.site import PAGES
+from service.gc_tuning import tune_gc
 from service.localdb.cluster import stay_up
 from service.localdb.folders import short_path
 from service.routing.workers import Workers

@@ -15,6 +15,7 @@ from threading import Thread
 import structlog
 
 from service import metrics
+from service.gc_tuning import tune_gc
 from service.projections.background.catalogue import ALL, PROJECTIONS, SUMMARIES
 from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
@@ -124,6 +125,7 @@ def _exit_with_parent() -> None:
 
 if __name__ == "__main__":
     os.nice(NICENESS)
+    tune_gc()
     given = Database(sys.stdin.readline().strip())
     Thread(target=_exit_with_parent, daemon=True).start()
     with suppress(Unavailable):

@@ -7,8 +7,8 @@ from importlib import import_module
 import uvicorn
 from litestar import Litestar
 
-from service.cli.gc_tuning import tune_gc
 from service.cli.server import duplicate_listeners
+from service.gc_tuning import tune_gc
 
 name, url, descriptor, *pool_size = sys.argv[1:]
 peer = import_module(f"tests.bench.peers.{name}")
