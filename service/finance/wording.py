@@ -51,6 +51,8 @@ WORDING = {
     "amount_missing": "The amount is empty. Write it, even if it is 0.",
     "unread_amount": "“%(value)s” is the row's only amount, and its column is not read. Give "
     "%(option)s for money out, or %(option_in)s for money in. If no money moved, delete the row.",
+    "stray_amount": "“%(value)s” may be a payment, but it is not in a column of amounts. If it "
+    "is one, move it there. If no money moved, delete the row.",
     "not_a_date": "“%(value)s” is not a date. Correct the cell, or give --date-order or "
     "--date-column.",
     "unclear_date": "In “%(value)s”, the day or the month could come first. "
@@ -70,8 +72,15 @@ WORDING = {
     "Give --opening-balance.",
     "balance_differs": "The balance is %(value)s, but the rows lead to %(sum)s. A row is missing "
     "or wrong here. Correct it, or export the whole statement again.",
+    "may_be_balance": "%(value)s may be a balance, and the rows do not lead to it. If it is "
+    "one, label it “Opening balance” or “Closing balance”, and check that no row is missing. "
+    "If not, delete it.",
+    "may_be_balances": "This column seems to be a running balance, and the rows do not lead to "
+    "“%(value)s”. If it is one, give %(option)s. If not, give %(option_not)s.",
     "sum_differs": "This total is %(value)s, but the rows add up to %(sum)s. A row is missing or "
     "wrong. Correct it, or export the whole file again.",
+    "total_of_one_side": "This total is %(value)s, but the rows add up to %(sum)s. If it counts"
+    " only one way, label it “Total in” or “Total out”. If not, a row is missing or wrong.",
     "damaged_id": "A spreadsheet has turned this id into “%(value)s”. Export the column as text.",
     "player_missing": "The row has a balance and no player. Write the player's id.",
     "bad_player": "“%(value)s” is not an id. An id has 1 to 64 visible characters, and no “/”.",
@@ -90,6 +99,8 @@ WORDING = {
     "around it.",
     "second_amount": "This column seems to hold some of the amounts, or to mark debts. Put all the "
     "amounts in one column, with a minus sign for a debt. If it does neither, give %(option)s.",
+    "heading_or_player": "This row could be the headings, or a player whose amount is mistyped."
+    " Correct the amount. If it is the headings, write “ID” over the players' ids.",
     "total_or_player": "This row could be a total or a player. If it is a total, label it “Total”. "
     "If it is a player, give --total.",
     "has_history": "%(player)s already has money or history in %(currency)s. Remove the row, and "

@@ -30,6 +30,8 @@ _LONGEST = 60
 _NOISE = Decimal("0.0001")
 
 _BARE = re.compile(r"[0-9][0-9.,]{0,30}[0-9]")
+_IN_FULL_WITH_K = re.compile(r"\d[.,]\d{3}[.,]\d\d ?K$")
+_KREDIT = re.compile(r"(?<=[.,]\d\d) ?K$")
 _ANY_DIGIT_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _NO_GROUPS = str.maketrans("", "", "., '")
 _WRITTEN = {
@@ -70,7 +72,12 @@ class AmountReader:
             rf"(?i)'?([(+-]?|CR|DR|DB) ?{symbol}([(+-]?) ?([.,]?\d(?:[\d.,' ]*\d)?(?:E[+-]?\d\d?)?)"
             rf"(?:[.,]--?)? ?{symbol}(\)|[+-]|\(?(?:CR|DR|DB|C|D)[.)]?|) ?{symbol}"
         )
-        self._parts = {cell: self._split(cell) for cell in set(cells) if isinstance(cell, str)}
+        texts = {cell for cell in cells if isinstance(cell, str)}
+        # `200 K` counts thousands, but nobody writes thousands as `500.000,00 K`. That is Kredit.
+        self._has_kredit = currency in ("IDR", "MYR") and any(
+            text.endswith("K") and _IN_FULL_WITH_K.search(text) for text in texts
+        )
+        self._parts = {text: self._split(text) for text in texts}
         self._amounts: dict[Cell, int | None] = dict.fromkeys(_NOTHING)
         self._is_given = given is not None
         self._mark: str | None = None
@@ -127,6 +134,7 @@ class AmountReader:
             return 0, text
         plain = unicodedata.normalize("NFKC", text[: _LONGEST + 1])
         plain = plain.replace("−", "-").replace("–", "-").replace("’", "'")
+        plain = _KREDIT.sub("CR", plain) if self._has_kredit else plain
         if len(plain) > _LONGEST or not (found := self._shape.fullmatch(plain)):
             return None
         last = found[4] if found[4] == ")" else found[4].strip("().")

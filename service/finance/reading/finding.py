@@ -16,16 +16,20 @@ from service.finance.reading.headings import (
     columns_named,
     is_letters,
 )
-from service.finance.reading.id_formats import shown, xls_has_id_format
+from service.finance.reading.id_formats import changes_ids, shown, xls_formats
 from service.finance.reading.options import FileOptions, each_of
 from service.finance.reading.table import ROWS_SHOWN, Table, sample_of
+from service.finance.reading.units import writes_unit
 from service.finance.reading.workbook_xml import hidden_in_sheet
 from service.finance.remarks import BadFile, bad_file, remark
 
 MAX_TITLE_ROWS = 200
 _MAX_HEADING_WIDTH = 256
-# `(1)`, `B` or `(5)=(3)-(4)`. A spreadsheet turns a typed `(1)` into -1.
-_COLUMN_NUMBER = re.compile(r"([(\[-]?)([A-Za-z]|\d\d?)[)\]]?(?: ?=.*)?")
+_MOST_CELLS_OF_A_NOTE = 4
+# `(1)`, `B`, `Cột 2` or `(5)=(3)-(4)`. A spreadsheet turns a typed `(1)` into -1.
+_COLUMN_NUMBER = re.compile(
+    r"(?i)([(\[-]?)(?:(?:c[ộo]t|col|column|kolom|lajur)\.? ?)?([A-Z]|\d\d?)[)\]]?(?: ?=.*)?"
+)
 
 Top = list[list[Cell]]
 
@@ -34,7 +38,8 @@ def read_table(
     data: bytes, vocabulary: Vocabulary, options: FileOptions, memory: Memory = lambda labels: None
 ) -> Table:
     finder = HeadingFinder(vocabulary, options, memory)
-    grid, heading = _find_heading(grids_of(data, options), finder)
+    grids = grids_of(data, options)
+    grid, heading = _find_heading(grids, finder)
     if grid.most_rows - heading.row > MAX_ROWS:
         filled = filter(any, islice(grid.rows(), heading.row, None))
         if next(islice(filled, MAX_ROWS, None), None):
@@ -47,6 +52,9 @@ def read_table(
     _drop_column_numbers(table)
     if grid.sheet is not None:
         _look_behind_the_values(table, data, grid.sheet)
+        table.elsewhere = [[each.sheet or ""] for each in grids]
+        others = (row for each in grids if each is not grid for row in _top_rows(each))
+        table.elsewhere += (row for row in others if _filled(row) <= _MOST_CELLS_OF_A_NOTE)
     _unmerge(table)
     for number, row in table.titles.items():
         if vocabulary.is_data(row, heading.columns):
@@ -168,14 +176,15 @@ def _drop_if_column_numbers(table: Table, number: int, row: list[Cell]) -> None:
 def _look_behind_the_values(table: Table, data: bytes, sheet: str) -> None:
     column = table.place(table.vocabulary.id)
     if is_xls(data):
+        table.unit_formats = list(filter(writes_unit, xls_formats(data)))
         numbers = (number for number, row in table.rows.items() if type(row[column]) is float)
-        if (first := next(numbers, None)) and xls_has_id_format(data):
+        if (first := next(numbers, None)) and any(map(changes_ids, xls_formats(data))):
             found = table.heading.at(remark("xls_id_format"), first, table.vocabulary.id)
             raise table.refusal(found)
         return
     with refusing_damage():
-        hidden = hidden_in_sheet(data, sheet, [column] if column >= 0 else [])
-    table.is_scaled = hidden.is_scaled
+        hidden = hidden_in_sheet(data, sheet, [column] if column >= 0 else [], table.money_columns)
+    table.is_scaled, table.unit_formats = hidden.is_scaled, sorted(hidden.unit_formats)
     for number, place in hidden.uncalculated:
         table.problems.add(remark("uncalculated").at(number, f"{letter(place)}{number}"))
     if hidden.uncalculated:

@@ -1,6 +1,7 @@
 """An id as its cell's format shows it. The cell holds 7, and everyone knows it as KH0007."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 
 from service.finance.reading.cells import Cell, text_of
@@ -39,14 +40,22 @@ def changes_ids(code: str) -> bool:
     return is_for_ids and shown(7.0, code) != "7"
 
 
-def xls_has_id_format(data: bytes) -> bool:
-    """Calamine does not say which cell has which format, so this says only that one may."""
+def literal_of(code: str) -> str:
+    """What it writes beside a figure.
+
+    >>> literal_of('#,##0".000";-0'), literal_of("#,##0 k")
+    ('.000', 'k')
+    """
+    tokens = (token for token in _tokens(code) if token not in _PLACES and token[0] not in "_*[.,")
+    return "".join(token.strip('"').removeprefix("\\") for token in tokens).strip()
+
+
+def xls_formats(data: bytes) -> Iterator[str]:
+    """Calamine does not say which cell has which format, so any cell may have any of these."""
     for found in _XLS_FORMAT.finditer(data):
         width = 1 + found[2][0]
         text = data[found.end() : found.end() + found[1][0] * width]
-        if changes_ids(text.decode("latin-1" if width == 1 else "utf-16-le", "replace")):
-            return True
-    return False
+        yield text.decode("latin-1" if width == 1 else "utf-16-le", "replace")
 
 
 @cache

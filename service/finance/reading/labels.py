@@ -66,7 +66,7 @@ def label_of(cell: Cell) -> Label | None:
     """
     if not isinstance(cell, str):
         return None
-    phrase = phrase_of(cell)
+    phrase = _phrase(cell)
     words = {word for word in phrase.split() if not word.isdigit()}
     # In Vietnamese the word comes first, and `Thành công` is a status.
     has_word = begins_as_total(cell) or words & (_TOTAL - {"tong", "cong", "luy"})
@@ -78,7 +78,7 @@ def label_of(cell: Cell) -> Label | None:
 
 def is_only_label(cell: Cell) -> bool:
     """A memo may begin as the label of a balance does."""
-    return all(word.isdigit() or word in _OF_A_LABEL for word in phrase_of(cell).split())
+    return all(word.isdigit() or word in _OF_A_LABEL for word in _phrase(cell).split())
 
 
 def may_be_name(cell: Cell) -> bool:
@@ -90,13 +90,18 @@ def may_be_name(cell: Cell) -> bool:
 
 
 def begins_as_total(cell: Cell) -> bool:
-    return phrase_of(cell).partition(" ")[0] in _TOTAL
+    return _phrase(cell).partition(" ")[0] in _TOTAL
 
 
 def is_total_of_amounts(cell: Cell) -> bool:
     """Away from the column of amounts, a total may be of anything, such as pages or fees."""
     words = set(phrase_of(cell).split())
     return not words & _FEES and bool(words & (_MONEY | _IN | _OUT) or words <= _TOTAL)
+
+
+def _phrase(cell: Cell) -> str:
+    """`Doanh số` is turnover, while `Doanh` alone is a name."""
+    return phrase_of(cell).replace("doanh so", "turnover")
 
 
 def says_page(cell: Cell) -> bool:

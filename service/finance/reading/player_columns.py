@@ -6,7 +6,7 @@ from functools import cache
 from domain.refusal import Malformed, Refusal
 from domain.text import check_new_id, hidden_in, read_id, read_name
 from service.finance.reading.amounts import AmountReader
-from service.finance.reading.cells import Cell, id_of, letter, phrase_of, text_of
+from service.finance.reading.cells import Cell, has_digit, id_of, letter, phrase_of, text_of
 from service.finance.reading.headings import Vocabulary
 from service.finance.reading.labels import label_of
 from service.finance.reading.options import FileOptions
@@ -48,6 +48,8 @@ def check_columns(table: Table, options: FileOptions, amounts: AmountReader) -> 
     """A wrong column here would pay the wrong accounts, so a close call is the caller's."""
     heading, [money] = table.heading, table.vocabulary.money
     table.check_twins(heading.twins)
+    if _may_be_player(table, options):
+        raise table.refusal(heading.at(remark("heading_or_player"), heading.row, money))
     labels = {role: phrase_of(heading.labels[column]) for role, column in heading.columns.items()}
     for role, spare in heading.spare.items():
         for column in () if role in options.columns else spare:
@@ -62,6 +64,24 @@ def check_columns(table: Table, options: FileOptions, amounts: AmountReader) -> 
             name = letter(column)
             found = remark("second_amount", option=f"--ignore-columns {name}")
             raise table.refusal(found.at(heading.row, f"{name}{heading.row or 1}"))
+
+
+def _may_be_player(table: Table, options: FileOptions) -> bool:
+    """Letters fit any row. So with no word to show it, the heading must be unlike the players."""
+    heading, named = table.heading, options.columns.values()
+    phrases = {phrase_of(name) for name in named if not name.startswith("$")}
+    labels = filter(None, heading.labels)
+    if not heading.row or any(
+        table.vocabulary.role_of(x) or phrase_of(x) in phrases for x in labels
+    ):
+        return False
+    own = heading.labels[table.place("player")]
+    ids = map(text_of, table.column(table.place("player")))
+    return (own.isalpha() and own.islower()) or _style(own) in map(_style, ids)
+
+
+def _style(text: str) -> tuple[bool, ...]:
+    return has_digit(text), text.islower(), text.isupper(), " " in text
 
 
 def _is_other_side(table: Table, column: int, amounts: AmountReader) -> bool:

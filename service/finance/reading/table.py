@@ -37,6 +37,10 @@ class Table:
     problems: Remarks = field(default_factory=Remarks)
     # A cell's format may show its figure in a unit, while the cell holds it in full.
     is_scaled: bool = False
+    # Number formats of the amounts that write a unit beside them, such as `#,##0"k"`.
+    unit_formats: list[str] = field(default_factory=list)
+    # The names of the workbook's sheets, and the first rows of the others.
+    elsewhere: list[list[Cell]] = field(default_factory=list)
 
     @property
     def money_columns(self) -> list[int]:

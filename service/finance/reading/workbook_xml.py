@@ -10,13 +10,13 @@ from zipfile import ZipFile
 
 from service.finance.reading.cells import column_of
 from service.finance.reading.id_formats import changes_ids
+from service.finance.reading.units import SCALES, writes_unit
 
 # A row's number, and a column's index.
 Place = tuple[int, int]
 
 _WORKBOOK = "xl/workbook.xml"
 _FORMULA = re.compile(rb"[<:]f[ />]")
-_SCALES = re.compile(r"[0#],(?![0#])")
 _CHUNK = 2**20
 
 
@@ -26,21 +26,29 @@ class Hidden(NamedTuple):
     formats: dict[Place, str]
     # Whether a format shows figures in thousands or millions, as `#,##0,` does.
     is_scaled: bool = False
+    # Those of the amounts that write a unit.
+    unit_formats: Collection[str] = ()
 
 
-def hidden_in_sheet(data: bytes, sheet: str, id_columns: Collection[int]) -> Hidden:
+def hidden_in_sheet(
+    data: bytes, sheet: str, id_columns: Collection[int], money_columns: Collection[int]
+) -> Hidden:
     with ZipFile(io.BytesIO(data)) as archive:
         if _WORKBOOK not in archive.namelist():
             return Hidden([], {})
         book = fromstring(archive.read(_WORKBOOK))
         part = _part_of(archive, book, sheet)
         codes = _formats(archive)
-        is_scaled = any(map(_SCALES.search, codes.values()))
+        is_scaled = any(map(SCALES.search, codes.values()))
         styles = {style: code for style, code in codes.items() if id_columns and changes_ids(code)}
-        if not (styles or _has_formulas(archive, part)):
+        units = {style: code for style, code in codes.items() if writes_unit(code)}
+        if not (styles or units or _has_formulas(archive, part)):
             return Hidden([], {}, is_scaled)
         empty, zero, calculated, formats = [], [], set(), {}
+        unit_formats = set()
         for place, cell in _cells(archive, part):
+            if place[1] in money_columns and len(cell) and (code := units.get(cell.get("s", "0"))):
+                unit_formats.add(code)
             if place[1] in id_columns and (code := styles.get(cell.get("s", "0"))):
                 formats[place] = code
             if len(cell) and cell[0].tag.endswith("}f"):
@@ -54,7 +62,7 @@ def hidden_in_sheet(data: bytes, sheet: str, id_columns: Collection[int]) -> Hid
     # A program that cannot calculate writes 0 for each formula, and leaves the work to Excel.
     if any(each.get("fullCalcOnLoad") in ("1", "true") for each in book.iterfind("{*}calcPr")):
         empty += [place for place in zero if place[1] not in calculated]
-    return Hidden(empty, formats, is_scaled)
+    return Hidden(empty, formats, is_scaled, unit_formats)
 
 
 def _part_of(archive: ZipFile, book: Element, sheet: str) -> str:

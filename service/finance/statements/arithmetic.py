@@ -18,15 +18,20 @@ _MOST_UNSIGNED = 10
 
 _MEASURES: dict[str, list[Callable[[Line], int]]] = {
     "in": [lambda line: max(line.amount + line.refund, 0), lambda line: max(line.amount, 0)],
-    "out": [lambda line: max(-line.amount, 0)],
+    # A total of debits is written with either sign.
+    "out": [lambda line: max(-line.amount, 0), lambda line: min(line.amount, 0)],
+    "signed": [
+        lambda line: line.amount,
+        lambda line: line.amount + line.refund,
+        lambda line: line.amount - line.fee,
+    ],
 }
 _MEASURES["total"] = [
-    lambda line: line.amount,
+    *_MEASURES["signed"],
     lambda line: abs(line.amount + line.refund),
-    lambda line: line.amount - line.fee,
+    lambda line: abs(line.amount - line.fee),
     lambda line: line.fee,
-    *_MEASURES["in"],
-    *_MEASURES["out"],
+    lambda line: -line.fee,
 ]
 
 
@@ -34,6 +39,8 @@ class Difference(NamedTuple):
     row: int
     stated: int
     computed: int
+    # Where there is more to say than that they differ.
+    cause: str | None = None
 
 
 class Walk(NamedTuple):
@@ -153,18 +160,32 @@ def check_totals(paid: list[Line], unpaid: list[Line], totals: list[Stated]) -> 
         lines = groups[group]
         return Sums([x.row for x in lines], map(measure, lines), (each.row for each in totals))
 
-    def adds_up(total: Stated) -> bool:
-        measures = _MEASURES[total.label]
+    def fits(total: Stated, label: str) -> bool:
+        measures = _MEASURES[label]
         tried = product(range(len(groups)), measures, total.figures)
         # A sum of nothing, such as the fees of a file with none, proves no total of 0.
         found = ((sums(group, measure), measure, figure) for group, measure, figure in tried)
-        if any(s.has(total.row, f) and (f or m is measures[0]) for s, m, f in found):
+        return any(s.has(total.row, f) and (f or m is measures[0]) for s, m, f in found)
+
+    def adds_up(total: Stated) -> bool:
+        if fits(total, "signed" if total.is_signed else total.label):
             return True
-        counts = (sum(map(bool, map(measures[0], lines))) for lines in groups)
+        if (
+            total.label == "total"
+            and total.figures[1:]
+            and fits(total, "in")
+            and fits(total, "out")
+        ):
+            return True
+        counts = (sum(map(bool, map(_MEASURES[total.label][0], lines))) for lines in groups)
         return len(total.figures) == 1 and total.figures[0] in counts
 
-    def computed(total: Stated) -> int:
-        own = sums(0, _MEASURES[total.label][0])
-        return own.above(total.row) or own.whole
+    def difference(total: Stated) -> Difference:
+        own, figure = sums(0, _MEASURES[total.label][0]), total.figures[0]
+        is_of_a_side = (
+            total.label == "total" and figure and any(fits(total, x) for x in ("in", "out"))
+        )
+        cause = "total_of_one_side" if is_of_a_side else None
+        return Difference(total.row, figure, own.above(total.row) or own.whole, cause)
 
-    return [Difference(t.row, t.figures[0], computed(t)) for t in totals if not adds_up(t)]
+    return [difference(total) for total in totals if not adds_up(total)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from itertools import islice
 
 from service.finance.reading.cells import Cell, has_digit, is_numeric, phrase_of, text_of
@@ -13,6 +14,7 @@ from service.finance.statements import words
 _ROWS_LOOKED_AT = 2_000
 _FIGURES = ("amount", "debit", "credit", "balance", "fee", "net", "refund")
 _WRITTEN_AS_MONEY = re.compile(r"[-+(]?(\d{1,3}([.,]\d{3})+([.,]\d\d)?|\d+[.,]\d\d)\)?")
+_NO_CENTS = re.compile(r"[.,]00?(?=\D*$)")
 _PLAIN_SIGNS = {"cr", "db", "dr", "credit", "kredit", "debit", "debet"}
 
 
@@ -50,12 +52,34 @@ class Columns:
         others = set(heading.columns) - {*_FIGURES, "date", "time", "zone"}
         # Where a reference may be.
         self.texts = [at for role in sorted(others) for at in self._all_of(role)]
-        self.texts += [at for at in unread if not self._holds(at, _is_date_or_amount)]
+        unknown = [at for at in unread if not self._holds(at, _is_date_or_amount)]
+        self.texts += unknown
+        self._figures = [at for role in _FIGURES for at in self._all_of(role)]
+        self._echoing = [at for at in unknown if any(self._echoes(r, at) for r in self._rows)]
 
-    def holds_ids(self, column: int) -> bool:
+    def texts_of(self, row: list[Cell]) -> list[str]:
+        """An amount is no reference, even where an unread column repeats it."""
+        echoes = [at for at in self._echoing if self._echoes(row, at)]
+        return [text_of(row[at]) for at in self.texts if at not in echoes]
+
+    def _echoes(self, row: list[Cell], column: int) -> bool:
+        return is_numeric(row[column]) and any(
+            _size(row[column]) == _size(row[at]) for at in self._figures
+        )
+
+    def is_id(self, cell: Cell, column: int) -> bool:
+        """Digits in every row could be amounts too, so the heading or the cell must show more."""
+        if not self._has_digits(column):
+            return False
+        if text_of(cell).lstrip("'").startswith("0") and text_of(cell).lstrip("'").isdigit():
+            return True
+        is_named = words.NAMES_ID.search(phrase_of(self._table.heading.labels[column]))
+        return bool(is_named) or all(row[column] == cell for row in self._paying)
+
+    def _has_digits(self, column: int) -> bool:
         """Whether each payment has digits there that are not its amount, as of an account."""
         if column not in self._holds_ids:
-            money, paying = self._table.money_columns, self._paying()
+            money, paying = self._table.money_columns, self._paying
             self._holds_ids[column] = bool(paying) and all(
                 text_of(row[column]).strip("'0").isdigit()
                 and _digits(row[column]) not in (_digits(row[at]) for at in money)
@@ -64,13 +88,14 @@ class Columns:
         return self._holds_ids[column]
 
     def is_idle(self, column: int) -> bool:
-        """Whether no payment has anything there, as none would in a column of the other side."""
+        """Whether no payment has words there, as none would in a column of the other side."""
         if column not in self._idle:
             self._idle[column] = not any(
-                text_of(row[column]).strip("0.,-") for row in self._paying()
+                text_of(row[column]).strip("0123456789.,-") for row in self._paying
             )
         return self._idle[column]
 
+    @cached_property
     def _paying(self) -> list[list[Cell]]:
         money = self._table.money_columns
         return [row for row in self._rows if any(_digits(row[at]).strip("0") for at in money)]
@@ -165,6 +190,11 @@ def _is_clock(cell: Cell) -> bool:
 
 def _digits(cell: Cell) -> str:
     return "".join(filter(str.isdigit, text_of(cell)))
+
+
+def _size(cell: Cell) -> str:
+    """The same for `-500000` and `500.000,00`."""
+    return _digits(_NO_CENTS.sub("", text_of(cell)))
 
 
 def _are_directions(cells: set[Cell]) -> bool:

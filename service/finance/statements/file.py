@@ -22,6 +22,7 @@ from service.finance.statements.layouts import in_force, remembered_in
 from service.finance.statements.lines import Line, Stated
 from service.finance.statements.payment_rows import PaymentReader
 from service.finance.statements.rows import Rows
+from service.finance.statements.unknown_balances import broken_columns, unreached
 
 _FIGURES = ("amount", "debit", "credit", "refund", "balance", "fee", "net")
 
@@ -142,6 +143,12 @@ class StatementFile:
             self._turn(arithmetic.turns_by_totals(self.lines, stated))
         totals = [each for each in stated if each.label in ("total", "in", "out")]
         self._stop_at(arithmetic.check_totals(self.lines, unpaid, totals), "sum_differs", totals)
+        for each in unreached(rows.stated.unknown, steps, stated):
+            found = remark("may_be_balance", value=self._amounts.written(each.amount))
+            self.table.problems.add(found.at(each.row, each.cell))
+        for found in broken_columns(self.table, self._amounts, self.lines):
+            self.table.problems.add(found)
+        self.table.check()
         return walk.checked, len(totals)
 
     def _opening_given(self, text: str | None) -> list[Stated]:
@@ -159,8 +166,8 @@ class StatementFile:
     def _stop_at(self, differences: list[Difference], cause: str, stated: list[Stated]) -> None:
         table, written = self.table, self._amounts.written
         cells = {(each.row, each.figures[0]): each.cell for each in stated}
-        for row, value, computed in differences:
-            found = remark(cause, value=written(value), sum=written(computed))
+        for row, value, computed, own_cause in differences:
+            found = remark(own_cause or cause, value=written(value), sum=written(computed))
             cell = cells.get((row, value))
             table.problems.add(
                 found.at(row, cell) if cell else table.heading.at(found, row, "balance")

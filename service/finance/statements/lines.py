@@ -49,3 +49,15 @@ class Stated(Struct, gc=False):
     cell: str
     # Beside a total there may be a count of its rows. Nothing says which is which.
     figures: list[int]
+    # It stands in a column of signed amounts, so its own sign counts too.
+    is_signed: bool = False
+
+
+class Unknown(Struct, gc=False):
+    """A figure outside the rows, whose label does not say which balance it is, if it is one."""
+
+    row: int
+    cell: str
+    amount: int
+    # As in `Balance as of 31/12`.
+    is_dated_balance: bool

@@ -37,7 +37,7 @@ class PaymentReader:
         table, roles, row = self._table, self._roles, self._table.rows[number]
         reference = table.read(number, "reference", id_of) if "reference" in roles else ""
         line = Line(number, day, reference or rest, text_of(row[table.place("memo")]))
-        line.text = CELL_END.join([rest, *[text_of(row[at]) for at in self._columns.texts]])
+        line.text = CELL_END.join([rest, *self._columns.texts_of(row)])
         if other := "currency" in roles and table.read(number, "currency", self._other_currency):
             cells = [row[at] for at in table.money_columns]
             amounts = AmountReader(cells, other, ISO_DECIMALS[other], usual=self._amounts.mark)

@@ -16,6 +16,7 @@ from service.finance.statements.lines import CELL_END, Aside, Line
 from service.finance.statements.payment_rows import PaymentReader
 from service.finance.statements.row_labels import RowLabels
 from service.finance.statements.stated import StatedFigures
+from service.finance.statements.strays import Strays
 
 # In any style and currency, such as `200k` or `USD 20.00`.
 _LIKE_AMOUNT = re.compile(r"\W*[^\W\d]{0,3}\W*\d[\d., ]*[^\W\d]{0,5}\W*")
@@ -52,6 +53,7 @@ class Rows:
         # Rows that show a balance, and move no money.
         self.balances: list[Line] = []
         self.stated = StatedFigures(table, amounts)
+        self.strays = Strays(table, amounts)
         self._labels = RowLabels(table, columns)
         self._lead: _Lead | None = None
         self._day: date | None = None
@@ -66,6 +68,8 @@ class Rows:
                 except BadRow as bad:
                     table.problems.add(bad.remark)
         self._end_lead()
+        if all(line.balance is None for line in self.lines):
+            self.strays.check_lone_balances(self.balances, self.stated.found)
 
     def _has_figure(self, row: list[Cell]) -> bool:
         return any(self._amounts.is_figure(row[at]) for at in self._money if at < len(row))
@@ -73,7 +77,9 @@ class Rows:
     def _read_title(self, number: int, row: list[Cell]) -> None:
         if number in self.stated.rows_below:
             return
-        is_stated = self.stated.take_labelled(number, row, self._table.titles.get(number + 1, []))
+        below = self._table.titles.get(number + 1, [])
+        is_stated = self.stated.take_labelled(number, row, below)
+        self.stated.take_unknown(number, row, below)
         if self._has_figure(row):
             self._pass_over(number, "summary" if is_stated else "above_heading")
 
@@ -121,6 +127,10 @@ class Rows:
         # Words where the date would be begin a footer, whose figures may count anything.
         if row[self._date] == "" or has_digit(row[self._date]):
             self._check_unread(number, row)
+        goes_on = (self._open or self._lead) and row[self._date] == "" and number - 1 in table.rows
+        if not (day or goes_on or self._is_page(row)):
+            self.strays.check_text(number, row)
+            self.stated.take_unknown(number, row, [])
         is_dated = day is not None and _is_like_reference(row[self._reference] or row[self._memo])
         if self._is_page(row) or (self._has_ended and number > self._last and not is_dated):
             self._open = None
@@ -189,7 +199,7 @@ class Rows:
                 and self._columns.is_idle(column)
                 and not says_page(cell)
             )
-            if is_amount and text_of(cell).strip("0.,") and not self._columns.holds_ids(column):
+            if is_amount and text_of(cell).strip("0.,") and not self._columns.is_id(cell, column):
                 name = letter(column)
                 options = {
                     "option": f"--debit-column {name}",

@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from itertools import takewhile
 
 from service.finance.reading.amounts import AmountReader
-from service.finance.reading.cells import Cell, letter, text_of
+from service.finance.reading.cells import Cell, has_digit, letter, phrase_of, text_of
 from service.finance.reading.dates import is_date
-from service.finance.reading.labels import Label, is_total_of_amounts, label_of
+from service.finance.reading.labels import Label, begins_as_total, is_total_of_amounts, label_of
 from service.finance.reading.table import BadRow, Table
 from service.finance.remarks import BadCell
-from service.finance.statements.lines import Stated
+from service.finance.statements.lines import Stated, Unknown
+from service.finance.statements.words import BALANCE, NAMES_ID, NO_BALANCE
 
 _TOTAL_OF: dict[str, Label] = {"credit": "in", "debit": "out"}
 _COLON = re.compile(r"(?<!\d):|:(?!\d\d\b(?![.,]))")  # not that of a time
 _MONEY_AT_END = re.compile(r" ([-+]?\d{1,3}(([.,]\d{3})+([.,]\d\d)?|[.,]\d\d)( ?[^\W\d]{1,4})?)$")
 _MISTYPED = re.compile(r"[-+]?\d\w*[.,][\w.,]+|#[A-Z/0]+[!?]?")
+_LIKE_MONEY = re.compile(r"\d[.,]\d|000$")
 
 # A row's number, a column, and what stands there.
 Found = tuple[int, int, Cell]
@@ -25,6 +29,7 @@ class StatedFigures:
     def __init__(self, table: Table, amounts: AmountReader) -> None:
         self._table, self._amounts = table, amounts
         self.found: list[Stated] = []
+        self.unknown: list[Unknown] = []
         # The rows whose figures have their labels in the row above.
         self.rows_below: set[int] = set()
 
@@ -61,6 +66,11 @@ class StatedFigures:
             elif not (is_nil and label != "total") and not (is_balance and cell == row[own]):
                 side = label if label in ("in", "out") else _TOTAL_OF.get(role, "total")
                 self._add(side, [(number, column, cell)])
+                self.found[-1].is_signed = side == "total" and self._has_signs
+
+    @cached_property
+    def _has_signs(self) -> bool:
+        return any(map(self._amounts.is_negative, self._table.column(self._table.place("amount"))))
 
     def take_labelled(self, number: int, row: list[Cell], below: list[Cell]) -> bool:
         """Each figure that follows a label: in its cell, beside it, or under it."""
@@ -83,6 +93,35 @@ class StatedFigures:
             if figures and label:
                 self._add(label, figures)
         return len(self.found) > count
+
+    def take_unknown(self, number: int, row: list[Cell], below: list[Cell]) -> None:
+        """Each figure that could be a balance, after words that are no known label."""
+        for column, cell in enumerate(row):
+            words, rest = _label_and_figure(text_of(cell))
+            phrase = phrase_of(words)
+            if not self._is_words(words) or label_of(words) or begins_as_total(words):
+                continue
+            is_balance = bool(BALANCE.search(phrase))
+            if NO_BALANCE.search(phrase) or (NAMES_ID.search(phrase) and not is_balance):
+                continue
+            figures = [(number, column, rest), *self._beside(number, row, column)]
+            figures += (
+                [(number + 1, column, below[column])] if self._is_under(below, column) else []
+            )
+            for at, place, figure in figures:
+                if not is_date(text_of(figure)) and (
+                    is_balance or _LIKE_MONEY.search(text_of(figure))
+                ):
+                    with suppress(BadCell):
+                        amount, is_dated = (
+                            self._amounts.read_alone(figure),
+                            is_balance and has_digit(words),
+                        )
+                        if self._amounts.is_figure(figure):
+                            self.unknown.append(
+                                Unknown(at, f"{letter(place)}{at}", amount, is_dated)
+                            )
+                            break
 
     def _beside(self, number: int, row: list[Cell], column: int) -> Iterator[Found]:
         after = enumerate(row[column + 1 :], column + 1)

@@ -101,10 +101,16 @@ MAY_GO_OUT = re.compile(
 )
 STATUS = re.compile(r"\b(status|trang thai|tinh trang)\b")
 BALANCE = re.compile(r"\b(so du|balance|bal|baki|saldo)\b")
+# Figures in a statement's titles that its rows do not lead to.
+NO_BALANCE = re.compile(
+    rf"{FEE.pattern}|\b(limit|rate|interest|min(imum)?|hold|held|blocked|pending|overdraft|average"
+    r"|available|han muc|t[iy] gia|lai|toi thieu|phong toa|kha dung|kurs|bunga|plafon|blokir|had)\b"
+)
 BALANCE_AFTER = re.compile(
     r"^(?!.*\b(truoc|dau|before|open|begin|start|prev|old|awal|sebelum|mula|id\b|impact|change"
     rf"|bien dong|thay doi|mutasi saldo)).*{BALANCE.pattern}"
 )
+NAMES_ID = re.compile(r"\b(id|no|number|code|account|acct|ma|so (tk|tai khoan)|stk|nomor|kode)\b")
 ROW_NUMBER = re.compile(r"(stt|tt|so tt|so thu tu|no|no urut|nomor|bil|row|line|seq)( no)?")
 _IN = (
     "credit, cr, c, k, kredit, có, ghi có, thu, in, masuk, deposit, nạp, nạp tiền, tiền vào, "
