@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from domain.refusal import TemporaryFailure
 from service.audit import restore
-from service.projections.background import runner
-from service.projections.background.catalogue import PROJECTIONS
+from service.projections.background import follower, runner
+from service.projections.background.catalogue import PROJECTIONS, SUMMARIES
 from service.projections.background.rollups import DAYS
 from service.projections.background.status import read_status
 from service.queries import stats
@@ -164,3 +164,14 @@ async def test_reports_go_on_during_a_rebuild_that_follows_a_write(fresh, reader
     async with writers_shut_out(connection):
         assert (await days.daily(readers[0], DailyQuery(from_=days.FIRST_DAY))).total.deposits == 5
     await connection.close()
+
+
+def test_only_what_is_far_behind_the_rest_gives_way_to_writes(database):
+    far = follower.FAR_BEHIND
+    database.sql(f"update projections set entry = {far + 1} where name = 'days'")
+    database.sql("update projections set entry = 1 where name = 'standings'")
+
+    status = database.run(read_status)
+
+    assert [each.name for each in follower.following(status)] == ["days", "standings"]
+    assert follower.filling(status) == [*PROJECTIONS[2:], *SUMMARIES]

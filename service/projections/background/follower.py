@@ -7,19 +7,20 @@ process, so that the thread that writes pays nothing and a spare core is used.
 import asyncio
 import os
 import sys
-from collections.abc import Collection
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from threading import Thread
+from time import monotonic, process_time
 
 import structlog
 
 from service import metrics
 from service.gc_tuning import tune_gc
-from service.projections.background.catalogue import ALL, PROJECTIONS, SUMMARIES
+from service.projections.background.catalogue import ALL, PROJECTIONS
 from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
-from service.projections.background.status import read_status
+from service.projections.background.status import Status, read_status
 from service.store.connection import Conflict, Database, Unavailable
 
 EVERY_S = 0.5
@@ -31,6 +32,13 @@ LONG_DEADLINE_S = 600
 QUIET_TURNS = 60
 # The service's writes come first, where the two share a core.
 NICENESS = 10
+# That does nothing for the child's work in PostgreSQL. So while the service uses more than this
+# share of a core, filling in the past rests for so many times as long as it works.
+BUSY_SHARE, REST = 0.5, 6
+# A projection is filling in the past if another is so many entries ahead of it.
+FAR_BEHIND = 50_000
+
+Choose = Callable[[Status], list[Projection | Summary]]
 
 log = structlog.get_logger()
 
@@ -90,7 +98,11 @@ async def _run_child(url: str) -> None:
     try:
         # On a command line, any user could read its password.
         child.stdin.write(f"{url}\n".encode())
-        said = await child.stdout.read()
+        telling = asyncio.create_task(_tell_how_busy(child.stdin))
+        try:
+            said = await child.stdout.read()
+        finally:
+            telling.cancel()
         if await child.wait():
             raise RuntimeError(said[-2_000:].decode(errors="replace"))
     finally:
@@ -99,34 +111,60 @@ async def _run_child(url: str) -> None:
             await child.wait()
 
 
-async def _work(database: Database) -> None:
-    """A busy day's summaries take seconds, and the projections go on between their steps."""
-    tasks = [asyncio.create_task(_keep_up(database, each)) for each in (PROJECTIONS, SUMMARIES)]
-    await next(asyncio.as_completed(tasks))
-
-
-async def _keep_up(database: Database, wanted: Collection[Projection | Summary]) -> None:
-    run, quiet = partial(database.connection(plans="auto").run, deadline_s=LONG_DEADLINE_S), 0
-    while quiet < QUIET_TURNS:
-        quiet = 0 if await _behind(database) > SHORT_PAGE // 2 else quiet + 1
-        try:
-            while await advance(run, wanted, LONG_PAGE):
-                pass
-        except Conflict:
-            # Another instance is at it, so leave it to that one for a while.
-            await asyncio.sleep(4 * EVERY_S)
+async def _tell_how_busy(child: asyncio.StreamWriter) -> None:
+    while True:
+        began, used = monotonic(), process_time()
         await asyncio.sleep(EVERY_S)
+        if not child.is_closing():
+            child.write(b"%d" % (process_time() - used > BUSY_SHARE * (monotonic() - began)))
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+def following(status: Status) -> list[Projection | Summary]:
+    """The projections that are furthest on. They must keep up, however busy the service is."""
+    lead = max(map(status.reached, PROJECTIONS))
+    return [each for each in PROJECTIONS if status.reached(each) + FAR_BEHIND >= lead]
+
+
+def filling(status: Status) -> list[Projection | Summary]:
+    return [each for each in ALL if each not in following(status)]
+
+
+class _Child:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._is_service_busy = False
+
+    def listen(self) -> None:
+        """Its input ends when the service does."""
+        while said := os.read(sys.stdin.fileno(), 4096):
+            self._is_service_busy = said.endswith(b"1")
+        os._exit(0)
+
+    async def work(self) -> None:
+        """A busy day's summaries take seconds, and the projections go on between their steps."""
+        loops = (self._keep_up(following, 0), self._keep_up(filling, REST))
+        await next(asyncio.as_completed(map(asyncio.create_task, loops)))
+
+    async def _keep_up(self, choose: Choose, rest: int) -> None:
+        database, quiet = self._database, 0
+        run = partial(database.connection(plans="auto").run, deadline_s=LONG_DEADLINE_S)
+        while quiet < QUIET_TURNS:
+            quiet = 0 if await _behind(database) > SHORT_PAGE // 2 else quiet + 1
+            began = monotonic()
+            try:
+                has_more = await advance(run, choose(await run(read_status)), LONG_PAGE)
+            except Conflict:
+                # Another instance is at it, so leave it to that one for a while.
+                await asyncio.sleep(4 * EVERY_S)
+                continue
+            pause = rest * (monotonic() - began) if self._is_service_busy else 0
+            await asyncio.sleep(pause if has_more else EVERY_S)
 
 
 if __name__ == "__main__":
     os.nice(NICENESS)
     tune_gc()
-    given = Database(sys.stdin.readline().strip())
-    Thread(target=_exit_with_parent, daemon=True).start()
+    this = _Child(Database(sys.stdin.readline().strip()))
+    Thread(target=this.listen, daemon=True).start()
     with suppress(Unavailable):
-        asyncio.run(_work(given))
+        asyncio.run(this.work())
