@@ -30,7 +30,7 @@ from service.audit.links import (
     check_place,
     fault_at,
 )
-from service.audit.replayed_books import RecentTable, check_nothing_overdrawn, recall
+from service.audit.replayed_books import RecentTable, check_nothing_overdrawn, load_history
 from service.audit.report import MAX_LISTED, Breach
 from service.audit.table_entries import check_entry
 from service.projections import chain
@@ -172,7 +172,7 @@ class MoneyReplay:
         for each in stored:
             for command_id in each.new_ids:
                 self._claim(link, command_id, each.entry)
-        recall(self.books, self._scratch, self._tables, entry)
+        load_history(self.books, self._scratch, self._tables, entry)
         context = self._context(entry, any("recovered" in each.flags for each in stored))
         entries = decide(command, context)
         if entries[0].coins is not None:

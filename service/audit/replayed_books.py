@@ -44,7 +44,7 @@ class RecentTable(dict[str, TableHistory]):
             self[entry.table].evolve(entry)
 
 
-def recall(books: Books, scratch: Scratch, tables: RecentTable, entry: Entry) -> None:
+def load_history(books: Books, scratch: Scratch, tables: RecentTable, entry: Entry) -> None:
     """Ready the books to decide the next stored entry again."""
     books.forget_history()
     books.commands = _Lookup(lambda command_id: _decoded(scratch.first_under(command_id)))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from service.localdb.backup.bases import base_after_bulk_writes
-from service.localdb.backup.control import PATIENCE_S, Wanted, unwritable
+from service.localdb.backup.control import PATIENCE_S, BackupSettings, unwritable
 from service.localdb.backup.status import backup_status
 from service.localdb.cluster import has_cluster, private_cluster
 from service.settings import Settings, SetupError, from_environment
@@ -27,9 +27,9 @@ def database_url(settings: Settings) -> Iterator[str]:
         yield cluster.url
 
 
-def wanted_backup(settings: Settings) -> Wanted:
+def wanted_backup(settings: Settings) -> BackupSettings:
     folder = Path(settings.backup_dir).expanduser().absolute() if settings.backup_dir else None
-    return Wanted(folder, settings.backup_days)
+    return BackupSettings(folder, settings.backup_days)
 
 
 def require_ledger(settings: Settings) -> None:

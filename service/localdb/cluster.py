@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode
 
 from service.localdb import keeper, upgrade
 from service.localdb.backup import control
-from service.localdb.backup.control import Wanted
+from service.localdb.backup.control import BackupSettings
 from service.localdb.configuration import LOOPBACK, PORT, is_free
 from service.localdb.errors import ClusterError
 from service.localdb.folders import make_private_folder, short_path
@@ -53,7 +53,7 @@ def has_cluster(data_dir: Path) -> bool:
 
 @contextmanager
 def private_cluster(
-    data_dir: Path, wanted: Wanted | None = None, *, disposable: bool = False
+    data_dir: Path, wanted: BackupSettings | None = None, *, disposable: bool = False
 ) -> Iterator[Cluster]:
     """Use the cluster in `data_dir`, with its backup working if it has or is to have one."""
     with running(data_dir, wanted, disposable=disposable) as cluster:
@@ -63,7 +63,7 @@ def private_cluster(
 
 @contextmanager
 def running(
-    data_dir: Path, wanted: Wanted | None = None, *, disposable: bool = False
+    data_dir: Path, wanted: BackupSettings | None = None, *, disposable: bool = False
 ) -> Iterator[Cluster]:
     """Make and start the cluster if need be. Its commits wait for as long as its backup is down."""
     with ExitStack() as stack:
@@ -124,7 +124,7 @@ def explaining(data_dir: Path) -> Iterator[None]:
         ) from error
 
 
-def _check_before_making(home: Home, wanted: Wanted | None) -> None:
+def _check_before_making(home: Home, wanted: BackupSettings | None) -> None:
     """An empty ledger must not take the place of one that is to be restored."""
     if any(home.path.glob(f"{RESTORING}*")):
         raise ClusterError(

@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from service.cli import main
-from service.localdb.backup.control import Wanted
+from service.localdb.backup.control import BackupSettings
 from service.localdb.backup.folder import Folder
 from service.localdb.cluster import private_cluster
 from service.settings import SetupError
@@ -28,7 +28,9 @@ class Site:
 
     @contextmanager
     def open(self, backed_up=True):
-        with private_cluster(self.data, Wanted(self.backup if backed_up else None)) as cluster:
+        with private_cluster(
+            self.data, BackupSettings(self.backup if backed_up else None)
+        ) as cluster:
             yield Database(cluster.url)
 
     def command(self, name, *arguments, **settings):

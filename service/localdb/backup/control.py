@@ -25,19 +25,19 @@ PATIENCE_S = 5
 _CONNECT_S = 60
 
 
-class Wanted(NamedTuple):
+class BackupSettings(NamedTuple):
     """What the settings say. Whatever they leave out stays as the cluster remembers it."""
 
     folder: Path | None = None
     days: int | None = None
 
 
-def require(server: Server, wanted: Wanted | None) -> None:
+def require(server: Server, wanted: BackupSettings | None) -> None:
     """Return once each commit will be in a backup that can be restored, if there is to be one."""
     home = server.home
     with locked(home.control_lock):
         _mark_abandoned(home)
-        backup = _adopt(server, wanted or Wanted())
+        backup = _adopt(server, wanted or BackupSettings())
     if backup:
         with reaching(backup.folder):
             _await_streaming(home, backup)
@@ -99,7 +99,7 @@ def unwritable(folder: Path | str, cause: str) -> ClusterError:
     return ClusterError(f"the backup in {folder} cannot be written: {cause}")
 
 
-def _adopt(server: Server, wanted: Wanted) -> Backup | None:
+def _adopt(server: Server, wanted: BackupSettings) -> Backup | None:
     home, backup = server.home, server.home.state().backup
     if backup and wanted.folder and not _is_same(Path(backup.folder), wanted.folder):
         raise ClusterError(

@@ -7,7 +7,7 @@ from functools import partial
 from time import perf_counter
 from types import SimpleNamespace
 
-from service.localdb.backup.control import Wanted
+from service.localdb.backup.control import BackupSettings
 from service.localdb.backup.folder import Folder
 from service.localdb.cluster import private_cluster
 from service.store.migrate import migrate
@@ -24,7 +24,7 @@ WITHOUT = "no backup"
 
 @contextmanager
 def _private_ledger(lab, name, backup=None):
-    with private_cluster(data := lab.scratch / name, Wanted(backup)) as cluster:
+    with private_cluster(data := lab.scratch / name, BackupSettings(backup)) as cluster:
         (database := Database(cluster.url)).run(migrate)
         postmaster = int((data / "postgres/data/postmaster.pid").read_text().split()[0])
         with lab.serving(database, name=name) as ledger:
