@@ -57,6 +57,11 @@ def configure(data: Path, state: State, port: int | None) -> None:
     _ensure(data / "postgresql.conf", f"\ninclude_if_exists = '{_MANAGED}'\n")
 
 
+def had_backup(data: Path) -> bool:
+    """Whether the server last ran with one."""
+    return (data / _MANAGED).exists() and _WITH_BACKUP in (data / _MANAGED).read_text()
+
+
 def socket_name(port: int = PORT) -> str:
     return f".s.PGSQL.{port}"
 

@@ -11,7 +11,7 @@ from service.localdb import configuration
 from service.localdb.configuration import BACKUP, PORT, socket_name
 from service.localdb.errors import ClusterError
 from service.localdb.files import sync
-from service.localdb.home import Home, State
+from service.localdb.home import STATE_FILE, Home, State
 from service.localdb.installation import Installation
 from service.localdb.locks import is_held, locked
 from service.localdb.programs import programs_for
@@ -34,6 +34,12 @@ class Server:
         if not (is_running or data.exists()):
             self._create()
         if not State.read(data):
+            if configuration.had_backup(data):
+                raise ClusterError(
+                    f"{data / STATE_FILE} is missing, and it names this ledger's backup; copy it "
+                    "from the newest `chain-` folder of the backup, and give it the same owner as "
+                    "the files beside it"
+                )
             State(ledger=uuid4().hex).write(data)
         if is_running:
             return

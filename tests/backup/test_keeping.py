@@ -158,3 +158,15 @@ def test_an_ordinary_user_backs_up_and_restores_a_cluster_that_root_will_not_tak
     assert "late" in as_nobody("keys", "list")
     with pytest.raises(ClusterError, match="another user"), site.open():
         pass
+
+
+def test_a_cluster_that_has_lost_its_state_does_not_write_past_its_backup(site):
+    site.succeeds("migrate", backup_dir=site.backup)
+    (state := site.data / "postgres/data/chan-ledger.json").unlink()
+    assert "copy it from the newest" in site.fails("keys", "list")
+    shutil.copy(site.chain.path / state.name, state)
+    os.chown(state, state.parent.stat().st_uid, -1)
+    with site.open(backed_up=False) as database:
+        note(database, 1)
+    site.restore()
+    assert site.notes() == ([1], False)
