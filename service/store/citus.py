@@ -2,6 +2,9 @@
 
 import asyncio
 
+import asyncpg
+from tenacity import retry, retry_if_exception_type, stop_after_attempt
+
 from service.settings import SetupError
 from service.store.catalog import LOG
 from service.store.connection import Connection
@@ -46,11 +49,7 @@ async def spread(connection: Connection, shards: int | None = None) -> int:
     workers = await count_workers(connection)
     await _configure(connection)
     await _check_durable(connection)
-    async with connection.transaction():
-        # In the order that a money batch takes them. Two of us at once take turns here, too.
-        await connection.execute("lock table journal_head in exclusive mode")
-        if not await connection.fetchval(_SHARDS):
-            await _distribute(connection, shards or SHARDS_A_WORKER * workers)
+    await _distribute_once(connection, shards or SHARDS_A_WORKER * workers)
     found: int = await connection.fetchval(_SHARDS)
     if shards not in (None, found):
         raise SetupError(
@@ -121,12 +120,26 @@ async def _configure(connection: Connection) -> None:
         await connection.execute(f"alter database {database} set search_path = {schema}, public")
 
 
+# A running service's statements take the tables in several orders, so no order is always safe.
+@retry(
+    retry=retry_if_exception_type(asyncpg.DeadlockDetectedError),
+    stop=stop_after_attempt(5),
+    reraise=True,
+)
+async def _distribute_once(connection: Connection, shards: int) -> None:
+    async with connection.transaction():
+        # In the order that a money batch takes them. Two of us at once take turns here, too.
+        await connection.execute("lock table journal_head in exclusive mode")
+        if not await connection.fetchval(_SHARDS):
+            await _distribute(connection, shards)
+
+
 async def _distribute(connection: Connection, shards: int) -> None:
     # Or else Citus would refuse a table that has triggers. Ours look only within their own shards.
     await connection.execute("set local citus.enable_unsafe_triggers = on")
-    # In the order that a compaction takes them.
-    logs = [table for table in reversed(PLAY) if table in LOG]
-    await connection.execute(f"lock table {', '.join(logs)} in exclusive mode")
+    # Every lock now, so that a deadlock comes before the copying and not after it.
+    await connection.execute(f"lock table {', '.join(PLAY)} in access exclusive mode")
+    logs = [table for table in PLAY if table in LOG]
     # It would fire for each row that is copied, on a worker that cannot see `packs` yet.
     guard = await connection.fetchval(_GUARD)
     await connection.execute("drop trigger if exists not_packed_already on appends")
