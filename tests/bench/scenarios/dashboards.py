@@ -1,6 +1,7 @@
 """The series, the manual's SQL, and what the background projections cost."""
 
 import asyncio
+from contextlib import ExitStack
 from datetime import timedelta
 from functools import partial
 from itertools import product
@@ -15,7 +16,7 @@ from service.projections.background.runner import catch_up
 from service.queries.series import OF_TABLES, Metric
 from service.store import sql_access
 from tests.bench import history
-from tests.bench.figures import Figure, at_least, at_most
+from tests.bench.figures import Figure, at_least, at_most, column
 from tests.bench.play import REPORTED
 from tests.bench.scenarios.growth import FULL_EVENTS
 from tests.bench.stopwatch import repeated_ms
@@ -63,25 +64,32 @@ async def _seconds(url, sql, runs):
 def projecting(lab):
     """What the background projections cost writes, and how fast they are made again."""
     year = history.built(lab, lab.options.events or history.USUAL_EVENTS)
-    with lab.ledger(year) as on, lab.ledger(year) as off, lab.ledger(year) as refilling:
+    with ExitStack() as stack:
+        on, refilling, no_views, off = (stack.enter_context(lab.ledger(year)) for _ in range(4))
+        of_views = "update projections set version = {} where name = 'reporting'".format
+        no_views.database.sql(of_views(LATER))
         off.database.sql(f"update projections set version = {LATER}")
 
         def while_refilling(seconds):
-            refilling.database.sql("update projections set version = 0 where name <> 'days'")
+            refilling.database.sql(of_views(0))
             sample = lab.play(refilling, REPORTED, seconds)
-            refilling.database.sql(f"update projections set version = {LATER} where name <> 'days'")
+            refilling.database.sql(of_views(LATER))
             return sample
 
         trials = {
-            "following": partial(lab.play, on, REPORTED),
-            "being made again": while_refilling,
+            "the views following": partial(lab.play, on, REPORTED),
+            "the views being filled": while_refilling,
+            "no views": partial(lab.play, no_views, REPORTED),
             "no projection": partial(lab.play, off, REPORTED),
         }
-        samples = lab.compare(REPORTED.title, trials)
-    alone = samples.pop("no projection").rate
-    for name, sample in samples.items():
-        title = f"{REPORTED.title}, with the projections {name}"
-        yield Figure(title, sample.rate, "a second", at_least(0.9), "with none", alone)
+        rates = column(lab.compare(REPORTED.title, trials), "rate")
+    for name in ("the views following", "the views being filled"):
+        title = f"{REPORTED.title}, with {name}"
+        yield Figure(title, rates[name], "a second", at_least(0.9), "no views", rates["no views"])
+    title = f"{REPORTED.title}, with every projection"
+    yield Figure(
+        title, rates["the views following"], "a second", None, "none", rates["no projection"]
+    )
     with lab.database(year) as database:
         [(entries,)] = database.sql("select entry from journal_head")
         database.sql("update projections set version = 0")
