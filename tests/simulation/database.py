@@ -3,10 +3,11 @@
 import asyncio
 from collections import defaultdict
 from datetime import UTC, datetime
+from itertools import compress
 from operator import attrgetter
 from typing import NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import astuple, replace
 
 from service.projections.chain import GENESIS
 from service.store.connection import Conflict
@@ -15,6 +16,12 @@ from service.store.rows import Head, MoneyRows, PlayRows
 
 def empty_head():
     return Head(0, 0, GENESIS, datetime.fromtimestamp(0, UTC), "Asia/Ho_Chi_Minh", 0)
+
+
+def _filled(struct):
+    """The names and values of the few fields that are not empty."""
+    values = astuple(struct)
+    return list(compress(zip(struct.__struct_fields__, values, strict=True), values))
 
 
 class Commit(NamedTuple):
@@ -86,8 +93,8 @@ class MemoryDatabase:
             self.merged.add_table(replace(row))
         for key, net in play.table_players.items():
             self.merged.add_player(key, net)
-        for name, rows in (asdict(play) | (asdict(money) if money else {})).items():
-            if rows and type(rows) is list:
+        for name, rows in _filled(play) + (_filled(money) if money else []):
+            if type(rows) is list:
                 self.rows[name] += rows
                 for column in self._indexes[name]:
                     self._index(name, column, rows)

@@ -40,8 +40,8 @@ CHECKS = [
 def simulate(seed, requests=REQUESTS, faults=FAULTS, trace=None):
     """Returns the world as it ended, once every check has passed."""
     loop = SimulatedLoop()
-    # A run keeps nearly all that it makes, and looking through that took a quarter of its time.
-    gc.disable()
+    # The last run's world. See `conftest.py`.
+    gc.collect(0)
     try:
         return loop.run_until_complete(_run(seed, requests, faults, trace))
     except Exception as raised:
@@ -54,8 +54,6 @@ def simulate(seed, requests=REQUESTS, faults=FAULTS, trace=None):
             task.cancel()
         loop.run_until_complete(asyncio.sleep(60))
         loop.close()
-        gc.collect(0)
-        gc.enable()
 
 
 async def _run(seed, requests, faults, trace):

@@ -1,4 +1,7 @@
-"""`SIMULATION_REQUESTS` sets how long it runs, and `SIMULATION_SEED` replays one run."""
+"""`SIMULATION_REQUESTS` sets how long it runs, at `REQUESTS` to a seed.
+
+The seeds count up from `SIMULATION_FIRST_SEED`. `SIMULATION_SEED` replays one alone.
+"""
 
 import os
 import subprocess
@@ -14,7 +17,9 @@ from tests.simulation.faults import FAULTS
 from tests.simulation.run import REQUESTS, simulate
 
 TOTAL = int(os.environ.get("SIMULATION_REQUESTS", 100_000))
+FIRST = int(os.environ.get("SIMULATION_FIRST_SEED", 0))
 ONLY = os.environ.get("SIMULATION_SEED")
+SEEDS = [int(ONLY)] if ONLY else range(FIRST, FIRST + TOTAL // REQUESTS)
 # So that the tests' workers can share the seeds out.
 SHARES = 1 if ONLY else 4
 OF_TABLES = "open join top_up leave close void round_result showdown amend_round delete_round undo"
@@ -23,20 +28,22 @@ OF_BATCHES = {f"batch {fate}" for fate in ("posted", "awaiting_approval", "appro
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_every_promise_holds_whatever_goes_wrong(share):
-    seen = Counter()
-    for seed in [int(ONLY)] if ONLY else range(share, TOTAL // REQUESTS, SHARES):
-        world = simulate(seed)
-        seen += world.tally
-        for entry in [decode_entry(row.record) for row in world.database.rows["entries"]]:
-            seen[entry.type] += 1
-            if entry.continues_batch:
-                fate = "reversed" if entry.undoes else "approved" if entry.ends else entry.waits
-                seen[f"batch {fate or 'posted'}"] += 1
+    seen = sum((what_happened(simulate(seed)) for seed in SEEDS[share::SHARES]), Counter())
     print(dict(seen))
 
     commands = [kind.__struct_config__.tag for kind in (Transfer | Control).__args__]
     expected = {*commands, *OF_TABLES.split(), *(fault.__name__ for fault in FAULTS)} | OF_BATCHES
     assert ONLY or TOTAL < 100_000 or not expected - seen.keys(), "these never happened"
+
+
+def what_happened(world):
+    seen = world.tally
+    for entry in [decode_entry(row.record) for row in world.database.rows["entries"]]:
+        seen[entry.type] += 1
+        if entry.continues_batch:
+            fate = "reversed" if entry.undoes else "approved" if entry.ends else entry.waits
+            seen[f"batch {fate or 'posted'}"] += 1
+    return seen
 
 
 def test_a_seed_gives_the_same_run_in_another_process():
