@@ -7,6 +7,7 @@ from domain.capsa.state import CapsaResult, CapsaRuling, CapsaTable
 from domain.capsa.versions import reasons_for
 from domain.table.events import Void
 from domain.table.game import Game, Step, seat_steps
+from domain.table.secrets import NO_SECRETS
 
 CAPSA = Game(
     name="capsa",
@@ -23,6 +24,7 @@ CAPSA = Game(
         Undo: Step(corrections.decide_undo, corrections.evolve_undo),
     },
     score=score,
+    secrets=NO_SECRETS,
     reasons=reasons_for,
     history_needed=corrections.history_needed,
 )

@@ -21,7 +21,7 @@ from domain.table.rescue import check_rescue, flag_rescue
 from domain.table.restrictions import unseat_restricted
 from domain.table.rules import Rules
 from domain.table.ruling import Result, Ruling
-from domain.table.secrets import NO_SECRETS, Secrets
+from domain.table.secrets import Secrets
 from domain.table.state import Table
 
 MAX_ROUND_EVENTS = 2_000
@@ -62,13 +62,13 @@ class Game:
     steps: dict[type[Event], Step]
     # Scores a hand with no table. Its annotations give `/v1/{name}/score` its two bodies.
     score: Callable[[Any], Struct]
+    # What one player may see of its events, its rulings and `live`. A default could leak cards.
+    secrets: Secrets
     # Shows a table to its host, and changes nothing. What it returns shares nothing that a later
     # event changes. Its return annotation is the type in the API's document.
     live: Callable[[Any], Struct] = progress
     # Why a ruling's round paid what it did. It takes an empty table with the same terms.
     reasons: Callable[[Any, Any], list[Reason]] = no_reasons
-    # What one player may see of its events, its rulings and `live`.
-    secrets: Secrets = NO_SECRETS
     # What of its past a table's next events will look at.
     history_needed: Callable[[Table, list[Event], Facts], HistoryNeeds] = visits_needed
 

@@ -16,15 +16,13 @@ def _whole(shown: T, *_: object) -> T:
 
 
 class Secrets(Struct, frozen=True):
-    """Each function changes nothing, and returns the part that the named player could see.
-
-    The defaults suit a game whose cards reach the ledger only once they are shown to all.
-    """
+    """Each function changes nothing, and returns the part that the named player could see."""
 
     # It takes the event's ruling too, and returns None for an event that they knew nothing of.
-    event: Callable[[Any, Any, str], Event | None] = _whole
-    ruling: Callable[[Any, str], Ruling] = _whole
-    live: Callable[[Any, str], Struct] = _whole
+    event: Callable[[Any, Any, str], Event | None]
+    ruling: Callable[[Any, str], Ruling]
+    live: Callable[[Any, str], Struct]
 
 
-NO_SECRETS = Secrets()
+# For a game whose cards reach the ledger only once they are shown to all.
+NO_SECRETS = Secrets(_whole, _whole, _whole)

@@ -4,6 +4,8 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests import rig
 from tests.api.scenes import Table
 from tests.client import ok
@@ -16,6 +18,12 @@ from service.cli import main
 GAMES["high"] = HIGH
 main()
 """
+
+
+def test_a_game_must_say_what_is_secret():
+    [game] = re.findall(r"(?s)```python\n(.*?)```", PAGE.read_text("utf-8"))
+    with pytest.raises(TypeError, match=r"missing .* 'secrets'"):
+        exec(game.replace("secrets=NO_SECRETS,", ""), {"__name__": __name__})
 
 
 def test_the_game_is_served_settled_documented_and_verified(database, serve, tmp_path, monkeypatch):
