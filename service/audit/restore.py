@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from service.audit.comparison import compare_journal
 from service.audit.exports import ExportFile, Lines
-from service.audit.links import AppendLink, AuditError, Checkpoint, LinkPage, without_lines
+from service.audit.links import PAGE, AppendLink, AuditError, Checkpoint, LinkPage, without_lines
 from service.audit.papers import PaperWriter
 from service.audit.play import PlayResult, Snapshots
 from service.audit.reader import Reader
@@ -20,13 +20,28 @@ from service.store import keys, recovery
 from service.store.citus import check_workers
 from service.store.connection import Connection
 from service.store.log import packing, scan
-from service.store.log.restore import BAD_ROWS, clear_projections, has_log, writers_shut_out
+from service.store.log.restore import (
+    BAD_ROWS,
+    clear_projections,
+    has_log,
+    last_events,
+    writers_shut_out,
+)
 from service.store.log.scratch import scratch_file
 from service.store.log.writes import write_money, write_play
 from service.store.migrate import migrate_if_empty
 from service.store.papers import names
+from service.store.projections import HEAD
 from service.store.reads import currencies
 from service.store.rows import MoneyRows, PlayRows
+
+
+class _CutShort(AuditError):
+    def __init__(self, evidence: str) -> None:
+        super().__init__(
+            f"{evidence}, so the log's end was removed; restore a backup, or to accept the loss, "
+            "export the ledger and import it into an empty database"
+        )
 
 
 async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report:
@@ -36,15 +51,33 @@ async def rebuild(connection: Connection, zone: str, advance: Advance) -> Report
         await runner.catch_up(connection, PROJECTIONS)
     try:
         async with writers_shut_out(connection):
+            await _check_end_kept(connection)
             await clear_projections(connection, zone)
             report = await _replay_log(connection, zone, advance, writes=True)
             await packing.thin_snapshots(connection)
             await runner.rebuild(connection)
             return replace(report, decimals=await currencies.fixed(connection))
-    except BAD_ROWS:
-        # Rows are written before their entries are matched with the play. Name the cause.
+    except (*BAD_ROWS, _CutShort):
+        # Both come before the entries are matched with the play, which may name the cause.
         await _replay_log(connection, zone, lambda links: None, writes=False)
         raise
+
+
+async def _check_end_kept(connection: Connection) -> None:
+    """A log whose end was deleted is sound by itself. The projections are the only evidence."""
+    end = await scan.end(connection)
+    for entry, refusals, *_ in await connection.fetch(HEAD.select):
+        if entry > end.entry:
+            raise _CutShort(f"the journal ends at entry {end.entry}, and its head is at {entry}")
+        if refusals > end.refusals:
+            raise _CutShort(f"the journal lacks refused transfer {refusals}, which its head counts")
+    after = ""
+    while tables := await last_events(connection, after, PAGE):
+        for after, logged, projected in tables:
+            if projected > logged:
+                raise _CutShort(
+                    f"table {after!r} lacks seq {projected}, which its projections have"
+                )
 
 
 async def _replay_log(

@@ -239,11 +239,21 @@ def test_a_doctored_column_of_the_log_is_named_and_left_out_of_the_export(
     assert export(ledger) == original.export
 
 
-def test_only_a_checkpoint_shows_a_chain_that_was_cut_short_and_rebuilt(original, ledger):
+@pytest.mark.parametrize("removed", [0, 1])
+def test_a_rebuild_keeps_the_evidence_that_unsealed_play_was_removed(ledger, removed):
+    tamper(ledger, f"delete from appends where table_id = 'score' and seq > {removed}")
+    with pytest.raises(AuditError, match=r"table 'score' lacks seq .* the log's end was removed"):
+        rebuild(ledger)
+
+
+def test_only_a_checkpoint_shows_a_chain_that_was_cut_short_with_its_head(original, ledger):
     last = original.checkpoint.entry
     tamper(ledger, f"delete from entries where entry = {last}")
     with pytest.raises(AuditError, match=f"journal_head: entry is {last}"):
         verify(ledger)
+    with pytest.raises(AuditError, match=f"ends at entry {last - 1}, and its head is at {last}"):
+        rebuild(ledger)
+    ledger.sql("delete from journal_head")
     rebuild(ledger)
     assert verify(ledger).checkpoint.entry == last - 1
     cut_short = f"the checkpoint is at entry {last}, and the journal ends at entry {last - 1}"

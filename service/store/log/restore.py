@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager
 import asyncpg
 
 from service.store.catalog import LOG
-from service.store.connection import Connection
-from service.store.log import scan
+from service.store.connection import Connection, Record
+from service.store.log import appends, scan
 from service.store.projections import REBUILT
 
 # What PostgreSQL raises for a row that does not fit its table.
@@ -22,6 +22,13 @@ _RESET_HEAD = """
     on conflict (only_row) do update
     set entry = default, refusals = default, hash = default, recorded_at = default,
         time_zone = $1, rebuild_count = journal_head.rebuild_count + 1
+"""
+_LAST = "(select {0} from {1} where table_id = t.table_id order by {0} desc limit 1)"
+_LAST_EVENTS = f"""
+    select table_id, coalesce({appends.of_last("next_seq", "t.table_id")} - 1, 0),
+           greatest(1, {_LAST.format("next_seq", "snapshots")} - 1,
+                    {_LAST.format("seq", "rounds")}, {_LAST.format("seq", "pot_moves")})
+    from tables t where table_id > $1 order by table_id limit $2
 """
 
 
@@ -40,6 +47,11 @@ async def writers_shut_out(connection: Connection) -> AsyncIterator[None]:
 
 async def has_log(connection: Connection) -> bool:
     return any([await connection.fetch(f"select from {name} limit 1") for name in LOG])
+
+
+async def last_events(connection: Connection, after: str, limit: int) -> list[Record]:
+    """Each table, with its last `seq` in the log, and the last that its projections know of."""
+    return await connection.fetch(_LAST_EVENTS, after, limit)
 
 
 async def clear_projections(connection: Connection, zone: str) -> None:
