@@ -6,7 +6,7 @@ from domain.ledger.books import Books
 from service.audit.comparison import Comparison, compare_background
 from service.audit.earlier_play import EarlierPlay
 from service.audit.limits import MovedAlone
-from service.audit.links import PAGE, AuditError, Checkpoint, without_lines
+from service.audit.links import PAGE, Checkpoint, without_lines
 from service.audit.money import Resumption
 from service.audit.reader import Reader, links_of
 from service.audit.replay import Advance, Replay, replaying
@@ -19,7 +19,6 @@ from service.store.log import added, appends, journal
 from service.store.log.appends import Range
 from service.store.log.blocking import Blocking
 from service.store.log.compression import unpack_for_audit
-from service.store.log.packs import DamagedPack
 from service.store.log.resumed_scratch import ResumedScratch
 from service.store.log.scratch import scratch_file
 from service.store.projections import StoredRows
@@ -122,10 +121,7 @@ class AddedCheck:
     async def _read(
         connection: Connection, ranges: list[Range]
     ) -> tuple[list[AppendRow], StoredRows]:
-        try:
-            found = await appends.holding(connection, ranges, unpack_for_audit)
-        except DamagedPack as damage:
-            raise AuditError(f"{damage}, so its pack is damaged") from None
+        found = await appends.holding(connection, ranges, unpack_for_audit)
         # An append belongs to the range that it starts in.
         own = [
             [row for row in rows if row.seq >= first]

@@ -1,32 +1,30 @@
-"""`verify --state`: everything the first time, and after that only what was added."""
+"""`verify --state`: everything the first time, and then what was added and a share of the rest."""
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
+from msgspec.structs import replace
+
 from domain.ledger.books import Books
 from service.audit.added import AddedCheck
 from service.audit.links import FAULTS, AuditError, Checkpoint, rewritten
+from service.audit.reader import UNSEEN, TableEnds, ends_before
 from service.audit.replay import Advance
 from service.audit.report import Owed, Report, owed_in
+from service.audit.rereading import Pass, reread
 from service.audit.state import START_AGAIN, State, hash_of, stored_books
 from service.audit.verify import Start, read_start, verify_from
 from service.projections.chain import GENESIS
 from service.store.connection import Connection, Record, one_snapshot
 from service.store.log import added, appends, journal, scan
 from service.store.log.blocking import Blocking
-from service.store.log.compression import unpack_for_audit
-from service.store.log.packs import DamagedPack
 from service.store.log.scan import Position
 from service.store.projections import CLOCK_CORRECTIONS
 from service.store.reads import currencies
 
 # A table's opening may commit this long after a later one's. If it takes longer, a count shows it.
 _LATE = timedelta(minutes=1)
-
-_UNSEEN = 1, GENESIS.hex()
-
-_TableEnds = dict[str, tuple[int, str]]
 
 
 async def verify_since(
@@ -37,7 +35,7 @@ async def verify_since(
 ) -> tuple[Report, State]:
     """Also returns the state to keep for the next time."""
     # Before the snapshot, in which a Citus worker may show one closed by an entry after its end.
-    known = state.tables if state else dict.fromkeys(await added.open_tables(connection), _UNSEEN)
+    known = state.tables if state else dict.fromkeys(await added.open_tables(connection), UNSEEN)
     async with one_snapshot(connection):
         start = await read_start(connection)
         horizon = await added.horizon(connection, _LATE)
@@ -46,9 +44,7 @@ async def verify_since(
         tables = await added.tables(connection, since, known)
         if state:
             grown = [row for row in tables if _has_grown(row, state)]
-            new = [
-                row["table_id"] for row in grown if known.get(row["table_id"], _UNSEEN) == _UNSEEN
-            ]
+            new = [row["table_id"] for row in grown if known.get(row["table_id"], UNSEEN) == UNSEEN]
             players = await added.table_players(connection, new)
             why_all = await _why_check_all(connection, state, start, tables)
     books = None
@@ -65,10 +61,12 @@ async def verify_since(
             check.run, books, {*checkpoints} - {*earlier}, advance
         )
         report.owed[:0], report.decimals, report.after = owed, start.decimals, state.position
-        moved_on = check.reader.moved_on
+        moved_on, events = check.reader.moved_on, state.events + report.events
+        rereading = await reread(connection, replace(state.rereading), start.end, events)
     else:
         report, replay, moved_on = await verify_from(connection, start, checkpoints, advance)
         report.why_all = why_all if state else None
+        events, rereading = report.events, Pass()
     ends = {
         row["table_id"]: (row["next_seq"], row["hash"].hex())
         for row in tables
@@ -86,6 +84,8 @@ async def verify_since(
         ends | await _before_later_entries(connection, ends, moved_on),
         horizon,
         opened_before,
+        events,
+        rereading,
     )
 
 
@@ -132,7 +132,7 @@ async def _check_tables_kept(
     """No entry may seal these events yet, so nothing else would show their loss."""
     found = {row["table_id"]: (row["next_seq"], (row["hash"] or b"").hex()) for row in tables}
     moved = {t: seq for t, (seq, _) in state.tables.items() if found.get(t) != state.tables[t]}
-    found |= await _ends_before(connection, moved)
+    found |= await ends_before(connection, moved)
     for table_id, (next_seq, chain) in state.tables.items():
         if found[table_id] != (next_seq, chain):
             raise AuditError(
@@ -142,24 +142,12 @@ async def _check_tables_kept(
 
 
 async def _before_later_entries(
-    connection: Connection, ends: _TableEnds, moved_on: Mapping[str, int]
-) -> _TableEnds:
+    connection: Connection, ends: TableEnds, moved_on: Mapping[str, int]
+) -> TableEnds:
     """A Citus worker may have shown events whose entries come after the journal's end."""
     early = [(t, seq, seq) for t, seq in moved_on.items() if t in ends and seq < ends[t][0]]
     found = await appends.holding(connection, early)
-    return await _ends_before(connection, {row.table_id: row.seq for [row] in found})
-
-
-async def _ends_before(connection: Connection, next_seqs: Mapping[str, int]) -> _TableEnds:
-    ends = dict.fromkeys(next_seqs, _UNSEEN)
-    ranges = [(table_id, seq - 1, seq - 1) for table_id, seq in next_seqs.items()]
-    for start in range(0, len(ranges), 100):
-        try:
-            found = await appends.holding(connection, ranges[start : start + 100], unpack_for_audit)
-        except DamagedPack as damage:
-            raise AuditError(f"{damage}, so its pack is damaged") from None
-        ends |= {row.table_id: (row.next_seq, row.hash.hex()) for rows in found for row in rows}
-    return ends
+    return await ends_before(connection, {row.table_id: row.seq for [row] in found})
 
 
 async def _trusted_books(connection: Connection, state: State) -> Books | None:

@@ -1,11 +1,15 @@
 """Reading a database's log up to a fixed entry, in short statements, while writes go on."""
 
+from collections.abc import Mapping
+
 from msgspec import Raw
 
 from service.audit.links import PAGE, AppendLink, EntryLink, Link, RefusalLink
+from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
 from service.store.connection import Connection
-from service.store.log import journal, scan
+from service.store.log import appends, journal, scan
+from service.store.log.compression import unpack_for_audit
 from service.store.log.journal import EntryFilter
 from service.store.log.scan import Cursor, Position
 from service.store.log.streams import END
@@ -13,7 +17,11 @@ from service.store.rows import AppendRow
 
 _START = Position(0, 0)
 _BEFORE_EVERY_TABLE = ("", -END)
-_PAST_EVERY_TABLE = ("\U0010ffff" * 100, END)
+_PAST_EVERY_TABLE = (scan.LAST_TABLE, END)
+
+# The next `seq` and the last hash of each table.
+TableEnds = dict[str, tuple[int, str]]
+UNSEEN = 1, GENESIS.hex()
 
 
 class Reader:
@@ -28,7 +36,7 @@ class Reader:
         self._connection = connection
         self._last_append = Cursor(*_BEFORE_EVERY_TABLE, -END)
         self._last_entry_seen = end.entry
-        self._position = after
+        self.position = after
 
     @property
     def has_play(self) -> bool:
@@ -57,9 +65,9 @@ class Reader:
     async def journal(self) -> list[Link]:
         """The next entries and refused transfers: none, once `end` is reached."""
         links: list[Link] = []
-        last_entry, last_refusal = self._position
+        last_entry, last_refusal = self.position
         for entry, refusal, chain, record in await scan.journal(
-            self._connection, self._position, self.end, PAGE
+            self._connection, self.position, self.end, PAGE
         ):
             if refusal:
                 links.append(RefusalLink(refusal, hash=chain.hex(), record=Raw(record)))
@@ -67,7 +75,7 @@ class Reader:
             else:
                 links.append(EntryLink(entry, hash=chain.hex(), record=Raw(record)))
                 last_entry = entry
-        self._position = Position(last_entry, last_refusal)
+        self.position = Position(last_entry, last_refusal)
         return links
 
     async def page(self) -> list[Link]:
@@ -88,6 +96,16 @@ class Reader:
                     self.moved_on.setdefault(entry.table, entry.seq)
             if len(rows) < PAGE:
                 return
+
+
+async def ends_before(connection: Connection, next_seqs: Mapping[str, int]) -> TableEnds:
+    """Of the append that holds each table's event before that `seq`."""
+    ends = dict.fromkeys(next_seqs, UNSEEN)
+    ranges = [(table_id, seq - 1, seq - 1) for table_id, seq in next_seqs.items()]
+    for start in range(0, len(ranges), 100):
+        found = await appends.holding(connection, ranges[start : start + 100], unpack_for_audit)
+        ends |= {row.table_id: (row.next_seq, row.hash.hex()) for rows in found for row in rows}
+    return ends
 
 
 def links_of(rows: list[AppendRow]) -> list[AppendLink]:

@@ -19,6 +19,7 @@ from domain.ledger.policy import Policy
 from domain.ledger.wallet import Wallet
 from service.audit.files import replacing
 from service.audit.links import AuditError, Checkpoint
+from service.audit.rereading import Pass
 from service.projections.records import decode_account, decode_policy
 from service.store.connection import Connection
 from service.store.log import added, journal
@@ -43,6 +44,8 @@ class State(Struct, tag_field="kind", tag="chan-ledger-state-1", forbid_unknown_
     tables: dict[str, tuple[int, str]]
     horizon: datetime
     opened_before_horizon: int
+    events: int
+    rereading: Pass
 
     @property
     def position(self) -> Position:

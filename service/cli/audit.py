@@ -27,6 +27,7 @@ from service.settings import given_zone
 from service.store import checks
 from service.store.connection import Connection
 from service.store.log import scan
+from service.store.log.packs import DamagedPack
 from service.store.migrate import stored_zone
 
 T = TypeVar("T")
@@ -62,7 +63,8 @@ checkpoints_option = click.option(
     "--state",
     type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
-    help="Check only what was added since the last good check, which FILE remembers.",
+    help="Check what was added since the last good check, which FILE remembers, and the hashes of "
+    "a share of the rest.",
 )
 def verify(checkpoints: tuple[Checkpoint, ...], file: BinaryIO | None, state: Path | None) -> None:
     """Check every hash, ruling, posting and balance, and say what the room owes.
@@ -198,5 +200,5 @@ def _lines(doing: str, file: BinaryIO) -> Iterator[Lines]:
 def _failing(outcome: str = "") -> Iterator[None]:
     try:
         yield
-    except (AuditError, BadLine) as error:
+    except (AuditError, BadLine, DamagedPack) as error:
         raise click.ClickException(f"{printable(str(error))}\n{outcome}".rstrip()) from None

@@ -33,7 +33,9 @@ def ledger(original):
 @pytest.fixture(autouse=True)
 def short_pages(monkeypatch):
     """So that even a small ledger's tables, days and players run across pages."""
-    for name in ("reader.PAGE", "added.PAGE", "exports.PAGE", "comparison._PAGE"):
-        monkeypatch.setattr(f"service.audit.{name}", 7)
+    for module in ("reader", "added", "exports", "rereading"):
+        monkeypatch.setattr(f"service.audit.{module}.PAGE", 7)
+    monkeypatch.setattr("service.audit.restore.PAGE", 2)
+    monkeypatch.setattr("service.audit.comparison._PAGE", 7)
     for module in ("runner", "checking"):
         monkeypatch.setattr(f"service.projections.background.{module}.LONG_PAGE", 7)

@@ -2,11 +2,13 @@
 
 import re
 from datetime import timedelta
+from unittest.mock import AsyncMock
 
 import pytest
 
-from service.audit import daily
+from service.audit import daily, rereading
 from service.audit.links import AuditError, Checkpoint
+from service.audit.state import save_state
 from service.simulate.evening import Evening
 from tests.audit.history import (
     AN,
@@ -75,6 +77,7 @@ def test_checks_of_what_was_added_add_up_to_a_full_one(original, database, serve
         assert (report.differences, report.breaches) == ([], [])
         events += report.events
     whole, whole_state = verify_after(database, None)
+    state.rereading = rereading.Pass()
     assert (events, report.owed[-1], state) == (whole.events, whole.owed[-1], whole_state)
 
 
@@ -91,7 +94,9 @@ def test_none_is_missed_or_matched_twice_while_writes_go_on(ledger, serve):
         rounds = iter(range(3))
         report, state = ledger.run(lambda c, s=state: daily.verify_since(c, s, [], play_on))
         assert report.why_all is None
-    assert verify_after(ledger, state)[1] == verify_after(ledger, None)[1]
+    _, state = verify_after(ledger, state)
+    state.rereading = rereading.Pass()
+    assert state == verify_after(ledger, None)[1]
 
 
 @pytest.fixture(scope="module")
@@ -168,13 +173,51 @@ def test_damage_to_what_it_checks_or_relies_on_is_named(later, statement, named)
         verify_after(database, state)
 
 
-def test_only_a_full_check_reads_old_records(original, later):
+OLD = "table_id = 'reported'"
+FOUND_LATER = {
+    "an entry": (edit_record("entries", "transfer_id = 'last'", "admin", "other"), "its hash"),
+    "a refusal": ("delete from refusals where number = 2", "transfer 3: it does not match"),
+    "an event": (
+        edit_record("appends", f"{OLD} and seq = 1", "admin", "other"),
+        "table 'reported', seq 1: it does not match its hash",
+    ),
+    "a table's end": (f"delete from appends where {OLD} and seq > 1", "seals another hash"),
+    "a pack": (f"update packs set records = records || records where {OLD}", "pack .*is damaged"),
+}
+
+
+@pytest.mark.parametrize("damage", FOUND_LATER)
+def test_damage_to_older_records_is_named_within_a_pass(later, damage, monkeypatch):
+    monkeypatch.setattr(rereading, "CHECKS_A_PASS", 3)
+    # All of this ledger is from today, so this would read the damaged table first.
+    monkeypatch.setattr("service.audit.added.compare_background", AsyncMock())
+    (database, state), (statement, named) = later, FOUND_LATER[damage]
+    if damage == "a pack":
+        compact(database)
+    tamper(database, statement)
+    with pytest.raises(AuditError, match=named):
+        for _ in range(3):
+            _, state = verify_after(database, state)
+
+
+def test_a_damaged_pack_of_today_is_named_too(ledger, tmp_path):
+    compact(ledger)
+    save_state(path := tmp_path / "state.json", verify_after(ledger, None)[1])
+    tamper(ledger, FOUND_LATER["a pack"][0])
+    assert ledger.command("verify", "--state", path).stderr.startswith("Error: table 'reported'")
+
+
+def test_each_check_reads_its_share_again_and_then_a_new_pass_begins(original, later, monkeypatch):
+    monkeypatch.setattr(rereading, "CHECKS_A_PASS", 3)
     database, state = later
-    tamper(database, edit_record("entries", "entry = 2", "admin", "other"))
-    report, _ = verify_after(database, state)
+    report, state = verify_after(database, state)
     assert (report.after, report.tables) == ((original.checkpoint.entry, 3), 2)
-    with pytest.raises(AuditError, match="entry 2: it does not match its hash"):
-        verify(database)
+    assert 1 / 3 <= state.rereading.events / state.events < 1
+    assert 1 / 3 <= sum(state.rereading.position) / sum(state.position) < 2 / 3
+    compact(database)
+    for _ in range(2):
+        _, state = verify_after(database, state)
+    assert state.rereading == rereading.Pass()
 
 
 def test_what_is_owed_at_each_checkpoint_is_the_same_either_way(original, later):

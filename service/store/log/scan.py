@@ -29,6 +29,8 @@ class Cursor(NamedTuple):
 
 
 DAMAGED_PACK = b'{"damaged_pack":'
+# After every id.
+LAST_TABLE = "\U0010ffff" * 100
 
 _place = attrgetter("table_id", "seq")
 
