@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from service.localdb.backup.bases import base_after_bulk_writes
-from service.localdb.backup.control import PATIENCE_S, BackupSettings, unwritable
+from service.localdb.backup.control import BackupSettings
 from service.localdb.backup.status import backup_status
+from service.localdb.backup.watchdog import PATIENCE_S, unwritable
 from service.localdb.cluster import has_cluster, private_cluster
 from service.settings import Settings, SetupError, from_environment
 from service.store.connection import Connection, connected

@@ -4,9 +4,10 @@ import os
 import pwd
 import subprocess
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event
 from typing import IO, Any
 
 from service.localdb.errors import ClusterError
@@ -61,11 +62,20 @@ class Installation:
             )
             _finish(name, process)
 
-    def run_tool(self, name: str, *arguments: str | Path, inherit: Sequence[int] = ()) -> None:
+    def run_tool(
+        self,
+        name: str,
+        *arguments: str | Path,
+        inherit: Sequence[int] = (),
+        stop: Event | None = None,
+    ) -> None:
         """Run a client to its end. Unlike a server, it can run as the caller, even as root."""
         with self.spawn(name, *arguments, pass_fds=inherit) as process:
             try:
-                _finish(name, process)
+                while not (stop and stop.is_set()):
+                    with suppress(subprocess.TimeoutExpired):
+                        return _finish(name, process, timeout_s=0.1)
+                raise ClusterError(f"{name} was stopped")
             finally:
                 process.kill()
 
@@ -90,8 +100,8 @@ class Installation:
         return subprocess.run([*probe, "-U", "postgres"], env=_environment()).returncode == 0
 
 
-def _finish(name: str, process: subprocess.Popen[bytes]) -> None:
-    output, _ = process.communicate()
+def _finish(name: str, process: subprocess.Popen[bytes], timeout_s: float | None = None) -> None:
+    output, _ = process.communicate(timeout=timeout_s)
     if process.returncode:
         said = output.decode(errors="replace").strip() if output else "see its log"
         raise ClusterError(f"{name} failed: {said}")

@@ -5,6 +5,7 @@ import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Event
 from uuid import uuid4
 
 from service.localdb import configuration
@@ -69,9 +70,11 @@ class Server:
         configuration.configure(self.home.data, self.home.state(), self.port)
         self.programs.run("pg_ctl", "reload", data=self.home.data)
 
-    def run_client(self, name: str, *arguments: str, inherit: Sequence[int] = ()) -> None:
+    def run_client(
+        self, name: str, *arguments: str, inherit: Sequence[int] = (), stop: Event | None = None
+    ) -> None:
         address = (f"--host={self.socket_folder}", f"--port={PORT}", "--username=postgres")
-        self.programs.run_tool(name, *arguments, *address, inherit=inherit)
+        self.programs.run_tool(name, *arguments, *address, inherit=inherit, stop=stop)
 
     @property
     def port(self) -> int | None:

@@ -2,7 +2,9 @@
 
 import shutil
 import subprocess
+from math import inf
 
+from service.localdb.backup import bases, watchdog
 from service.localdb.cluster import private_cluster
 from tests.backup.given import end_segment, fill, mount, small_disk
 from tests.client import Client, ok, refused
@@ -56,6 +58,28 @@ def test_a_command_fails_with_the_cause_if_the_backup_goes_while_it_runs(site, m
     monkeypatch.setattr("service.cli.database.PATIENCE_S", 0)
     monkeypatch.setattr("service.cli.keys.stored.listed", lose_the_backup_and_write)
     assert "its files are not there" in site.fails("keys", "list", backup_dir=site.backup)
+
+
+def test_a_base_backup_that_hangs_fails_with_the_cause(site, monkeypatch):
+    def hang(programs, base, stop):
+        programs.run_tool("psql", "--command=select pg_sleep(600)", database.url, stop=stop)
+
+    with site.open() as database:
+        with monkeypatch.context() as patch:
+            patch.setattr(bases, "_ANSWER_S", 3)
+            patch.setattr(bases, "_SLOWEST_BYTES_A_S", inf)
+            patch.setattr(bases, "check_files", hang)
+            assert "still busy after 3 seconds" in site.fails("backup", "now")
+        site.succeeds("backup", "now")
+
+        def lose_the_backup_and_hang(*arguments):
+            site.backup.rename(site.backup.with_name("away"))
+            hang(*arguments)
+
+        monkeypatch.setattr(bases, "check_files", lose_the_backup_and_hang)
+        monkeypatch.setattr(watchdog, "PATIENCE_S", 1)
+        assert "mount its disk" in site.fails("backup", "now")
+        site.backup.with_name("away").rename(site.backup)
 
 
 def test_a_ledger_whose_own_disk_is_full_is_not_ready(site, serve):

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from service.localdb.backup import wal
-from service.localdb.backup.bases import lacks_base, take_base
+from service.localdb.backup.bases import take_base
 from service.localdb.backup.folder import Chain, Folder
 from service.localdb.backup.status import trouble
+from service.localdb.backup.watchdog import PATIENCE_S, unwritable
 from service.localdb.configuration import BACKUP
 from service.localdb.errors import ClusterError
 from service.localdb.home import Backup, Home, State
@@ -20,8 +21,6 @@ from service.localdb.server import Server
 
 DEFAULT_DAYS = 7
 _SLOT = f"--slot={BACKUP}"
-# The keeper tries again twice a second, so a fault that lasts this long has not been mended.
-PATIENCE_S = 5
 _CONNECT_S = 60
 
 
@@ -41,8 +40,7 @@ def require(server: Server, wanted: BackupSettings | None) -> None:
     if backup:
         with reaching(backup.folder):
             _await_streaming(home, backup)
-            if lacks_base(backup):
-                take_base(server, only_first=True)
+            take_base(server, only_first=True)
 
 
 def end(server: Server) -> Backup | None:
@@ -93,10 +91,6 @@ def reaching(folder: Path | str) -> Iterator[None]:
         yield
     except OSError as error:
         raise unwritable(folder, error.strerror or str(error)) from error
-
-
-def unwritable(folder: Path | str, cause: str) -> ClusterError:
-    return ClusterError(f"the backup in {folder} cannot be written: {cause}")
 
 
 def _adopt(server: Server, wanted: BackupSettings) -> Backup | None:
