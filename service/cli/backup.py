@@ -18,9 +18,10 @@ from service.localdb.backup.bases import take_base
 from service.localdb.backup.restore import Progress, restoring
 from service.localdb.cluster import ClusterError, private_cluster, running
 from service.localdb.programs import find_programs, programs_for
+from service.operations.recovery import start_recovery
 from service.operations.restored import check_head
 from service.settings import Settings, SetupError, from_environment
-from service.store import recovery as stored_recovery
+from service.store import sql_access
 
 
 def _private_settings(*, has_ledger: bool = True) -> Settings:
@@ -127,7 +128,9 @@ def restore(folder: Path, checkpoints: tuple[Checkpoint, ...], until: datetime |
         ):
             end = run_on(restored.url, lambda connection: check_head(connection, checkpoints))
             if restored.why_behind:
-                run_on(restored.url, stored_recovery.start)
+                run_on(restored.url, start_recovery)
+                if run_on(restored.url, sql_access.remove_password):
+                    restored.warnings.append("BI tools need a new password from `sql-access`.")
     except (AuditError, ClusterError) as error:
         lines = [*map(printable, str(error).splitlines()), "Nothing was restored."]
         raise click.ClickException("\n".join(lines)) from None
@@ -137,7 +140,7 @@ def restore(folder: Path, checkpoints: tuple[Checkpoint, ...], until: datetime |
     at = f", recorded at {end.recorded_at.isoformat()}" if end.recorded_at else ""
     click.echo(f"Restored the ledger. Its last entry is {entry}{at}.\nCheckpoint: {entry}:{chain}")
     if restored.why_behind:
-        click.echo(f"{restored.why_behind} {recovery.STARTED}")
+        click.echo(f"{restored.why_behind} {recovery.STARTED}\n{recovery.KEYS_SUSPENDED}")
     click.echo("It has no backup until it starts with CHAN_LEDGER_BACKUP_DIR, which may be DIR.")
 
 

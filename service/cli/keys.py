@@ -1,6 +1,6 @@
 """`chan-ledger keys`."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import click
 from rich.console import Console
@@ -9,16 +9,18 @@ from rich.table import Table
 from service.access.keys import create_key
 from service.access.roles import ROLES, Role
 from service.cli.database import run
+from service.cli.terminal import count
 from service.store import keys as stored
 from service.store.connection import Connection
 from service.store.migrate import migrate_if_empty
 
 MAX_DAYS = 3_650
+_KEY_ID = click.IntRange(1, 2**63 - 1)
 
 
 @click.group()
 def keys() -> None:
-    """Create, list and revoke API keys."""
+    """Create, list, revoke and resume API keys."""
 
 
 @keys.command()
@@ -53,15 +55,37 @@ def list_keys() -> None:
     headings = ("ID", "NAME", "ROLE", "CREATED", "REVOKED", "WALLETS", "EXPIRES")
     table = Table(*headings, box=None, pad_edge=False)
     for key_id, name, role, any_wallet, *times in run(stored.listed):
-        *shown, expires = [time.isoformat(timespec="seconds") if time else "-" for time in times]
+        *shown, expires = map(_shown, times)
         table.add_row(str(key_id), name, role, *shown, "any" if any_wallet else "-", expires)
     Console(width=200).print(table)
 
 
+def _shown(time: datetime | None) -> str:
+    if time == stored.SUSPENDED:
+        return "suspended"
+    return time.isoformat(timespec="seconds") if time else "-"
+
+
 @keys.command()
-@click.argument("key_id", metavar="ID", type=click.IntRange(1, 2**63 - 1))
+@click.argument("key_id", metavar="ID", type=_KEY_ID)
 def revoke(key_id: int) -> None:
     """Stop a key, on every instance, within five seconds. `keys list` shows the ids."""
     if not run(lambda connection: stored.revoke(connection, key_id)):
         raise click.ClickException(f"there is no key {key_id}; `chan-ledger keys list` shows them")
     click.echo(f"Revoked key {key_id}.")
+
+
+@keys.command()
+@click.argument("key_ids", metavar="ID...", nargs=-1, required=True, type=_KEY_ID)
+def resume(key_ids: tuple[int, ...]) -> None:
+    """Let keys that a recovery has suspended work again. Leave out any that you had revoked."""
+
+    async def work(connection: Connection) -> None:
+        async with connection.transaction():
+            if wrong := {*key_ids} - await stored.resume(connection, key_ids):
+                raise click.ClickException(
+                    f"key {min(wrong)} is revoked or does not exist, so no key was resumed"
+                )
+
+    run(work)
+    click.echo(f"Resumed {count(len({*key_ids}), 'key')}.")

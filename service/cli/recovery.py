@@ -9,13 +9,16 @@ from domain.ledger.entries import Command, RefusedCommand
 from domain.text import read_id
 from service.cli.database import run
 from service.cli.terminal import count, printable
-from service.operations.recovery import Outcome, Unsettled, end_recovery
-from service.store import recovery as stored
+from service.operations.recovery import Outcome, Unsettled, end_recovery, start_recovery
 from service.writing.restrictions import Logged, read_restrictions
 
 STARTED = (
     "The ledger is in recovery: no refusal is final. Have the callers send again what they sent "
     "after the backup, and then run `chan-ledger recovery end`."
+)
+KEYS_SUSPENDED = (
+    "Every API key is suspended, because a restore forgets later revocations. See `chan-ledger "
+    "keys list`, and run `chan-ledger keys resume ID...` for those that you had not revoked."
 )
 
 
@@ -30,8 +33,11 @@ def recovery() -> None:
 
 @recovery.command()
 def start() -> None:
-    """Make refusals provisional. Run this on a restored database, before any caller can write."""
-    click.echo(f"The last restored entry is {run(stored.start)}.\n{STARTED}")
+    """Make refusals provisional, and suspend every key.
+
+    Run this on a restored database, before any caller can write.
+    """
+    click.echo(f"The last restored entry is {run(start_recovery)}.\n{STARTED}\n{KEYS_SUSPENDED}")
 
 
 @recovery.command()
@@ -43,6 +49,7 @@ def start() -> None:
     help="An instance's log since the backup. Its freezes, exclusions, limits and closings are "
     "made again.",
 )
+@click.option("--no-log", is_flag=True, help="There is none, so lost restrictions stay lost.")
 @click.option(
     "--post",
     type=_read_id,
@@ -57,12 +64,19 @@ def start() -> None:
     metavar="ID",
     help="It never did. Refuse it permanently.",
 )
-def end(logs: tuple[BinaryIO, ...], post: tuple[str, ...], refuse: tuple[str, ...]) -> None:
+def end(
+    logs: tuple[BinaryIO, ...], no_log: bool, post: tuple[str, ...], refuse: tuple[str, ...]
+) -> None:
     """Settle what is still refused, and make refusals final again.
 
     Until each has its --post or --refuse, this lists them, changes nothing, and exits with 1.
-    Every option may be repeated.
+    --log, --post and --refuse may be repeated.
     """
+    if bool(logs) == no_log:
+        raise click.UsageError(
+            "give --log for each instance's log, which has the freezes, exclusions, limits and "
+            "closings that the restore lost; or else --no-log, and make those again yourself"
+        )
     logged = [line for file in logs for line in _read_log(file)]
     try:
         outcome = run(lambda c: end_recovery(c, post=set(post), refuse=set(refuse), logged=logged))
@@ -98,6 +112,8 @@ def _tell(outcome: Outcome) -> None:
         _say(f"Refused permanently: {_refused(refused)}")
     for line, why in outcome.not_restored:
         _say(f"Could not restore {_shown(line.control)}: {why}")
+    for key_id in outcome.revoked_keys:
+        click.echo(f"Revoked key {key_id}, which was still suspended.")
     click.echo("The recovery has ended.")
 
 

@@ -1,4 +1,4 @@
-"""Ending a recovery: settling what is still refused, and restricting accounts again.
+"""Starting a recovery, and ending it: settling what is refused, and restricting accounts again.
 
 After a restore, callers send their writes again in any order, so a refusal may only mean that
 something came early. Until the recovery ends, refusals are provisional and use up no id.
@@ -20,6 +20,7 @@ from domain.ledger.transfers import Payment, Send, TransferBatch
 from domain.refusal import Refusal
 from service.operations.operator import Operator, operating
 from service.projections.records import decode_entry, decode_refusal, encode
+from service.store import keys
 from service.store import recovery as stored
 from service.store.connection import Connection
 from service.writing.restrictions import Logged, Restricting
@@ -30,6 +31,7 @@ class Outcome(Struct):
     refused: list[RefusedCommand] = []
     # The logged restrictions that the ledger would not take, each with the reason.
     not_restored: list[tuple[Logged, str]] = []
+    revoked_keys: list[int] = []
 
 
 class Unsettled(Exception):
@@ -38,6 +40,13 @@ class Unsettled(Exception):
     def __init__(self, refusals: list[RefusedCommand]) -> None:
         super().__init__()
         self.refusals = refusals
+
+
+async def start_recovery(connection: Connection) -> int:
+    """Returns the last restored entry. Any key may have been revoked since, so none is trusted."""
+    async with connection.transaction():
+        await keys.suspend_all(connection)
+        return await stored.start(connection)
 
 
 async def end_recovery(
@@ -75,7 +84,7 @@ async def end_recovery(
         for refused in left:
             if await operator.record_of(refused.command.id) is None:
                 await operator.refuse(refused)
-        outcome.refused = left
+        outcome.refused, outcome.revoked_keys = left, await keys.revoke_suspended(connection)
         await stored.end(connection)
         return outcome
 

@@ -20,7 +20,7 @@ class KeyView(Struct, gc=False):
     any_wallet: Annotated[bool, Meta(description="A game key that needs no allowances.")]
     created_at: datetime
     expires_at: datetime | None
-    revoked_at: datetime | None
+    revoked_at: Annotated[datetime | None, Meta(description="1970 while a recovery suspends it.")]
 
 
 async def keys(database: Database, query: PageQuery) -> Page[KeyView]:

@@ -1,8 +1,12 @@
 """API keys and the console's sessions, of which only the hashes are kept."""
 
-from datetime import timedelta
+from collections.abc import Collection
+from datetime import UTC, datetime, timedelta
 
 from service.store.connection import Connection, Record
+
+# The `revoked_at` of a key that may have been revoked at a time which a restore has lost.
+SUSPENDED = datetime(1970, 1, 1, tzinfo=UTC)
 
 _IN_FORCE = """
     select hash, expires_at, id, name, role, any_wallet from (
@@ -37,10 +41,11 @@ async def add(
 async def takes_any_wallet(connection: Connection, name: str) -> bool:
     """Whether the newest game key of this name that has not been revoked does."""
     sql = """
-        select any_wallet from api_keys where name = $1 and role = 'game' and revoked_at is null
+        select any_wallet from api_keys
+        where name = $1 and role = 'game' and nullif(revoked_at, $2) is null
         order by id desc limit 1
     """
-    return bool(await connection.fetchval(sql, name))
+    return bool(await connection.fetchval(sql, name, SUSPENDED))
 
 
 async def number_past_the_log(connection: Connection, highest: int) -> None:
@@ -61,8 +66,30 @@ async def listed(connection: Connection, after: int = 0, limit: int | None = Non
 
 
 async def revoke(connection: Connection, key_id: int) -> bool:
-    sql = "update api_keys set revoked_at = coalesce(revoked_at, now()) where id = $1 returning id"
-    return bool(await connection.fetch(sql, key_id))
+    sql = """
+        update api_keys set revoked_at = coalesce(nullif(revoked_at, $2), now())
+        where id = $1 returning id
+    """
+    return bool(await connection.fetch(sql, key_id, SUSPENDED))
+
+
+async def suspend_all(connection: Connection) -> None:
+    await connection.execute("update api_keys set revoked_at = coalesce(revoked_at, $1)", SUSPENDED)
+    await connection.execute("delete from sessions")
+
+
+async def resume(connection: Connection, key_ids: Collection[int]) -> set[int]:
+    """Returns those that are not revoked now."""
+    sql = """
+        update api_keys set revoked_at = null
+        where id = any($1) and nullif(revoked_at, $2) is null returning id
+    """
+    return {key_id for (key_id,) in await connection.fetch(sql, list(key_ids), SUSPENDED)}
+
+
+async def revoke_suspended(connection: Connection) -> list[int]:
+    sql = "update api_keys set revoked_at = now() where revoked_at = $1 returning id"
+    return sorted(key_id for (key_id,) in await connection.fetch(sql, SUSPENDED))
 
 
 async def in_force(connection: Connection, hashes: list[bytes]) -> list[Record]:

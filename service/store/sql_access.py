@@ -66,6 +66,13 @@ async def grant(connection: Connection) -> str:
     return password
 
 
+async def remove_password(connection: Connection) -> bool:
+    """A restore may bring back one that was replaced. False if there is no such role."""
+    if exists := await connection.fetchval("select to_regrole($1) is not null", ROLE):
+        await connection.execute(f"alter role {ROLE} password null")
+    return bool(exists)
+
+
 async def end_sessions(connection: Connection) -> None:
     """Before a migration. It would wait for their locks, and every write would wait for it."""
     sql = """

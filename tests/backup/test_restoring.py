@@ -10,6 +10,7 @@ import pytest
 
 from service.localdb.backup import wal
 from service.localdb.cluster import has_cluster
+from service.store import sql_access
 from tests.backup.given import end_segment, note
 from tests.client import Client
 
@@ -116,6 +117,17 @@ def test_damage_that_loses_nothing_does_not_stop_a_restore(lost):
 def test_a_restore_to_a_time_has_all_before_it_and_nothing_after(lost, history, last):
     assert "in recovery" in lost.succeeds("restore", lost.backup, "--to", history.after[last])
     assert lost.notes() == (list(range(1, last + 1)), True)
+
+
+def test_a_restore_that_loses_writes_revives_no_key_or_password(site):
+    with site.open() as database:
+        database.run(sql_access.grant)
+        before = datetime.now(UTC)
+        site.succeeds("keys", "revoke", 1)
+    assert "BI tools need a new password" in site.restore("--to", before)
+    with site.open(backed_up=False) as database:
+        assert "suspended" in site.succeeds("keys", "list")
+        assert database.sql("select from pg_authid where rolpassword is not null") == []
 
 
 def test_a_restore_says_what_is_wrong_with_what_it_was_given(lost, history):

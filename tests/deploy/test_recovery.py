@@ -10,8 +10,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from service.cli.keys import keys
+from service.cli.recovery import recovery
 from service.localdb.programs import find_programs
 from tests.api.scenes import win
+from tests.cli.test_wrong_ledger import invoke
 from tests.client import Client, numbered, ok, refused
 from tests.deploy.programs import ROOT
 from tests.rig import COMMAND, Database, environment, serving, wait_until
@@ -124,6 +127,7 @@ def test_in_any_order_every_paid_withdrawal_is_debited_and_nobody_is_unfrozen(
     restored = run(guides(restore))
     assert restored.returncode == 0 and "in recovery" in restored.stdout, restored.stderr
     if restore == "pg_restore":
+        assert run("chan-ledger keys resume 1").returncode == 0
         limited = Database(database.url.replace("//postgres@", "//chan_ledger_service@"))
         service, key = serve(limited), lost.key
     else:
@@ -211,4 +215,24 @@ def test_a_ledger_that_was_only_moved_is_not_in_recovery(lost, postgres):
     database = postgres.database(migrated=False)
     imported = database.command("import", lost.folder / "ledger.jsonl", "--complete")
     assert imported.returncode == 0 and "recovery" not in imported.stdout
-    assert "not in recovery" in database.command("recovery", "end").stderr
+    assert "give --log" in database.command("recovery", "end").stderr
+    assert "not in recovery" in database.command("recovery", "end", "--no-log").stderr
+
+
+def test_no_key_outlives_a_restore_unless_it_is_resumed(database, serve):
+    def run(command, *arguments):
+        return invoke(database, command, *arguments).output
+
+    made = [database.key() for _ in range(4)]
+    run(keys, "revoke", 1)
+    assert "Every API key is suspended" in run(recovery, "start")
+    assert run(keys, "list").count("suspended") == 3
+    run(keys, "revoke", 2)
+    for revoked in (1, 2):
+        assert f"key {revoked} is revoked" in run(keys, "resume", 3, revoked)
+    assert "Resumed 1 key" in run(keys, "resume", 4)
+    with Client(serve(database).url) as api:
+        replies = [api.get("/v1/keys", headers={"Authorization": f"Bearer {k}"}) for k in made]
+    assert [reply.status_code for reply in replies] == [401, 401, 401, 200]
+    assert "Revoked key 3, which" in run(recovery, "end", "--no-log")
+    assert "key 3 is revoked" in run(keys, "resume", 3)

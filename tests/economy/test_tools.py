@@ -12,7 +12,7 @@ from tests.audit import history
 from tests.browser.given import signed_in
 from tests.client import numbered, ok, refused, unique
 from tests.economy.given import Room, bonus, failed, post, posted, send, transfer
-from tests.rig import run_command, serving
+from tests.rig import run_command, serving, wait_until
 
 
 def test_the_client_sends_a_batch_whole(room, an):
@@ -81,6 +81,9 @@ def test_a_recovery_settles_a_batch_by_its_id(fresh):
     api.deposit("an", 100)
     ok(api.control("freeze", player="an", reason="Came back too early"))
     assert fresh.database.command("recovery", "start").returncode == 0
+    ids = [str(key_id) for (key_id,) in fresh.database.sql("select id from api_keys")]
+    assert fresh.database.command("keys", "resume", *ids).returncode == 0
+    wait_until(lambda: api.get("/v1/checkpoint").is_success)
     paid = [send("an", room.tax, 20), transfer("withdrawal", player="an", amount=180)]
     never = [bonus("an", 1), send("an", room.cup, 1)]
     failed(api.batch(*paid, batch="paid"), "account_frozen")
@@ -88,9 +91,11 @@ def test_a_recovery_settles_a_batch_by_its_id(fresh):
 
     assert (
         "is not waiting"
-        in fresh.database.command("recovery", "end", "--post", paid[0]["id"]).stderr
+        in fresh.database.command("recovery", "end", "--no-log", "--post", paid[0]["id"]).stderr
     )
-    ended = fresh.database.command("recovery", "end", "--post", "paid", "--refuse", "never")
+    ended = fresh.database.command(
+        "recovery", "end", "--no-log", "--post", "paid", "--refuse", "never"
+    )
 
     assert ended.returncode == 0, ended.stderr
     assert (room.holds("an"), room.holds(room.tax)) == (-100, 20)
