@@ -15,7 +15,7 @@ MAX_BATCH = 512
 # So few jobs gain less from a second batch than it costs.
 NEVER_SPLIT = 16
 # Whoever comes next waits for the whole batch.
-MAX_BATCH_WEIGHT = 1_000
+MAX_BATCH_WEIGHT = 250
 
 
 class Batcher(Generic[J, R]):

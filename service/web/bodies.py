@@ -1,10 +1,12 @@
 """Reading a request's body, with a limit on each one and on all of them together."""
 
+import asyncio
 from typing import Any
 
 from litestar.types import Receive
 
 from domain.refusal import Refusal
+from service.pacing import yield_to_writes
 from service.web.quotas import MAX_REQUESTS, Quota
 from service.web.state import RequestState
 
@@ -14,7 +16,10 @@ MAX_HELD_BYTES = 32 * 2**20
 # Bodies up to this size do not count, so large ones can never shut out a table's moves.
 # The limit on requests in flight bounds them.
 SMALL_BODY_BYTES = 8 * 1024
+# A larger one takes milliseconds to decode, so those that arrive together take turns.
+SLOW_BODY_BYTES = 128 * 1024
 
+_one_slow_body = asyncio.Lock()
 _HELD = Quota(MAX_HELD_BYTES, "large bodies")
 _HELD_APART = {role: Quota(MAX_BODY_BYTES, f"large bodies of {role} keys") for role in MAX_REQUESTS}
 
@@ -33,6 +38,9 @@ async def read_body(state: RequestState, receive: Receive) -> bytes:
             quota.take(state, SMALL_BODY_BYTES)
             counted += SMALL_BODY_BYTES
         if not has_more:
+            if len(body) > SLOW_BODY_BYTES:
+                async with _one_slow_body:
+                    await yield_to_writes()
             return bytes(body)
         chunk, has_more = next_chunk(await receive())
         body += chunk

@@ -6,13 +6,16 @@ Work is counted in units of cost. An event costs one, and so does a plain transf
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import cache
-from itertools import accumulate, takewhile
+from itertools import accumulate, islice, takewhile
 
 from domain.ledger.needs import Needs
 
 # A long request gives up the journal after each slice, and the event loop after each step.
-SLICE_COST = 1_000
+SLICE_COST = 500
 STEP_COST = 500
+# A part, a transfer or a round's result takes several times as long as a move.
+SLICE_LENGTH = 200
+STEP_ROUNDS = 100
 # A request that is being decided takes a hundred times the memory of its body. So of those that
 # cost more than each of these, only so many are in flight. A request never waits for larger ones.
 _IN_FLIGHT_OVER = {4_096: 1, 1_024: 4, 256: 16, 64: 64, 16: 256}
@@ -21,7 +24,8 @@ _UNCOUNTED = min(_IN_FLIGHT_OVER)
 
 def first_slice(costs: Iterable[int]) -> int:
     """How many of these go together. One at least, since none can be split."""
-    return len([*takewhile(lambda total: total <= SLICE_COST, accumulate(costs))]) or 1
+    totals = accumulate(islice(costs, SLICE_LENGTH))
+    return len([*takewhile(lambda total: total <= SLICE_COST, totals)]) or 1
 
 
 def is_too_much(needs: Needs) -> bool:

@@ -136,7 +136,7 @@ def _cost(command: Command) -> int:
     """A reversal may have to look back over a pot."""
     if type(command) is TransferBatch:
         return len(command.transfers)
-    return 10 if type(command) is Reversal else 1
+    return 5 if type(command) is Reversal else 1
 
 
 def _check_text(command: Command, books: Books) -> None:

@@ -11,7 +11,7 @@ from domain.table.ruling import Ruling
 from service.access.roles import Caller
 from service.projections.inline.stream import Stream
 from service.projections.records import Append, encode
-from service.writing.admission import STEP_COST
+from service.writing.admission import STEP_COST, STEP_ROUNDS
 from service.writing.parts import Part, gap
 from service.writing.table_log import TableLog
 
@@ -50,6 +50,8 @@ def fold(
             append.events, append.rulings, sealed = [], {}, len(part.entries)
             if table.next_seq == step_ends < part.next_seq:
                 step_ends = min(step_ends + STEP_COST, part.next_seq)
+                yield
+            elif part.results and len(part.results) % STEP_ROUNDS == 0:
                 yield
 
 

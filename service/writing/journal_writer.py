@@ -6,6 +6,7 @@ fails if another has added an entry.
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from functools import partial
 from math import inf
@@ -14,6 +15,7 @@ from operator import attrgetter
 from domain.ledger.needs import Needs
 from service import currencies, metrics
 from service.batcher import Batcher
+from service.pacing import yield_to_writes
 from service.projections.inline.journal_chain import Journal
 from service.store.log import journal as stored
 from service.store.log.store import Read, Store
@@ -49,7 +51,7 @@ class JournalWriter:
     async def dry_run(self, job: Job) -> None:
         async def decide(read: Read) -> None:
             journal = await open_journal(read, await read(stored.head))
-            await _decide(journal, self._clock.now(), [job], read)
+            await _decide(journal, self._clock.now(), [job], read, yield_to_writes)
 
         await self._store.read_snapshot(decide)
 
@@ -104,7 +106,13 @@ class JournalWriter:
                 metrics.FLAGS.labels(flag).inc()
 
 
-async def _decide(journal: Journal, now: datetime, jobs: list[Job], read: Read) -> Batch:
+async def _decide(
+    journal: Journal,
+    now: datetime,
+    jobs: list[Job],
+    read: Read,
+    pause: Callable[[], Awaitable[None]] = lambda: asyncio.sleep(0),
+) -> Batch:
     def ask(needs: Needs) -> None:
         for job in jobs:
             job.add_needs(needs)
@@ -113,5 +121,5 @@ async def _decide(journal: Journal, now: datetime, jobs: list[Job], read: Read) 
     batch = Batch(journal, now)
     for job in jobs:
         for _ in job.book(batch) or ():
-            await asyncio.sleep(0)
+            await pause()
     return batch

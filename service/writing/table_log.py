@@ -12,6 +12,7 @@ from domain.table.ruling import Ruling
 from service.contract.replies import TableReply
 from service.projections.inline.stream import Stream
 from service.store.log.streams import END, StoredTable
+from service.writing.admission import STEP_COST
 from service.writing.parts import Part, gap
 
 
@@ -31,10 +32,16 @@ class TableLog:
     def runs(self) -> list[tuple[int, int]]:
         """The first and last `seq` of each run to read, and then the table's end. Last first.
 
-        Each goes one event too far, so that the usual retry finds the end with one read.
+        Each goes one event too far, so that the usual retry finds the end with one read. A long
+        one is read a step at a time.
         """
         firsts = sorted(seq for seq in self._wanted if seq - 1 not in self._wanted)
-        return [*zip(firsts, sorted(self._ends - self._wanted), strict=True), (END, END)][::-1]
+        runs = [
+            (seq, min(seq + STEP_COST, last))
+            for first, last in zip(firsts, sorted(self._ends - self._wanted), strict=True)
+            for seq in range(first, last, STEP_COST)
+        ]
+        return [*runs, (END, END)][::-1]
 
     def replay(self, stream: Stream, stored: StoredTable, now: datetime) -> None:
         for event, ruling in stream.replay(stored):
