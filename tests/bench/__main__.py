@@ -19,7 +19,6 @@ from tests.bench.scenarios import (
     citus,
     client,
     collusion,
-    costly,
     dashboards,
     files,
     growth,
@@ -27,6 +26,7 @@ from tests.bench.scenarios import (
     reads,
     search,
     size,
+    starving,
     wide,
     writes,
 )
@@ -56,10 +56,16 @@ WIDE = {
     "routes": wide.routes,
     "oddities": wide.oddities,
     "commands": wide.commands,
-    "starving": wide.starving,
 }
-LONG = WIDE | {
-    "costly": costly.costly,
+STARVING = {
+    "costly": starving.requests,
+    "crowd": starving.crowd,
+    "reading": starving.reads,
+    "uploading": starving.uploads,
+}
+GROUPS = {"wide": WIDE, "starving": STARVING}
+LONG = WIDE | STARVING
+LONG |= {
     "soak": size.soak,
     "growth": growth.growth,
     "slow": writes.slow_disk,
@@ -86,7 +92,9 @@ _LISTED = "\b\n" + "\n".join(
 
 
 @click.command(epilog=_LISTED, context_settings={"show_default": True})
-@click.argument("names", nargs=-1, type=click.Choice([*SCENARIOS, "wide"]), metavar="[SCENARIO]...")
+@click.argument(
+    "names", nargs=-1, type=click.Choice([*SCENARIOS, *GROUPS]), metavar="[SCENARIO]..."
+)
 @click.option("--seconds", default=4, type=click.IntRange(2), help="The length of a run.")
 @click.option("--runs", default=3, type=click.IntRange(1), help="Runs to take the median of.")
 @click.option(
@@ -103,15 +111,15 @@ _LISTED = "\b\n" + "\n".join(
 def main(names, keep, svg, **options):
     """Time the ledger beside its peers, and print the results as Markdown.
 
-    With no SCENARIO, it runs all but the long ones (*). `wide` stands for routes, oddities,
-    commands and starving.
+    With no SCENARIO, it runs all but the long ones (*). `wide` stands for routes, oddities and
+    commands. `starving` stands for costly, crowd, reading and uploading.
 
     A missed target is only reported. The exit status is 1 if a run was spoiled: by a refusal, or
     by events that were counted but not stored.
     """
     if not shutil.which("wrk"):
         raise click.ClickException("install wrk, which sends the load")
-    names = [each for name in names or USUAL for each in (WIDE if name == "wide" else [name])]
+    names = [each for name in names or USUAL for each in GROUPS.get(name, [name])]
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with tempfile.TemporaryDirectory(prefix="chan-ledger-bench-") as scratch:
         data_dir = keep or Path(scratch)

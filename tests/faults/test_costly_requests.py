@@ -26,7 +26,7 @@ async def test_ninety_of_the_longest_fit_in_a_gibibyte_and_a_cashier_passes_them
             first = await next(asyncio.as_completed(answers))
             deposit = await asyncio.to_thread(fresh.api.deposit, "chi", 1)
         finally:
-            # The rest would take a minute. `make bench ARGS=costly` waits for them.
+            # The rest would take a minute. `make bench ARGS=crowd` waits for them.
             fresh.process.kill()
 
     assert first.status == 200

@@ -1,9 +1,8 @@
-"""Opening balances and reconciling a statement: their speed, and what they cost other writes."""
+"""Opening balances and reconciling a statement."""
 
 import subprocess
 from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 from itertools import count
 from time import perf_counter
 
@@ -11,8 +10,6 @@ import psutil
 from msgspec.json import encode
 
 from tests.bench.figures import Figure, at_most
-from tests.bench.play import EVENT, ROUND
-from tests.bench.scenarios.wide import hogging
 from tests.bench.servers import Spoiled
 from tests.bench.usage import cpu_seconds, resident_mb
 from tests.files.samples import as_csv, as_xlsx, payments, vietcombank, with_breaks
@@ -25,29 +22,28 @@ _files = count(1)
 
 
 def files(lab):
-    """open-balances and reconcile, and small writes beside them."""
+    """open-balances and reconcile."""
     with lab.ledger() as ledger:
         for size in (BALANCES // 10, BALANCES):
-            found = _run(lab, ledger, _balances(size), "open-balances")
+            found = _run(lab, ledger, balances(size), "open-balances")
             yield from _figures(f"`open-balances`, {size:,} rows", found, size == BALANCES)
         bad = b"Player,Balance\n" + b"".join(b"p%d,x\n" % n for n in range(BAD_ROWS))
         found = _run(lab, ledger, bad, "open-balances", status=1)
         yield from _figures(f"`open-balances`, {BAD_ROWS:,} bad rows", found, False)
         for size in (ROWS // 10, ROWS):
-            rows = _statement(ledger, f"bank{size}", size)
+            rows = statement(ledger, f"bank{size}", size)
             for form, data in (("CSV", as_csv(rows)), ("xlsx", as_xlsx(rows))):
                 found = _run(lab, ledger, data, "reconcile", "--provider", f"bank{size}", status=1)
                 yield from _figures(f"`reconcile`, {size:,} rows of {form}", found, size == ROWS)
-        yield from _beside_writes(lab, ledger, as_csv(rows))
 
 
-def _balances(size):
+def balances(size):
     stem = next(_files)
     rows = ([f"old{stem}-{n}", f"Nguyễn Văn {n}", f"{n * 1_000:,}"] for n in range(size))
     return as_csv([["Mã người chơi", "Họ tên", "Số dư"], *rows])
 
 
-def _statement(ledger, provider, size):
+def statement(ledger, provider, size):
     """Its payments are posted first."""
     real = payments(size, every=timedelta(days=30) / size)
     transfers = [
@@ -89,19 +85,3 @@ def _figures(title, found, has_target):
     yield Figure(title, wall_s, "s", at_most(10) if has_target else None)
     yield Figure(f"{title}, the service's CPU", cpu_s, "s")
     yield Figure(f"{title}, memory", most_mb, "MB", at_most(500) if has_target else None)
-
-
-def _beside_writes(lab, ledger, statement):
-    hogs = {
-        "a download": lambda: ("/v1/entries?format=csv", None),
-        "opening balances": lambda: ("/v1/opening-files", _balances(BALANCES // 2)),
-        "reconciling": lambda: (f"/v1/reconciliations?provider=bank{ROWS}", statement),
-    }
-    for play in (EVENT, ROUND):
-        trial = partial(lab.play, ledger, play, connections=4)
-        trials = {n: partial(trial, beside=partial(hogging, ledger, h)) for n, h in hogs.items()}
-        samples = lab.compare(f"{play.title}, beside", trials, warm_up=False)
-        download = samples.pop("a download").p99_ms
-        for name, sample in samples.items():
-            title = f"{play.title}: p99 beside {name}"
-            yield Figure(title, sample.p99_ms, "ms", at_most(1), "a download", download)

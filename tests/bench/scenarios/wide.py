@@ -3,7 +3,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, repeat
 from time import perf_counter
 
@@ -41,24 +40,6 @@ def oddities(lab):
 def commands(lab):
     """export, verify --file, import, post and start-up."""
     return _large_and_small(lab, "s", _commands)
-
-
-def starving(lab):
-    """The p99 of small writes, while the largest requests or a whole download go on."""
-    with lab.ledger(history.built(lab, lab.options.events or history.USUAL_EVENTS)) as ledger:
-        seated = _funded(lab, ledger)
-        _longest(b"", seated)  # so that the bots have played before the clock starts
-        hogs = {
-            "10,000-event requests": lambda: _longest(b"w" + lab.stems(1)[0], seated),
-            "the journal as CSV": lambda: ("/v1/entries?format=csv", None),
-            "the journal as xlsx": lambda: ("/v1/entries?format=xlsx", None),
-        }
-        trial = partial(lab.play, ledger, EVENT, connections=4)
-        trials = {n: partial(trial, beside=partial(hogging, ledger, h)) for n, h in hogs.items()}
-        samples = lab.compare("Small writes, beside", {"nothing": trial} | trials, runs=1)
-    alone = samples.pop("nothing").p99_ms
-    for name, sample in samples.items():
-        yield Figure(f"Small writes' p99, beside {name}", sample.p99_ms, "ms", None, "alone", alone)
 
 
 def _large_and_small(lab, unit, *probes):

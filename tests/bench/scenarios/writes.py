@@ -2,6 +2,7 @@
 
 import re
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from operator import sub
 
@@ -11,7 +12,7 @@ from tests.bench.evenings import STEM, players
 from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
 from tests.bench.play import CAPSA, EVENT, MANY, MOVES, REPORTED, ROUND, SETTLEMENTS
 from tests.bench.servers import EARLIER, LEDGER, PEERS, Spoiled
-from tests.bench.wrk import Script
+from tests.bench.wrk import CONNECTIONS, Script
 
 DEPOSITS = "One deposit a request"
 
@@ -109,11 +110,20 @@ def workers(lab):
 
 
 def shared_port(lab):
-    """The CPU that a write costs under `--workers`, summed over them, beside one worker's."""
+    """The CPU that a write costs under `--workers`, summed over them, beside one worker's.
+
+    A room adds workers because it has more callers, so each worker gets the usual connections.
+    """
+
+    def trial(ledger, play, connections):
+        play = replace(play, hosts=max(play.hosts, connections * 5 // 4))
+        return partial(lab.play, ledger, play, connections=connections)
+
     with ExitStack() as stack:
         ledgers = {n: stack.enter_context(lab.ledger(workers=n)) for n in (1, 2, 4, 8)}
         for play in (EVENT, MOVES, REPORTED, ROUND):
-            trials = {n: partial(lab.play, ledger, play) for n, ledger in ledgers.items()}
+            trials = {n: trial(ledger, play, n * CONNECTIONS) for n, ledger in ledgers.items()}
+            trials["4 few"] = trial(ledgers[4], play, CONNECTIONS)
             (_, one), *more = column(lab.compare(play.title, trials), "app_us").items()
             for n, cpu in more:
                 title = f"`--workers {n}`: {play.title.lower()}"
