@@ -21,6 +21,10 @@ def learn(fixed: Mapping[str, int]) -> None:
     _fixed.update(fixed)
 
 
+def learned() -> dict[str, int]:
+    return _fixed.copy()
+
+
 def published_decimals(currency: str) -> int:
     """For a currency that release 1.0.0 took. Babel keeps the codes that ISO has withdrawn."""
     if currency in ISO_DECIMALS:

@@ -54,8 +54,8 @@ class Ledger:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        watch = asyncio.create_task(self._watch())
-        following = asyncio.create_task(follower.follow(self.database))
+        watch = asyncio.create_task(self.watch())
+        following = asyncio.create_task(self._follow())
         try:
             async with self._workers.running(self.writer) if self._workers else nullcontext():
                 yield
@@ -67,10 +67,16 @@ class Ledger:
             self.database.close()
             logs.flush()
 
-    async def _watch(self) -> None:
+    async def watch(self) -> None:
         while True:
             is_up = await self._checks.submit(None)
             await asyncio.sleep(CHECK_EVERY_S if is_up else CHECK_AGAIN_S)
+
+    async def _follow(self) -> None:
+        # Each worker would start a child, and all but one would work in vain.
+        if self._workers:
+            await self._workers.is_first.wait()
+        await follower.follow(self.database)
 
     async def _check(self, askers: list[None]) -> list[bool]:
         try:

@@ -21,6 +21,9 @@ SCOREKEEPER_SESSION_LASTS = timedelta(days=30)
 # Keys are few, but sessions come and go.
 MAX_KNOWN = 10_000
 
+# By hash: whose it is, and until when it is believed.
+Trust = dict[bytes, tuple[Caller, float]]
+
 
 def key_hash(key: bytes) -> bytes:
     """A key is 256 random bits, so there is nothing for a slow hash to protect."""
@@ -60,7 +63,7 @@ class Keyring:
         self._connection = database.connection()
         self._batcher = Batcher("keys", self._look_up)
         # Only keys in force are kept, so strangers cannot fill it and a new key works at once.
-        self._known: dict[bytes, tuple[Caller, float]] = {}
+        self._known: Trust = {}
 
     async def caller(self, hashed: bytes, *, even_if_down: bool = False) -> Caller:
         """`even_if_down` keeps a known key good while the database cannot be asked."""
@@ -73,6 +76,15 @@ class Keyring:
             if known is not None and even_if_down:
                 return known[0]
             raise
+
+    def trust_of(self, hashed: bytes) -> Trust:
+        """For another process of this machine to `adopt`, so that both give one answer."""
+        return {hashed: self._known[hashed]} if hashed in self._known else {}
+
+    def adopt(self, trust: Trust) -> None:
+        if len(self._known) > MAX_KNOWN:
+            self._known.clear()
+        self._known |= trust
 
     async def sign_in(self, key: str) -> tuple[Caller, str, timedelta]:
         """Whose key it is, a new session's token, and how long that lasts."""

@@ -1,7 +1,7 @@
 """The web application: the API, and whatever pages are served beside it."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from typing import Any
 
@@ -31,6 +31,8 @@ from service.api.routes import (
 from service.finance import opening_queue
 from service.operations.readiness import Obstacles
 from service.web.edge import Edge
+from service.web.offload.forwarding import forwarding
+from service.web.offload.process import ReadProcess
 from service.web.problems import problem_response
 from service.wiring import Ledger
 
@@ -61,18 +63,38 @@ def create_app(
     ledger: Ledger,
     pages: Sequence[ControllerRouterHandler] = (),
     on_error: "ExceptionHandler[Exception]" = problem_response,
+    reads: ReadProcess | None = None,
 ) -> Edge:
-    app = Litestar(
-        [api_router([get_document, *chain(*HANDLERS.values())]), *pages],
+    app = routes_of(
+        ledger,
+        pages,
+        on_error,
         cors_config=_cors(ledger.settings.allowed_origins),
-        exception_handlers={Exception: on_error},
-        lifespan=[ledger.running(), opening_queue.running(ledger)],
-        logging_config=None,
-        openapi_config=None,
-        state=State({"ledger": ledger, "obstacles": Obstacles(ledger.database, ledger.settings)}),
+        lifespan=[
+            ledger.running(),
+            opening_queue.running(ledger),
+            *([reads.running()] if reads else []),
+        ],
+        middleware=[partial(forwarding, process=reads)] if reads else [],
     )
     raw = [RawEndpoint(handler) for handler in chain(*HANDLERS.values()) if "raw" in handler.opt]
     return Edge(app, raw, ledger)
+
+
+def routes_of(
+    ledger: Ledger,
+    pages: Sequence[ControllerRouterHandler],
+    on_error: "ExceptionHandler[Exception]",
+    **options: Any,
+) -> Litestar:
+    return Litestar(
+        [api_router([get_document, *chain(*HANDLERS.values())]), *pages],
+        exception_handlers={Exception: on_error},
+        logging_config=None,
+        openapi_config=None,
+        state=State({"ledger": ledger, "obstacles": Obstacles(ledger.database, ledger.settings)}),
+        **options,
+    )
 
 
 def _cors(origins: list[str]) -> CORSConfig | None:

@@ -24,6 +24,7 @@ from service.settings import Settings, SetupError
 from service.web.edge import Edge
 from service.web.http.connection import Connection
 from service.web.http.limits import raise_file_limit
+from service.web.offload.process import ReadProcess
 from service.wiring import Ledger
 
 DRAIN_S = 15
@@ -103,6 +104,7 @@ def _application(url: str, settings: Settings, workers: Workers | None) -> Edge:
     end_with_parent(DRAIN_S)
     if workers and not settings.database_url:
         stay_up(settings.data_path)  # a worker may outlive the command, while it drains
-    app = create_app(Ledger(url, settings, workers), PAGES, page_or_problem)
+    reads = ReadProcess("service.cli.read_process", (url, settings))
+    app = create_app(Ledger(url, settings, workers), PAGES, page_or_problem, reads)
     tune_gc()
     return app

@@ -18,6 +18,8 @@ class Workers:
         self._count = count
         self._folder = folder
         self._peers: dict[int, Peer] = {}
+        # Set in the worker that has the first number, for work that one is enough for.
+        self.is_first = asyncio.Event()
 
     def owner_of(self, table_id: str) -> Peer | None:
         """None for this worker."""
@@ -38,6 +40,8 @@ class Workers:
         # A restart begins a new worker before it ends the old one, whose number it then takes.
         while (own := self._take_number(stack)) is None:  # noqa: ASYNC110
             await asyncio.sleep(RECONNECT_S)
+        if own == 0:
+            self.is_first.set()
         stack.callback((await asyncio.start_unix_server(owner.serve, self._address(own))).close)
         self._peers = {n: Peer(self._address(n)) for n in range(self._count) if n != own}
         await asyncio.gather(*(peer.stay_connected() for peer in self._peers.values()))

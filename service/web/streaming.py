@@ -42,7 +42,7 @@ class Streamed(Response[bytes]):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._quota.take(state_of(scope))
-        gone = asyncio.create_task(_until_gone(receive))
+        gone = asyncio.create_task(until_gone(receive))
         try:
             async with aclosing(self._chunks):
                 await self._start(send)
@@ -73,6 +73,6 @@ class Streamed(Response[bytes]):
         return True
 
 
-async def _until_gone(receive: Receive) -> None:
+async def until_gone(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

@@ -26,6 +26,7 @@ class RoomState:
         self.clock = ClockCheck(clock)
         # An import or a rebuild may change it.
         self.zone: ZoneInfo | None = None
+        self.last_entry = 0
         self._store = store
         self._clock = clock
         self._batcher: Batcher[None, None] = Batcher("room", self._refresh_once)
@@ -58,7 +59,7 @@ class RoomState:
     async def _read(self, read: Read) -> None:
         asked = self._clock.now()
         head, now, self._store.is_citus = await read(journal.status)
-        self.zone = ZoneInfo(head.zone)
+        self.zone, self.last_entry = ZoneInfo(head.zone), head.entry
         metrics.IN_RECOVERY.set(head.last_restored is not None)
         try:
             self.clock.check(asked, now, head.recorded_at)

@@ -47,7 +47,12 @@ async def get_readiness(state: State) -> Health:
     return Health("ok")
 
 
-@get("/metrics", guards=[Requires("read metrics", even_if_down=True)], media_type="text/plain")
+@get(
+    "/metrics",
+    guards=[Requires("read metrics", even_if_down=True)],
+    media_type="text/plain",
+    local=True,
+)
 async def get_metrics(state: State) -> Response[bytes]:
     """Prometheus metrics, summed over every worker."""
     text = (

@@ -33,7 +33,7 @@ async def list_entries(
     )
 
 
-@get("/v1/entries/stream", guards=[Requires("read the journal")], media_type=EVENTS)
+@get("/v1/entries/stream", guards=[Requires("read the journal")], media_type=EVENTS, local=True)
 async def stream_entries(
     call: NamedDependency[Call], params: NamedDependency[FeedQuery]
 ) -> Streamed:

@@ -16,7 +16,7 @@ from time import monotonic, process_time
 import structlog
 
 from service import metrics
-from service.gc_tuning import tune_gc
+from service.children import begin_as_child, child_process
 from service.projections.background.catalogue import ALL, PROJECTIONS
 from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
@@ -30,10 +30,8 @@ FINISH_S = 2
 LONG_DEADLINE_S = 600
 # The child ends once it has found little to do so many times in a row.
 QUIET_TURNS = 60
-# The service's writes come first, where the two share a core.
-NICENESS = 10
-# That does nothing for the child's work in PostgreSQL. So while the service uses more than this
-# share of a core, filling in the past rests for so many times as long as it works.
+# The child's low priority does nothing for its work in PostgreSQL. So while the service uses more
+# than this share of a core, filling in the past rests for so many times as long as it works.
 BUSY_SHARE, REST = 0.5, 6
 # A projection is filling in the past if another is so many entries ahead of it.
 FAR_BEHIND = 50_000
@@ -85,18 +83,8 @@ async def _behind(database: Database) -> int:
 
 
 async def _run_child(url: str) -> None:
-    # -P keeps the working directory out of its import path. It has no metrics of its own.
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__),
-        stdin=asyncio.subprocess.PIPE,
-        stdout=asyncio.subprocess.PIPE,
-        stderr=asyncio.subprocess.STDOUT,
-        env={k: v for k, v in os.environ.items() if k != "PROMETHEUS_MULTIPROC_DIR"},
-        start_new_session=True,
-    )
-    assert child.stdin and child.stdout
-    try:
-        # On a command line, any user could read its password.
+    async with child_process(__name__, asyncio.subprocess.PIPE) as child:
+        assert child.stdin and child.stdout
         child.stdin.write(f"{url}\n".encode())
         telling = asyncio.create_task(_tell_how_busy(child.stdin))
         try:
@@ -105,10 +93,6 @@ async def _run_child(url: str) -> None:
             telling.cancel()
         if await child.wait():
             raise RuntimeError(said[-2_000:].decode(errors="replace"))
-    finally:
-        if child.returncode is None:
-            child.kill()
-            await child.wait()
 
 
 async def _tell_how_busy(child: asyncio.StreamWriter) -> None:
@@ -162,8 +146,7 @@ class _Child:
 
 
 if __name__ == "__main__":
-    os.nice(NICENESS)
-    tune_gc()
+    begin_as_child()
     this = _Child(Database(sys.stdin.readline().strip()))
     Thread(target=this.listen, daemon=True).start()
     with suppress(Unavailable):
