@@ -49,6 +49,14 @@ def test_a_name_that_looks_like_a_formula_stays_text(api, name, in_csv):
         assert (cell.value, cell.data_type) == (name, "s")
 
 
+def test_csv_keeps_commas_and_quotes_within_their_cells(api):
+    currency, reasons = own_currency(api), ["one, two", '"one" two', "one"]
+    for reason in reasons:
+        api.deposit("an", 5, currency=currency, reason=reason)
+    rows = download(api, "/v1/entries", "csv", currency=currency)
+    assert [row["note"] for row in rows if row["player"]] == reasons
+
+
 def test_text_that_xml_cannot_hold_is_escaped_as_excel_does(api):
     player = unique("an")
     api.deposit(player, 5, reason="\uffff _x0041_")

@@ -1,10 +1,8 @@
 """A sheet as CSV that Excel opens."""
 
-import csv
 import re
 from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from datetime import date, tzinfo
-from io import StringIO
 
 from service.api.spreadsheets.sheet import Kind, Sheet, cells, in_units
 
@@ -13,11 +11,12 @@ CUT_SHORT = "INCOMPLETE: this download failed part of the way through. Download 
 
 # Where a spreadsheet would start a formula. In Vietnam and elsewhere, `;` starts a cell too.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠]|')""")
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 async def write_csv(sheet: Sheet, zone: tzinfo) -> AsyncGenerator[bytes]:
     writers: dict[Kind, Callable[..., str]] = {
-        "text": lambda text: _FORMULA.sub(r"\1'", text),
+        "text": _text,
         "count": str,
         "money": in_units,
         "time": lambda moment: moment.astimezone(zone).isoformat(timespec="microseconds"),
@@ -36,7 +35,13 @@ async def write_csv(sheet: Sheet, zone: tzinfo) -> AsyncGenerator[bytes]:
         raise
 
 
+def _text(text: str) -> str:
+    """Quoted here, once for all the rows that repeat it. `csv` would look at every cell."""
+    if text.isalnum():
+        return text
+    text = _FORMULA.sub(r"\1'", text)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text
+
+
 def _lines(rows: Iterable[Sequence[str]]) -> bytes:
-    text = StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
+    return "\r\n".join([*map(",".join, rows), ""]).encode()

@@ -1,12 +1,13 @@
 """What a spreadsheet holds, whichever format it is written in."""
 
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from service.currencies import decimals
 
 Kind = Literal["text", "count", "money", "time", "day"]
 Row = tuple[Any, ...]
+T = TypeVar("T")
 
 
 class Sheet(NamedTuple):
@@ -27,7 +28,7 @@ def cells(
     if not rows:
         return ()
     columns = dict(zip(sheet.columns, zip(*rows, strict=True), strict=True))
-    places = list(map(decimals, columns["currency"]))
+    places = _each_once(decimals, columns["currency"], 0)
     written = []
     for name, kind in sheet.columns.items():
         write, column = writers[kind], columns[name]
@@ -35,10 +36,16 @@ def cells(
             amounts = zip(column, places, strict=True)
             written.append([blank if v is None else write(v, p) for v, p in amounts])
         else:
-            # An entry's rows repeat its time and its table, and each is worth writing only once.
-            text_of = {value: blank if value is None else write(value) for value in set(column)}
-            written.append(list(map(text_of.__getitem__, column)))
+            written.append(_each_once(write, column, blank))
     return zip(*written, strict=True)
+
+
+def _each_once(write: Callable[[Any], T], column: Row, blank: T) -> list[T]:
+    """An entry's rows repeat its time and its table, and many columns have one value or none."""
+    written = {value: blank if value is None else write(value) for value in set(column)}
+    if len(written) == 1:
+        return [*written.values()] * len(column)
+    return list(map(written.__getitem__, column))
 
 
 def in_units(amount: int, places: int) -> str:
