@@ -25,11 +25,12 @@ async def candidates(
 
     async def read(connection: Connection) -> tuple[Iterable[int], int | None]:
         if search.kind == Kind():
-            return await store.candidates(connection, search, 0, size)
+            return await store.candidates(connection, search, 0, ahead)
         async with one_snapshot(connection):
             indexed = (await read_status(connection)).reached(POSTING_GROUPS)
-            return await store.candidates(connection, search, indexed, size)
+            return await store.candidates(connection, search, indexed, ahead)
 
+    ahead = size
     while search.after < search.through:
         found, reached = await database.run(read)
         numbers = iter(found)
@@ -41,6 +42,8 @@ async def candidates(
             return
         beyond = {"through": reached - 1} if search.newest_first else {"after": reached}
         search = replace(search, **beyond)
+        # Each look at a table's index goes through all of its entries, however few it takes.
+        ahead = store.LOOK_AHEAD if search.is_narrow else size
 
 
 async def first_found(

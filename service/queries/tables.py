@@ -211,7 +211,4 @@ async def current(connection: Connection, table_id: str) -> Stream:
 def _folded(table_id: str, stored: StoredTable | None) -> Stream:
     if stored is None:
         raise not_found(f"table {table_id}")
-    stream = Stream.at_start_of(table_id, stored)
-    for _ in stream.replay(stored):
-        pass
-    return stream
+    return Stream.at_end_of(table_id, stored)

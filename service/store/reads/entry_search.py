@@ -14,7 +14,7 @@ from service.store.reads.balances import StoredChange
 
 # Block 0 is entries 1 to 1,024.
 BLOCK = BITMAP_WIDTH
-# How many of a player's or a table's entries one read holds against the bitmaps.
+# How many of a player's or a table's entries one read takes, when a page is not enough.
 LOOK_AHEAD = 4_000
 
 _PLAYERS_ACCOUNTS = [account for account, terms in ACCOUNTS.items() if terms.owner == "player"]
