@@ -102,6 +102,7 @@ _LISTED = "\b\n" + "\n".join(
     type=click.IntRange(100_000),
     help="The size of the large ledger: a million, or ten million for growth.",
 )
+@click.option("--packed", is_flag=True, help="Compact the year's ledgers before they are timed.")
 @click.option("--soak-seconds", default=600, type=click.IntRange(10), help="The soak's length.")
 @click.option("--peers/--no-peers", default=True, help="Leave them out while tuning.")
 @click.option("--earlier", type=_FOLDER, help="Time this other checkout too: writes and proof.")

@@ -59,7 +59,12 @@ def built(lab, events):
         database.run(partial(year.fill, events=events))
         database.sql("vacuum analyze")
 
-    return _kept(lab, f"year_{events}", HERE, make)
+    def pack(database):
+        lab.command(database, "compact", "--older-than", "0")
+        database.sql("vacuum analyze")
+
+    name = _kept(lab, f"year_{events}", HERE, make)
+    return _kept(lab, f"packed_{events}", HERE, pack, name) if lab.options.packed else name
 
 
 def played(lab, events, checkout=None):
@@ -77,13 +82,13 @@ def played(lab, events, checkout=None):
     return _kept(lab, f"history_{events}", checkout or HERE, make)
 
 
-def _kept(lab, title, checkout, make):
+def _kept(lab, title, checkout, make, copy_of="template0"):
     """One that was kept is used until the schema changes."""
     migrations = sorted((checkout / "migrations").glob("*.*"))
     name = f"{title}_{sha256(b''.join(map(Path.read_bytes, migrations))).hexdigest()[:8]}"
     if not lab.cluster.sql(f"select from pg_database where datname = '{name}'"):
         say(f"  making {name}")
-        with lab.database() as database:
+        with lab.database(copy_of) as database:
             make(database)
             lab.cluster.sql(f"alter database {database.name} rename to {name}")
     return name
@@ -122,6 +127,7 @@ def landmarks(ledger):
         "entry": entry,
         "time": quote(ledger.read(f"/v1/entries/{entry}")["recorded_at"]),
         "first": first,
+        "second": first + timedelta(days=1),
         "day": day,
         "month_on": day + timedelta(days=30),
         "last": last,

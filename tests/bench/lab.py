@@ -28,6 +28,7 @@ class Options:
     peers: bool
     profile: Path | None
     earlier: Path | None
+    packed: bool = False
 
 
 @dataclass

@@ -5,6 +5,8 @@ from statistics import median
 from time import perf_counter
 
 PATIENCE_S = 0.3
+# Enough for PostgreSQL to turn to its generic plan, which it may do after five.
+REPEATS = 20
 
 
 def median_ms(server, requests, patience_s=float("inf")):
@@ -20,7 +22,13 @@ def median_ms(server, requests, patience_s=float("inf")):
     return median(taken) * 1e3
 
 
-def repeated_ms(server, path, body=None):
-    """The first may compile a template, so it counts only if it is too slow to send again."""
+def first_and_repeated_ms(server, path, body=None):
+    """The first may find the caches cold, or compile a template. A slow one is not sent again."""
     first = median_ms(server, [(path, body)])
-    return first if first > 2_000 else median_ms(server, repeat((path, body), 200), PATIENCE_S)
+    if first > 2_000:
+        return first, first
+    return first, median_ms(server, repeat((path, body), REPEATS), PATIENCE_S)
+
+
+def repeated_ms(server, path, body=None):
+    return first_and_repeated_ms(server, path, body)[1]

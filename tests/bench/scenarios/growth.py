@@ -30,7 +30,7 @@ def growth(lab):
     """Every read and write, at one and ten million events."""
     with history.both_served(lab, FULL_EVENTS) as ledgers:
         yield from _four_reads(lab, ledgers)
-        yield from on_both(ledgers, addresses.READS, NO_SLOWER)
+        yield from _every_read(ledgers)
     copies = history.large_and_small(lab, FULL_EVENTS)
     plays = (EVENT, ROUND, REPORTED, MANY, CAPSA)
     writes = {play.title: partial(_play_trial, lab, play) for play in plays}
@@ -39,11 +39,11 @@ def growth(lab):
         yield _slowdown(title, lab.compare(title, trials, warm_up=False))
 
 
-def on_both(ledgers, paths, target=None):
+def _every_read(ledgers):
     marks = {ledger: history.landmarks(ledger) for ledger in ledgers}
-    for path in paths:
+    for path in addresses.READS:
         large, small = (repeated_ms(ledger, path.format(**marks[ledger])) for ledger in ledgers)
-        yield Figure(f"`{path}`, {ledgers[0].name}", large, "ms", target, TENTH, small)
+        yield Figure(f"`{path}`, {ledgers[0].name}", large, "ms", NO_SLOWER, TENTH, small)
 
 
 def _four_reads(lab, ledgers):

@@ -16,20 +16,21 @@ from tests.bench.evenings import STEM, recording
 from tests.bench.figures import Figure
 from tests.bench.history import TENTH
 from tests.bench.play import EVENT, ROUND
-from tests.bench.scenarios.growth import on_both
-from tests.bench.stopwatch import median_ms, repeated_ms
+from tests.bench.stopwatch import first_and_repeated_ms, median_ms, repeated_ms
 
 TIMES = 50
 CAPSA_ROUNDS = 1_000
 
 
 def routes(lab):
-    """Every read, download and console page, one at a time."""
-    with history.both_served(lab) as ledgers:
-        for ledger in ledgers:
-            ledger.sign_in()
-        for paths in (addresses.READS, addresses.LISTS, addresses.PAGES, addresses.DOWNLOADS):
-            yield from on_both(ledgers, paths)
+    """Every read, download and console page, one at a time: its first request, and repeated."""
+    events = lab.options.events or history.USUAL_EVENTS
+    with lab.ledger(history.built(lab, events)) as ledger:
+        ledger.sign_in()
+        marks = history.landmarks(ledger)
+        for path in addresses.ALL:
+            first, again = first_and_repeated_ms(ledger, path.format(**marks))
+            yield Figure(f"`{path}`, {events:,} events", first, "ms", None, "repeated", again)
 
 
 def oddities(lab):
