@@ -1,5 +1,6 @@
 """Lists, the feed, other routes, and the blocking form."""
 
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
@@ -9,7 +10,7 @@ from itertools import islice
 import pytest
 from aiohttp import web
 
-from chan_ledger_client import BlockingLedger, Ledger, Refused, Unavailable
+from chan_ledger_client import BlockingLedger, Ledger, LedgerError, Refused, Unavailable
 from tests.client import unique
 from tests.python_client.given import OPEN, deposit, join
 
@@ -58,6 +59,21 @@ async def test_the_feed_resumes_after_a_line_that_was_cut_short(shared, relay, a
         aclosing(ledger.feed(after=first - 1)) as feed,
     ):
         assert [(await anext(feed)).entry for _ in wanted] == wanted
+
+
+async def test_the_feed_does_not_go_on_from_an_entry_that_a_restore_has_lost(shared, relay, api):
+    first, _ = [api.deposit(unique("an"), 1)["entry"] for _ in range(2)]
+    lost = api.read(f"/v1/entries/{first}") | {"hash": "0" * 64}
+
+    async def before_the_restore(_):
+        return web.Response(text=f"data: {json.dumps(lost)}\n\n", content_type="text/event-stream")
+
+    relay.instead = before_the_restore
+    async with Ledger([relay.url, shared.url], api.key) as ledger:
+        feed = ledger.feed(after=first - 1)
+        await anext(feed)
+        with pytest.raises(LedgerError, match=f"a restore has lost entry {first};"):
+            await anext(feed)
 
 
 async def test_a_file_is_uploaded_as_it_is(ledger, relay):

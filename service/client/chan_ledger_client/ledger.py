@@ -144,7 +144,7 @@ class Ledger:
         return self._items(path, filters, _Page[dict[str, Any]])
 
     def feed(self, after: int = 0, *, currency: str | None = None) -> AsyncGenerator[EntryView]:
-        """Each entry after that one, once and in order, without end."""
+        """Each entry after that one, once and in order. It raises if a restore loses one."""
         return follow(self._transport, after, currency)
 
     async def request(
