@@ -17,6 +17,7 @@ from service.localdb.cluster import missed_reporting_port
 from service.localdb.home import Home
 from service.operations.schedule import CheckAndCompact, Job, Schedule
 from service.settings import Settings, SetupError, from_environment
+from service.store.health import has_only_asynchronous_standbys
 from service.store.log import tail
 from service.store.migrate import stored_zone
 
@@ -44,8 +45,10 @@ def schedule(folder: Path) -> None:
 
 @contextmanager
 def looking_after(url: str, settings: Settings) -> Iterator[None]:
-    """Do for a private cluster what another database's administrator would."""
+    """Do for a private cluster what another database's administrator would, or warn that one."""
     if settings.database_url:
+        if run_on(url, has_only_asynchronous_standbys):
+            log.warning("a failover would lose acknowledged writes; set synchronous_standby_names")
         yield
         return
     if lacks_backup(settings) and run_on(url, tail.has_money):

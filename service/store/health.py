@@ -11,6 +11,14 @@ _TAKE_SPACE = """
     from unnest(array_fill(repeat(set_config('work_mem', '64kB', true), 2048), array[128]))
 """
 _FAILED_WORKERS = "select result from run_command_on_workers($1::text) where not success"
+_ASYNCHRONOUS = """
+    select current_setting('synchronous_standby_names') = ''
+       and exists (select from pg_stat_replication)
+"""
+
+
+async def has_only_asynchronous_standbys(connection: Connection) -> bool:
+    return bool(await connection.fetchval(_ASYNCHRONOUS))
 
 
 async def obstacle(connection: Connection) -> str | None:

@@ -9,6 +9,7 @@ import pytest
 from service.settings import SetupError
 from service.store.connection import Database as ServiceDatabase
 from service.store.connection import Unavailable
+from service.store.health import has_only_asynchronous_standbys
 from tests.client import ok, refused
 from tests.faults.storm import storm_over
 from tests.nodes import Node, url_of
@@ -96,6 +97,13 @@ async def test_a_write_that_the_standby_lacks_is_not_acknowledged_even_as_a_dupl
     standby.start()
     wait_until(lambda: api.get("/readyz").is_success)
     assert ok(api.post("/v1/transfers", json=DEPOSIT))["duplicate"]
+
+
+def test_the_service_warns_of_an_asynchronous_standby(pair, ledger, serve):
+    assert not ledger.run(has_only_asynchronous_standbys)
+    pair[0].change("synchronous_standby_names", "")
+    service = serve(ledger)
+    wait_until(lambda: "a failover would lose acknowledged writes" in service.log)
 
 
 async def test_no_setting_hides_that_the_standby_lacks_a_commit(pair, ledger, serve):
