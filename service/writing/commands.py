@@ -32,7 +32,7 @@ _SEND_AGAIN = (
 )
 
 
-class CommandsRequest(Struct, gc=False):
+class CommandsRequest(Struct):
     commands: Sequence[Command]
     poster: Poster
     # The id of the file that opening balances come from.

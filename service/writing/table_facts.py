@@ -14,7 +14,8 @@ from service.store.log.streams import Span, StoredTable
 from service.writing.working_table import WorkingTable
 
 
-class TableNeeds(Struct, gc=False):
+# Not `gc=False`: a failure's traceback leads back here, and that cycle would never be freed.
+class TableNeeds(Struct):
     table: WorkingTable
     span: Span | None
     history: HistoryNeeds | None = None

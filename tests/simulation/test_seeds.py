@@ -3,10 +3,12 @@
 The seeds count up from `SIMULATION_FIRST_SEED`. `SIMULATION_SEED` replays one alone.
 """
 
+import gc
 import os
 import subprocess
 import sys
 from collections import Counter
+from weakref import WeakSet
 
 import pytest
 
@@ -28,7 +30,7 @@ OF_BATCHES = {f"batch {fate}" for fate in ("posted", "awaiting_approval", "appro
 
 @pytest.mark.parametrize("share", range(SHARES))
 def test_every_promise_holds_whatever_goes_wrong(share):
-    seen = sum((what_happened(simulate(seed)) for seed in SEEDS[share::SHARES]), Counter())
+    seen = sum(map(what_happened, SEEDS[share::SHARES]), Counter())
     print(dict(seen))
 
     commands = [kind.__struct_config__.tag for kind in (Transfer | Control).__args__]
@@ -36,13 +38,18 @@ def test_every_promise_holds_whatever_goes_wrong(share):
     assert ONLY or TOTAL < 100_000 or not expected - seen.keys(), "these never happened"
 
 
-def what_happened(world):
+def what_happened(seed):
+    world = simulate(seed)
     seen = world.tally
     for entry in [decode_entry(row.record) for row in world.database.rows["entries"]]:
         seen[entry.type] += 1
         if entry.continues_batch:
             fate = "reversed" if entry.undoes else "approved" if entry.ends else entry.waits
             seen[f"batch {fate or 'posted'}"] += 1
+    writers = WeakSet(instance.writer for instance in world.instances)
+    del world
+    gc.collect(0)
+    assert not writers, f"seed {seed} leaves a cycle that the collector cannot free"
     return seen
 
 
