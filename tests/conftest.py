@@ -1,6 +1,10 @@
 import asyncio
+import gc
 import os
+import shutil
 import signal
+import tempfile
+from functools import partial
 from itertools import count
 
 import httpx
@@ -10,7 +14,7 @@ from hypothesis import settings
 from service.localdb.cluster import private_cluster
 from tests.citus import citus_cluster
 from tests.regulars import seat_regulars
-from tests.rig import Postgres, Service, serving
+from tests.rig import Postgres, Service, folder_in_memory, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -29,6 +33,18 @@ SLOW_FIXTURES = {"tmp_path_factory", "node", "chromium"}
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="only tests with no database or browser")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config):
+    if config.option.basetemp is None and (memory := folder_in_memory()):
+        config.option.basetemp = tempfile.mkdtemp(prefix="chan-ledger-test-", dir=memory)
+        config.add_cleanup(partial(shutil.rmtree, config.option.basetemp, ignore_errors=True))
+
+
+def pytest_collection_finish():
+    """Or else each full collection looks through every module and test again."""
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(config, items):

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from service.localdb.programs import find_programs
-from tests.rig import Database, wait_until
+from tests.rig import Database, folder_in_memory, wait_until
 
 PORT = 5432  # only names the socket
 
@@ -24,7 +24,8 @@ class Node:
     def __init__(self, copy_of=None, **settings):
         self._programs = find_programs()
         # Not under pytest's folder: nodes must reach each other's sockets, by a short path.
-        self.folder = Path(tempfile.mkdtemp(prefix="chan-ledger-node-", dir="/tmp"))
+        parent = folder_in_memory() or "/tmp"
+        self.folder = Path(tempfile.mkdtemp(prefix="chan-ledger-node-", dir=parent))
         self.url = url_of(self.folder)
         if copy_of is None:
             options = ("--username=postgres", "--encoding=UTF8", "--locale=C", "--auth=trust")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -35,6 +36,17 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "waited too long"
         time.sleep(0.02)
     return outcome
+
+
+def folder_in_memory():
+    """If there is a large one. PostgreSQL flushes a thousand files for each new or dropped
+    database, and no test cuts the power, so only a soak waits for a real disk.
+    """
+    memory = Path("/dev/shm")
+    if "SOAK_FAULTS" in os.environ or not memory.is_dir():
+        return None
+    runs_programs = not os.statvfs(memory).f_flag & os.ST_NOEXEC
+    return memory if runs_programs and shutil.disk_usage(memory).free > 8e9 else None
 
 
 def environment(**settings):

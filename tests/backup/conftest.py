@@ -7,20 +7,17 @@ from pathlib import Path
 import pytest
 
 from service.store.migrate import migrate
-from tests.backup.given import ROUNDS, Site
+from tests.backup.given import Site
+from tests.rig import folder_in_memory
 
 collect_ignore_glob = [] if sys.platform == "linux" else ["test_*.py"]
 
 
 @pytest.fixture(scope="session")
 def new_site(tmp_path_factory):
-    """Each backup and restore flushes a thousand files. Only a soak waits for a real disk."""
-    memory = Path("/dev/shm")
-    in_memory = ROUNDS == 1 and memory.is_dir() and shutil.disk_usage(memory).free > 4e9
-
     @contextmanager
     def new():
-        parent = memory if in_memory else tmp_path_factory.getbasetemp()
+        parent = folder_in_memory() or tmp_path_factory.getbasetemp()
         with tempfile.TemporaryDirectory(prefix="chan-ledger-test-", dir=parent) as folder:
             site = Site(Path(folder, "sổ cái"))
             try:

@@ -18,7 +18,8 @@ PATIENCE_MS = 20_000
 
 @pytest.fixture(scope="session")
 def chromium():
-    found = shutil.which("chromium")
+    # The shell draws no window around each page, which is half of the work.
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     if found is None:
         give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("the pages' tests need `chromium` on PATH (apt install chromium)")
