@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec import Struct
+
 from domain.ledger import buy_ins
 from domain.ledger.books import MissingFact
 from domain.ledger.context import Context
@@ -12,45 +14,28 @@ from domain.ledger.wallet import check_debit
 from domain.table.ruling import Ruling
 from domain.table.state import Table
 
-_NOBODY: Mapping[str, Restriction] = {}
 
-
-class Facts:
+class Facts(Struct, gc=False):
     """The facts for one run of a table's events. Each event's `needs` says which to fetch."""
 
-    __slots__ = (
-        "_brought",
-        "_moved",
-        "context",
-        "has_past",
-        "house_fees",
-        "is_rescue",
-        "restricted",
-        "rounds",
-        "rulings",
-        "visits",
-        "wallets",
-    )
-
-    def __init__(self, *, has_past: bool = True) -> None:
-        # The ledger's books and controls. Without them, `wallets` gives the balances.
-        self.context: Context | None = None
-        self.wallets: dict[str, int] = {}
-        # What the events so far have done to each wallet, and how much they took from it.
-        self._moved: dict[str, int] = {}
-        self._brought: dict[str, int] = {}
-        # The players who may not play, and why.
-        self.restricted = _NOBODY
-        # The policy's fees for the game, if it sets any.
-        self.house_fees: tuple[FeeTier, ...] | None = None
-        # The events are not the host's, but finance's.
-        self.is_rescue = False
-        self.has_past = has_past
-        # Whether a player has ever sat here.
-        self.visits: dict[str, bool] = {}
-        # The `seq` of each round's latest version, and the rulings by `seq`.
-        self.rounds: dict[int, int] = {}
-        self.rulings: dict[int, Ruling] = {}
+    has_past: bool = True
+    # The ledger's books and controls. Without them, `wallets` gives the balances.
+    context: Context | None = None
+    wallets: dict[str, int] = {}
+    # What the events so far have done to each wallet, and how much they took from it.
+    _moved: dict[str, int] = {}
+    _brought: dict[str, int] = {}
+    # The players who may not play, and why.
+    restricted: Mapping[str, Restriction] = {}
+    # The policy's fees for the game, if it sets any.
+    house_fees: tuple[FeeTier, ...] | None = None
+    # The events are not the host's, but finance's.
+    is_rescue: bool = False
+    # Whether a player has ever sat here.
+    visits: dict[str, bool] = {}
+    # The `seq` of each round's latest version, and the rulings by `seq`.
+    rounds: dict[int, int] = {}
+    rulings: dict[int, Ruling] = {}
 
     def use_books(self, context: Context) -> None:
         """They already hold all that was noted before now."""

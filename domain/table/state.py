@@ -16,7 +16,7 @@ class Seat(Struct, omit_defaults=True, gc=False):
     leaving: bool = False
 
 
-class Table(Struct, kw_only=True, omit_defaults=True):
+class Table(Struct, kw_only=True, omit_defaults=True, gc=False):
     """A game subclasses this with its own state.
 
     A table is saved as JSON between rounds only, so the state of a round in progress may be

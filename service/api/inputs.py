@@ -33,7 +33,7 @@ class Inputs:
         self._takes_events = path.endswith("/events")
 
     def decode_url(self, scope: Any) -> tuple[dict[str, Any], Struct]:
-        if b"%" in scope["raw_path"]:
+        if scope["raw_path"].find(b"%") >= 0:
             check_path(scope["raw_path"])
         path = {p.name: p.one(scope["path_params"][p.name]) for p in self._path}
         reader = _query_reader(self.query or Query, state_of(scope).ledger.zone)

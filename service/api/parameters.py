@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime, time, tzinfo
+from functools import partial
 from typing import Any, Literal, get_args, get_origin
 from urllib.parse import parse_qsl, unquote_to_bytes
 
@@ -33,7 +34,7 @@ class Parameter:
         self._is_id = get_args(Id)[1] in parts
         self._from_text: Callable[[str], Any] = str
         if self._is_id:
-            self._from_text = lambda text: checked_id(text, name)
+            self._from_text = partial(checked_id, field=name)
         elif datetime in parts:
             self._from_text = self._moment
         elif bool in parts:
@@ -42,8 +43,9 @@ class Parameter:
             self._from_text = lambda text: int(text) if _INTEGER.fullmatch(text) else text
 
     def one(self, text: str) -> Any:
-        value = self._from_text(text)
-        return value if self._is_id else self._checked(value, self._kind)
+        if self._is_id:
+            return checked_id(text, self.name)
+        return self._checked(self._from_text(text), self._kind)
 
     def many(self, texts: list[str]) -> Any:
         if self.repeats:

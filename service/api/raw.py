@@ -13,12 +13,11 @@ import msgspec
 from litestar import Request, Response, route
 from litestar.di import NamedDependency
 from litestar.handlers import HTTPRouteHandler
-from litestar.types import Receive
 
 from service.access.roles import Right
 from service.api.calls import Call, Requires
 from service.api.inputs import function_of, inputs_of
-from service.web.bodies import read_body
+from service.web.bodies import SMALL_BODY_BYTES, read_body
 from service.web.http.exchange import Exchange
 from service.web.sending import PIECE_BYTES, BoundedSend
 from service.web.state import state_of
@@ -46,7 +45,9 @@ def raw(
             **options,
         )
         async def handler(request: Request[Any, Any, Any], call: NamedDependency[Call]) -> Any:
-            return await endpoint.run(call, request.scope, request.receive)
+            scope = request.scope
+            body = await read_body(state_of(scope), request.receive) if method == "POST" else b""
+            return await endpoint.run(call, scope, body)
 
         endpoint = RawEndpoint(handler)
         return handler
@@ -63,14 +64,19 @@ class RawEndpoint:
         [guard] = handler.guards or ()
         assert isinstance(guard, Requires)
         self._authorize = guard.authorize
-        self._function = function_of(handler)
+        self._function: Callable[..., Awaitable[Any]] = function_of(handler)
         self._inputs = inputs_of(handler)
 
     async def serve(self, exchange: Exchange) -> None:
-        scope = exchange.scope
-        reply = await self.run(await self._authorize(scope), scope, exchange.receive)
-        status, body = _encoded(reply)
-        if len(body) <= PIECE_BYTES:
+        scope, sent = exchange.scope, b""
+        call = await self._authorize(scope)
+        if self._inputs.body is not None:
+            arrived = exchange.whole_body(SMALL_BODY_BYTES)
+            sent = arrived or await read_body(state_of(scope), exchange.receive)
+        status, reply = 200, await self.run(call, scope, sent)
+        if type(reply) is Response:
+            status, reply = reply.status_code or 200, reply.content
+        if len(body := _encode(reply)) <= PIECE_BYTES:
             exchange.respond(status, b"content-type: application/json\r\n", body)
             return
         send = BoundedSend(scope, exchange.send)
@@ -78,15 +84,9 @@ class RawEndpoint:
         await send({"type": "http.response.start", "status": status, "headers": headers})
         await send({"type": "http.response.body", "body": body})
 
-    async def run(self, call: Call, scope: Any, receive: Receive) -> Any:
+    def run(self, call: Call, scope: Any, body: bytes) -> Awaitable[Any]:
         inputs = self._inputs
-        arguments, arguments["query"] = inputs.decode_url(scope)
-        if inputs.body is not None:
-            arguments["body"] = inputs.decode_body(await read_body(state_of(scope), receive))
-        return await self._function(call, **arguments)
-
-
-def _encoded(reply: Any) -> tuple[int, bytes]:
-    if isinstance(reply, Response):
-        return reply.status_code or 200, _encode(reply.content)
-    return 200, _encode(reply)
+        path, query = inputs.decode_url(scope)
+        if inputs.body is None:
+            return self._function(call, *path.values(), query)
+        return self._function(call, *path.values(), query, inputs.decode_body(body))

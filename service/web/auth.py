@@ -1,6 +1,7 @@
 """Finding a request's credential: a bearer key, or the console's cookie instead."""
 
 import re
+from functools import lru_cache
 from hashlib import sha256
 from hmac import compare_digest
 
@@ -15,10 +16,7 @@ _SESSION = re.compile(rf"(?:^|; *){SESSION_COOKIE}=([\w-]+)".encode())
 def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
     """The hash by which the keyring knows the caller."""
     if (authorization := headers.get(b"authorization")) is not None:
-        scheme, _, key = authorization.partition(b" ")
-        if scheme.lower() != b"bearer":
-            raise unauthorized()
-        return key_hash(key.strip())
+        return _bearer_hash(authorization)
     session = session_of(headers)
     if method not in ("GET", "HEAD"):
         if (token := headers.get(b"x-csrf-token")) is None:
@@ -29,6 +27,14 @@ def credential(method: str, headers: dict[bytes, bytes]) -> bytes:
             )
         check_csrf(session, token)
     return key_hash(session.encode())
+
+
+@lru_cache(maxsize=32)
+def _bearer_hash(authorization: bytes) -> bytes:
+    scheme, _, key = authorization.partition(b" ")
+    if scheme.lower() != b"bearer":
+        raise unauthorized()
+    return key_hash(key.strip())
 
 
 def session_of(headers: dict[bytes, bytes]) -> str:

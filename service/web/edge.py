@@ -12,7 +12,6 @@ from urllib.parse import unquote_to_bytes
 
 from litestar import Litestar, Request
 from litestar.types import Receive, Send
-from msgspec import UNSET
 
 from service import logs, metrics
 from service.contract.problems import overloaded
@@ -116,8 +115,7 @@ class Edge:
 
 def _record(scope: Any, state: RequestState, status: int, seconds: float) -> None:
     method, path = scope["method"], scope["path"]
-    known = method if method in _METHODS else "other"
-    _timer(known, scope.get("path_template", "none"), status)(seconds)
+    _timer(method, scope.get("path_template", "none"), status)(seconds)
     if status != 200 or path not in _PROBES:
         caller = state.caller
         line = logs.RequestLine(
@@ -131,8 +129,9 @@ def _record(scope: Any, state: RequestState, status: int, seconds: float) -> Non
             state.code,
             datetime.now(UTC),
             scope["client"] and scope["client"][0],
-            about=state.about or UNSET,
         )
+        if state.about:
+            line.about = state.about
         if forwarded := state.headers.get(b"x-forwarded-for"):
             hops = [hop.strip().decode("latin-1") for hop in forwarded.rsplit(b",", _HOPS)[-_HOPS:]]
             line.forwarded_for = list(filter(_ADDRESS.fullmatch, hops))
@@ -148,4 +147,4 @@ def _is_as_of(query_string: bytes) -> bool:
 
 @cache
 def _timer(method: str, route: str, status: int) -> Callable[[float], None]:
-    return metrics.REQUESTS.labels(method, route, status).observe
+    return metrics.REQUESTS.labels(method if method in _METHODS else "other", route, status).observe

@@ -1,7 +1,7 @@
 """Deciding a part's new events, and packing them into appends."""
 
-from collections.abc import Iterator
 from datetime import datetime
+from itertools import takewhile
 
 from domain.refusal import Refusal
 from domain.table.events import Event
@@ -16,43 +16,46 @@ from service.writing.parts import Part, gap
 from service.writing.table_log import TableLog
 
 
-def fold(
+def fold_step(
     stream: Stream, part: Part, facts: Facts, caller: Caller, now: datetime, log: TableLog | None
-) -> Iterator[None]:
-    """An append ends with a round, with the part, or with a step. After a step, it yields."""
-    table, context = stream.table, facts.context
-    decide, evolve = stream.game.decide, stream.game.evolve
+) -> None:
+    """Of a part's events, those that come next. An append ends with a round, or with the step."""
+    table, game = stream.table, stream.game
     append: Append[Event, Ruling] = Append(stream.id, now, caller.name, [], {}, caller.key_id)
-    sealed, step_ends = 0, min(table.next_seq + STEP_COST, part.next_seq)
-    for event in part.events[table.next_seq - part.first_seq :]:
+    start = table.next_seq - part.first_seq
+    for event in part.events[start : start + STEP_COST]:
         try:
             if event.seq != table.next_seq:
                 raise gap(event.seq, table.next_seq)
             if event.has_text:
                 check_text(event, table, facts)
-            ruling = decide(table, event, facts)
-            if ruling is not None and context is not None:
-                check_against_books(stream.id, ruling, context)
+            ruling = game.decide(table, event, facts)
+            if ruling is not None and facts.context is not None:
+                check_against_books(stream.id, ruling, facts.context)
         except Refusal as refusal:
             refusal.seq = event.seq
             raise
         append.events.append(event)
         if ruling is None:
-            evolve(table, event, None)
+            game.evolve(table, event, None)
         else:
             _carry_out(stream, part, facts, append, ruling)
         if log is not None:
             log.record(stream, event, ruling)
-        if table.next_seq == step_ends or (ruling is not None and ruling.result is not None):
-            stream.seal(append, encode(append), part.rows)
-            for entry in part.entries[sealed:]:
-                entry.append = stream.hash.hex()
-            append.events, append.rulings, sealed = [], {}, len(part.entries)
-            if table.next_seq == step_ends < part.next_seq:
-                step_ends = min(step_ends + STEP_COST, part.next_seq)
-                yield
-            elif part.results and len(part.results) % STEP_ROUNDS == 0:
-                yield
+        if ruling is not None and ruling.result is not None:
+            _seal(stream, part, append)
+            if part.results and len(part.results) % STEP_ROUNDS == 0:
+                return
+            append.events, append.rulings = [], {}
+    if append.events:
+        _seal(stream, part, append)
+
+
+def _seal(stream: Stream, part: Part, append: Append[Event, Ruling]) -> None:
+    stream.seal(append, encode(append), part.rows)
+    if append.rulings:
+        for entry in takewhile(lambda entry: entry.append is None, reversed(part.entries)):
+            entry.append = stream.hash.hex()
 
 
 def _carry_out(

@@ -1,10 +1,11 @@
 """One table's events in a request. They are decoded once the table's game is known."""
 
 import re
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any
 
-from msgspec import DecodeError, Raw, Struct
+from msgspec import DecodeError, Raw, Struct, field
 from msgspec.json import Decoder
 
 from domain.games import GAMES
@@ -37,51 +38,42 @@ _names = Decoder(list[_Named])
 _needs = attrgetter("needs")
 
 
-class Part:
+class Part(Struct, eq=False):
     """It stands or falls alone. Each attempt at a request makes its parts anew."""
 
-    __slots__ = (
-        "entries",
-        "events",
-        "first_seq",
-        "game",
-        "needs",
-        "next_seq",
-        "outcome",
-        "raw",
-        "results",
-        "rows",
-    )
-
-    def __init__(self, raw: Raw) -> None:
-        self.raw = raw
-        # The game whose events these are.
-        self.game: Game | None = None
-        self.events: list[Event] = []
-        self.needs: set[Need] = set()
-        self.outcome: TableReply | Refusal | None = None
-        # The latest result of each round that it settles or corrects.
-        self.results: dict[int, Result] = {}
-        # What its new events call for.
-        self.rows = PlayRows()
-        self.entries: list[Entry] = []
+    raw: Raw
+    first_seq: int = 0
+    next_seq: int = 0
+    # The game whose events these are.
+    game: Game | None = None
+    events: list[Event] = []
+    outcome: TableReply | Refusal | None = None
+    # The latest result of each round that it settles or corrects.
+    results: dict[int, Result] = {}
+    # What its new events call for.
+    rows: PlayRows = field(default_factory=PlayRows)
+    entries: list[Entry] = []
 
     def number(self, likely_game: Game | None) -> None:
         """Find where it starts and ends. Where the game is known, one decoding does it all."""
         if likely_game is not None:
-            try:  # noqa: SIM105
-                self._take(codec(likely_game).events.decode(self.raw), likely_game)
+            try:
+                self.events = codec(likely_game).events.decode(self.raw)
+                self.game = likely_game
             except (DecodeError, ValueError, RecursionError):
                 pass  # `decode` says what is wrong, once the table has been checked.
         numbered = self.events or self._numbers()
         self.first_seq = numbered[0].seq
         self.next_seq = self.first_seq + len(numbered)
 
+    def needs(self) -> Iterator[Need | None]:
+        return map(_needs, self.events)
+
     def decode(self, game: Game) -> None:
         if game is self.game:
             return
         try:
-            self._take(decode(codec(game).events, self.raw), game)
+            self.events, self.game = decode(codec(game).events, self.raw), game
         except Refusal as refusal:
             if found := _IN_EVENT.fullmatch(refusal.field or ""):
                 refusal.seq = self._numbers()[int(found[1])].seq
@@ -118,9 +110,6 @@ class Part:
             detail = f"table {table_id} does not exist; its first event must be open"
             raise Refusal("not_open", detail, seq=1)
         return self.events[0]
-
-    def _take(self, events: list[Event], game: Game) -> None:
-        self.events, self.game, self.needs = events, game, {*filter(None, map(_needs, events))}
 
     def _numbers(self) -> list[_Numbered]:
         try:

@@ -6,14 +6,16 @@ none needs the books, so that instances can do it side by side, and the rest in 
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 from typing import cast
+
+from msgspec import Struct
 
 from domain.ledger.books import MissingFact
 from domain.ledger.needs import Needs
 from domain.ledger.players import Restriction
 from domain.ledger.reversals import as_booked
 from domain.refusal import Refusal
-from domain.table.events import NEEDS_BOOKS
 from domain.table.needs import add_needs
 from service.contract.replies import TableReply
 from service.projections.inline.stream import Stream
@@ -26,60 +28,36 @@ from service.writing.table_facts import TableNeeds
 from service.writing.working_table import WorkingTable
 
 
-class Plan:
-    __slots__ = (
-        "_decided",
-        "_now",
-        "_request",
-        "_restricted",
-        "_tables",
-        "_unpaused_cost",
-        "is_cut_short",
-        "needs_journal",
-        "parts",
-        "weight",
-    )
+class Plan(Struct, eq=False):
+    _request: TablesRequest
+    _restricted: Mapping[str, Restriction]
+    _now: datetime
+    parts: list[tuple[Part, WorkingTable]] = []
+    # Nothing is to be committed if it stays 0.
+    weight: float = 0
+    # Whether it makes an entry, or has a part that needs the books.
+    needs_journal: bool = False
+    is_cut_short: bool = False
+    _tables: dict[str, WorkingTable] = {}
+    _decided: int = 0
+    _unpaused_cost: int = 0
 
-    def __init__(
-        self,
-        request: TablesRequest,
-        cached: Callable[[str], Stream | None],
-        restricted: Mapping[str, Restriction],
-        now: datetime,
-    ) -> None:
-        # Nothing is to be committed if it stays 0.
-        self.weight: float = 0
-        # Whether it makes an entry, or has a part that needs the books.
-        self.needs_journal = False
-        self.is_cut_short = False
-        self._request = request
-        self._restricted = restricted
-        self._now = now
-        self._tables: dict[str, WorkingTable] = {}
-        self.parts: list[tuple[Part, WorkingTable]] = []
-        self._decided = self._unpaused_cost = 0
+    def decide(self, cached: Callable[[str], Stream | None]) -> Iterator[list[TableNeeds] | None]:
+        """As far as it can without the books. It yields what to fetch first, or None to pause."""
+        request, tables = self._request, self._tables
         for table_id, events in request.next_slice():
-            if (table := self._tables.get(table_id)) is None:
-                table = self._tables[table_id] = WorkingTable(table_id, request, cached(table_id))
+            if (table := tables.get(table_id)) is None:
+                table = tables[table_id] = WorkingTable(table_id, request)
+                if stream := cached(table_id):
+                    table.start_from(stream, is_cached=True)
             self.parts.append((part := Part(events), table))
             try:
                 table.add(part)
             except Refusal as refusal:
                 part.outcome = refusal
-
-    def decide(self) -> Iterator[list[TableNeeds] | None]:
-        """As far as it can without the books. It yields what to fetch first, or None to pause."""
-        asking = []
-        for table in self._tables.values():
-            if table.look_ahead() and (needs := _needs(table)):
-                asking.append(needs)
-        while asking:
-            yield asking
-            for needs in asking:
-                if needs.span and self._is_due_a_pause(needs.table.replay(needs.stored, self._now)):
-                    yield None
-            asking = [more for n in asking if (more := _needs(n.table)) and more != n]
-        yield from self._decide(None)
+        if behind := [*filter(WorkingTable.look_ahead, tables.values())]:
+            return chain(self._catch_up(behind), self._decide(None))
+        return self._decide(None)
 
     def add_needs(self, needs: Needs) -> None:
         for part, _ in self.parts[: self._decided]:
@@ -110,19 +88,29 @@ class Plan:
             if (stream := table.stream) and stream.table.next_seq == table.next_seq > 1:
                 keep(stream)
 
+    def _catch_up(self, tables: list[WorkingTable]) -> Iterator[list[TableNeeds] | None]:
+        asking = [*filter(None, map(_needs, tables))]
+        while asking:
+            yield asking
+            for needs in asking:
+                if needs.span and self._is_due_a_pause(needs.table.replay(needs.stored, self._now)):
+                    yield None
+            asking = [more for n in asking if (more := _needs(n.table)) and more != n]
+
     def _decide(self, batch: Batch | None) -> Iterator[None]:
         for part, table in self.parts[self._decided :]:
             try:
                 if part.outcome is None:
-                    stream = table.admit(part)
-                    context, is_funded = None, not stream.table.score_only
-                    if is_funded and batch is not None:
-                        context = batch.context(self._request.caller.poster)
-                    elif is_funded and part.next_seq > table.next_seq and part.needs & NEEDS_BOOKS:
+                    stream, context = table.admit(part), None
+                    if stream.table.score_only:
+                        table.facts.restricted = {}
+                    elif batch is None and table.looks_back and table.needs_books(part):
                         self.needs_journal = True
                         self.weight += sum(len(p.events) for p, _ in self.parts[self._decided :])
                         return
-                    table.facts.restricted = self._restricted if is_funded else {}
+                    else:
+                        table.facts.restricted = self._restricted
+                        context = batch.context(self._request.caller.poster) if batch else None
                     yield from table.decide(stream, part, self._now, context)
                     self._accept(part, table)
             except Refusal as refusal:
@@ -141,9 +129,10 @@ class Plan:
                 yield
 
     def _accept(self, part: Part, table: WorkingTable) -> None:
-        if part.rows.appends:
-            self.weight += len(part.rows.appends)
-            self.needs_journal |= bool(part.entries)
+        if appends := part.rows.appends:
+            self.weight += len(appends)
+            if part.entries:
+                self.needs_journal = True
             if table.stored_hash is not None:
                 part.rows.chain_ends[table.id] = table.stored_hash
 

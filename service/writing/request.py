@@ -6,6 +6,7 @@ from typing import cast
 from msgspec import Raw
 
 from domain.refusal import Failure, Refusal
+from domain.table.ruling import Result
 from domain.text import check_new_id
 from service.access.roles import Caller
 from service.contract.replies import LiveView, TableReply
@@ -46,10 +47,12 @@ class TablesRequest:
         check_new_id(table_id, "table")
         return Stream.opening(table_id, self.caller.name, opening)
 
-    def reply_of(self, stream: Stream) -> TableReply:
+    def reply_of(self, stream: Stream, duplicates: int, rounds: list[Result]) -> TableReply:
         """The table as it stands now."""
         table, pot = stream.table, sum(stream.table.pot.values())
-        reply = TableReply(stream.id, table.next_seq, 0, pot, table.stacks, table.bao, [], [])
+        reply = TableReply(
+            stream.id, table.next_seq, duplicates, pot, table.stacks, table.bao, rounds, []
+        )
         if self.live and self.caller.hosts(stream.opened_by):
             reply.live = cast(LiveView, stream.game.live(table))
         return reply

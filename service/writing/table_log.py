@@ -1,14 +1,15 @@
 """The events of a table that a request may repeat, whether they are stored or new."""
 
 from collections.abc import Callable
-from copy import copy
 from datetime import datetime
+
+from msgspec.structs import replace
 
 from domain.refusal import Refusal
 from domain.table.entries import entry_for
 from domain.table.events import Event, Open
 from domain.table.opening import with_fees
-from domain.table.ruling import Ruling
+from domain.table.ruling import Result, Ruling
 from service.contract.replies import TableReply
 from service.projections.inline.stream import Stream
 from service.store.log.streams import END, StoredTable
@@ -17,7 +18,9 @@ from service.writing.parts import Part, gap
 
 
 class TableLog:
-    def __init__(self, parts: list[Part], reply_of: Callable[[Stream], TableReply]) -> None:
+    def __init__(
+        self, parts: list[Part], reply_of: Callable[[Stream, int, list[Result]], TableReply]
+    ) -> None:
         self._wanted = {seq for part in parts for seq in range(part.first_seq, part.next_seq)}
         self._ends = {part.next_seq for part in parts}
         self._reply_of = reply_of
@@ -55,7 +58,7 @@ class TableLog:
         """Just after it is folded."""
         self._events[event.seq] = event, ruling
         if event.seq + 1 in self._ends:
-            self._replies[event.seq + 1] = self._reply_of(stream)
+            self._replies[event.seq + 1] = self._reply_of(stream, 0, [])
 
     def check_repeats(self, part: Part, count: int) -> None:
         """Its first so many events must agree with the log."""
@@ -76,7 +79,9 @@ class TableLog:
                 )
 
     def reply_to(self, part: Part) -> TableReply:
-        return copy(self._replies[part.next_seq])
+        """To a part that repeats events, and has no new one."""
+        then, rounds = self._replies[part.next_seq], [*part.results.values()]
+        return replace(then, duplicates=len(part.events), rounds=rounds, entries=[])
 
     def entries_of(self, part: Part, count: int) -> list[int]:
         seqs = range(part.first_seq, part.first_seq + count)

@@ -6,16 +6,18 @@ from copy import copy, deepcopy
 from datetime import datetime
 from typing import cast
 
+from msgspec import Struct, field
+
 from domain.ledger.context import Context
 from domain.refusal import Refusal
-from domain.table.events import Event, Open
+from domain.table.events import NEEDS_BOOKS, Event, Open
 from domain.table.facts import Facts
 from domain.table.history import HistoryNeeds
 from domain.table.opening import with_fees
 from service.projections.chain import link
 from service.projections.inline.stream import Stream
 from service.store.log.streams import Span, StoredTable
-from service.writing.fold import fold
+from service.writing.fold import fold_step
 from service.writing.parts import Part, gap
 from service.writing.request import TablesRequest
 from service.writing.table_log import TableLog
@@ -24,51 +26,42 @@ from service.writing.table_log import TableLog
 MAX_OPENINGS = 8
 
 
-class WorkingTable:
+class WorkingTable(Struct, eq=False):
     """Deciding changes the stream in place. If that is not committed, it is thrown away."""
 
-    __slots__ = (
-        "_goes_back",
-        "_looks_back",
-        "_request",
-        "_runs",
-        "facts",
-        "id",
-        "is_cached",
-        "log",
-        "next_seq",
-        "parts",
-        "stored_hash",
-        "stream",
-    )
+    id: str
+    _request: TablesRequest
+    stream: Stream | None = None
+    # A cached table may be behind. Only a commit shows that it was not.
+    is_cached: bool = False
+    stored_hash: bytes | None = None
+    # After the parts that are accepted. A part that is refused halfway leaves `stream` past it.
+    next_seq: int = 1
+    parts: list[Part] = []
+    facts: Facts = field(default_factory=Facts)
+    # None, unless a part may repeat an event.
+    log: TableLog | None = None
+    # The runs of its stored events that are still to be read.
+    _runs: list[tuple[int, int]] = []
+    # Whether a part goes back over the `seq`s of the one before it, or leaves a gap.
+    _goes_back: bool = False
+    # Whether an event may look beyond the table as it stands.
+    looks_back: bool = False
 
-    def __init__(self, table_id: str, request: TablesRequest, cached: Stream | None) -> None:
-        self.id = table_id
-        self.parts: list[Part] = []
-        self.facts = Facts()
-        self._request = request
-        # None, unless a part may repeat an event.
-        self.log: TableLog | None = None
-        # The runs of its stored events that are still to be read.
-        self._runs: list[tuple[int, int]] = []
-        # Whether a part goes back over the `seq`s of the one before it, or leaves a gap.
-        self._goes_back = False
-        self._looks_back = False
-        self._start_from(cached, is_cached=cached is not None)
+    def start_from(self, stream: Stream, *, is_cached: bool) -> None:
+        self.stream, self.is_cached = stream, is_cached
+        self.stored_hash, self.next_seq = stream.hash, stream.table.next_seq
 
-    def _start_from(self, stream: Stream | None, *, is_cached: bool) -> None:
-        self.stream = stream
-        # A cached table may be behind. Only a commit shows that it was not.
-        self.is_cached = is_cached
-        self.stored_hash = stream.hash if stream else None
-        # After the parts that are accepted. A part that is refused halfway leaves `stream` past it.
-        self.next_seq = stream.table.next_seq if stream else 1
+    def _start_afresh(self) -> None:
+        self.stream, self.is_cached = None, False
+        self.stored_hash, self.next_seq = None, 1
 
     def add(self, part: Part) -> None:
         part.number(self.stream.game if self.stream else None)
         if self._request.caller.role == "scorekeeper":
             self._request.caller.require_table(self.id)
-        self._looks_back |= bool(part.needs)
+        if any(part.needs()):
+            self.looks_back = True
         if self.parts and part.first_seq != self.parts[-1].next_seq:
             self._goes_back = True
         self.parts.append(part)
@@ -78,11 +71,12 @@ class WorkingTable:
         if not self.parts:
             return False
         if self.is_cached and not self._goes_back and self.parts[0].first_seq == self.next_seq:
-            return self._looks_back
+            return self.looks_back
         self.log = TableLog(self.parts, self._request.reply_of)
+        self.looks_back = True
         lowest = min(part.first_seq for part in self.parts)
         if self.next_seq > lowest:
-            self._start_from(None, is_cached=False)
+            self._start_afresh()
         if not self.is_cached or self.next_seq < lowest:
             self._runs = self.log.runs()
         return True
@@ -95,19 +89,19 @@ class WorkingTable:
         stream, log = self.stream, cast(TableLog, self.log)
         if stored is None:
             self._runs.clear()
-            self._start_from(None, is_cached=False)
+            self._start_afresh()
             return 0
         if stream is None or stored.snapshot is not None:
             stream = Stream.at_start_of(self.id, stored)
         elif stored.appends and link(stream.hash, stored.appends[0][1]) != stored.appends[0][0]:
             # It was cached before the database was restored.
             self._runs = log.runs()
-            self._start_from(None, is_cached=False)
+            self._start_afresh()
             return 0
         start = stream.table.next_seq
         log.replay(stream, stored, now)
         is_confirmed = bool(stored.snapshot or stored.appends)
-        self._start_from(stream, is_cached=self.is_cached and not is_confirmed)
+        self.start_from(stream, is_cached=self.is_cached and not is_confirmed)
         if self.next_seq <= self._runs[-1][1]:
             self._runs.clear()
         while self._runs and self._runs[-1][1] < self.next_seq:
@@ -151,37 +145,45 @@ class WorkingTable:
             part.decode(stream.game)
         if caller.role == "scorekeeper":
             caller.require_table(self.id, score_only=stream.table.score_only)
-        self.facts.is_rescue = not caller.hosts(stream.opened_by)
-        if self.facts.is_rescue:
+        if not caller.hosts(stream.opened_by):
+            self.facts.is_rescue = True
             caller.require_rescuing(part.events)
         if part.first_seq > self.next_seq:
             raise gap(part.first_seq, self.next_seq)
         return stream
 
+    def needs_books(self, part: Part) -> bool:
+        """Whether an admitted part, if the table is funded, must go in the journal's order."""
+        return part.next_seq > self.next_seq and not NEEDS_BOOKS.isdisjoint(part.needs())
+
     def decide(
         self, stream: Stream, part: Part, now: datetime, context: Context | None
     ) -> Iterator[None]:
         """Give an admitted part its reply, or refuse it. A long one yields between steps."""
-        duplicates = min(self.next_seq, part.next_seq) - part.first_seq
-        if self.log:
-            self.log.check_repeats(part, duplicates)
-        if self.log and part.next_seq <= self.next_seq:
-            reply = self.log.reply_to(part)
-        else:
-            if context is not None:
-                self._use_books(stream, part, context)
-            # Only then will a later part look at what this one leaves.
-            log = self.log if self._goes_back else None
-            saved = self._save(stream) if log and part.next_seq > self.next_seq + 1 else None
-            try:
-                yield from fold(stream, part, self.facts, self._request.caller, now, log)
-            except Refusal:
-                if saved:
-                    self.stream, self.facts.visits, self.facts.rounds = saved
-                raise
-            self.next_seq, reply = part.next_seq, self._request.reply_of(stream)
-        reply.duplicates, reply.rounds, reply.entries = duplicates, [*part.results.values()], []
-        part.outcome = reply
+        duplicates, log = 0, self.log
+        if log is not None:
+            duplicates = min(self.next_seq, part.next_seq) - part.first_seq
+            log.check_repeats(part, duplicates)
+            if part.next_seq <= self.next_seq:
+                part.outcome = log.reply_to(part)
+                return
+        if context is not None:
+            self._use_books(stream, part, context)
+        # Only then will a later part look at what this one leaves.
+        log = log if self._goes_back else None
+        saved = self._save(stream) if log and part.next_seq > self.next_seq + 1 else None
+        try:
+            while True:
+                fold_step(stream, part, self.facts, self._request.caller, now, log)
+                if stream.table.next_seq == part.next_seq:
+                    break
+                yield
+        except Refusal:
+            if saved:
+                self.stream, self.facts.visits, self.facts.rounds = saved
+            raise
+        self.next_seq = part.next_seq
+        part.outcome = self._request.reply_of(stream, duplicates, [*part.results.values()])
 
     def _save(self, stream: Stream) -> tuple[Stream, dict[str, bool], dict[int, int]]:
         saved = copy(stream)

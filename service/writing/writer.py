@@ -1,5 +1,6 @@
 """The way from a request to its commit: admit it, then plan and commit one slice after another."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from math import inf
@@ -150,9 +151,11 @@ class Writer:
         return is_last
 
     async def _try_parts(self, request: TablesRequest, alone: bool) -> bool:
-        cached = _not_cached if request.dry_run else self._cache.take
-        plan = Plan(request, cached, self._room.restricted, self._clock.now())
-        for missing in plan.decide():
+        # Requests that came together are then all read before any is planned. The processor runs
+        # the same code many times over faster than it runs a long path once.
+        await asyncio.sleep(0)
+        plan = Plan(request, self._room.restricted, self._clock.now())
+        for missing in plan.decide(_not_cached if request.dry_run else self._cache.take):
             await (self._loads.submit(missing) if missing else yield_to_writes())
         if plan.needs_journal:
             await self._book(plan, alone, request.dry_run)

@@ -1,4 +1,4 @@
-"""One request and its response. `receive` and `send` are ASGI's, and `respond` is a short cut."""
+"""One request and its response. `receive` and `send` are ASGI's, and each has a short cut."""
 
 import asyncio
 import re
@@ -9,6 +9,8 @@ from http import HTTPStatus
 from time import time
 from typing import Any, Literal
 
+from msgspec import Struct
+
 from service.web.http.transport import Transport
 
 # With more of its body unread, a request's connection is not read.
@@ -18,46 +20,27 @@ _FIELD = re.compile(rb"[\w!#$%&'*+.^`|~-]+: [\t\x20-\x7e\x80-\xff]*\r\n")
 _NO_BODY = (204, 304)
 
 
-class Exchange:
-    __slots__ = (
-        "_body",
-        "_changed",
-        "_framing",
-        "_has_news",
-        "_input_has_ended",
-        "_may_continue",
-        "_transport",
-        "fields",
-        "headers",
-        "is_over",
-        "is_received",
-        "keep_alive",
-        "scope",
-        "status",
-    )
-
-    def __init__(
-        self, transport: Transport, scope: Any, headers: dict[bytes, bytes], keep_alive: bool
-    ) -> None:
-        self.scope = scope
-        # The request's, by lower-case name.
-        self.headers = headers
-        self.keep_alive = keep_alive
-        # Header lines to add to the response, whichever way it is sent.
-        self.fields = b""
-        # The response's, once it has begun.
-        self.status = 0
-        self.is_received = False
-        # The response is complete, or the client has gone.
-        self.is_over = False
-        self._transport = transport
-        self._body: bytes | bytearray = b""
-        self._has_news = self._input_has_ended = False
-        # Made only if the application has to wait.
-        self._changed: asyncio.Event | None = None
-        self._may_continue = True
-        # How the client will know where the response ends.
-        self._framing: Literal["no body", "length", "chunks", "close"] = "length"
+class Exchange(Struct, eq=False):
+    _transport: Transport
+    scope: Any
+    # The request's, by lower-case name.
+    headers: dict[bytes, bytes]
+    keep_alive: bool
+    # Header lines to add to the response, whichever way it is sent.
+    fields: bytes = b""
+    # The response's, once it has begun.
+    status: int = 0
+    is_received: bool = False
+    # The response is complete, or the client has gone.
+    is_over: bool = False
+    _body: bytes | bytearray = b""
+    _has_news: bool = False
+    _input_has_ended: bool = False
+    # Made only if the application has to wait.
+    _changed: asyncio.Event | None = None
+    _may_continue: bool = True
+    # How the client will know where the response ends.
+    _framing: Literal["no body", "length", "chunks", "close"] = "length"
 
     def add_body(self, chunk: bytes) -> None:
         """The body of a request that has been refused is not kept."""
@@ -99,6 +82,10 @@ class Exchange:
         body, self._body = bytes(self._body), b""
         self._has_news = self._may_continue = False
         return {"type": "http.request", "body": body, "more_body": not self.is_received}
+
+    def whole_body(self, most_bytes: int) -> bytes | None:
+        """If it has all arrived, and is no longer than that."""
+        return bytes(self._body) if self.is_received and len(self._body) <= most_bytes else None
 
     def respond(self, status: int, fields: bytes, body: bytes) -> None:
         """A whole response that is small. Nothing checks its header lines."""

@@ -2,7 +2,6 @@
 
 from collections import deque
 from time import monotonic
-from typing import cast
 from urllib.parse import unquote
 
 import httptools
@@ -114,7 +113,8 @@ class Parser:
 
     def on_body(self, body: bytes) -> None:
         self.unfinished_bytes = 0
-        cast(Exchange, self.arriving).add_body(body)
+        if self.arriving is not None:
+            self.arriving.add_body(body)
 
     def on_message_complete(self) -> None:
         if self.arriving is not None:  # or it offers an upgrade, and is parsed again

@@ -34,6 +34,7 @@ class Transport:
         "_socket",
         "_timer",
         "is_closing",
+        "is_stalled",
     )
 
     def __init__(self, socket: asyncio.Transport) -> None:
@@ -42,16 +43,13 @@ class Transport:
         self._loop = asyncio.get_running_loop()
         self._held = b""
         self._is_reading = True
-        self._drained: asyncio.Event | None = None
+        self.is_stalled = False
+        self._drained = asyncio.Event()
         # Nothing more will be sent.
         self.is_closing = False
         self._may_linger = True
         self._lingers_until: float | None = None
         self._timer: asyncio.TimerHandle | None = None
-
-    @property
-    def is_stalled(self) -> bool:
-        return self._drained is not None
 
     def addresses(self) -> list[tuple[str, int] | None]:
         """The server's and the client's, which is unknown if it has gone already."""
@@ -74,7 +72,7 @@ class Transport:
             self._socket.write(held)
 
     async def drain(self) -> None:
-        if self._drained is not None:
+        if self.is_stalled:
             await self._drained.wait()
 
     def finish(self) -> None:
@@ -134,16 +132,17 @@ class Transport:
 
     def begin_stall(self) -> None:
         """A reader who has stopped reading must not keep a download's or a feed's place."""
-        self._drained = asyncio.Event()
+        self.is_stalled = True
+        self._drained.clear()
         _stalled[self] = self._loop.call_later(STALL_S, self.abort)
         if len(_stalled) > MAX_STALLED:
             next(iter(_stalled)).abort()
 
     def end_stall(self) -> None:
-        if self._drained is not None:
+        if self.is_stalled:
+            self.is_stalled = False
             _stalled.pop(self).cancel()
             self._drained.set()
-            self._drained = None
 
     def pause_reading(self) -> None:
         if self._is_reading:
