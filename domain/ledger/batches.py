@@ -105,7 +105,7 @@ def posted_under(command_id: str, books: Books) -> Command | None:
     first = books.commands[command_id]
     if first is None or first.batch not in (None, command_id):
         return None
-    if isinstance(first, RefusedCommand):
+    if isinstance(first, RefusedCommand) or first.part is None:
         return first.command
     return command_of(entries_under(command_id, first, books))
 

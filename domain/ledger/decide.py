@@ -141,7 +141,7 @@ def _is_over_threshold(entries: list[Entry], context: Context) -> bool:
     for entry in entries:
         if entry.counts_toward_approval and entry.currency in books.policy.approval_over:
             moving[entry.currency] = moving.get(entry.currency, 0) + entry.size
-    return any(
+    return bool(moving) and any(
         books.moved_alone[name, currency] + amount > books.policy.approval_over[currency]
         for currency, amount in moving.items()
     )

@@ -35,7 +35,7 @@ def refuse_repeated_fields(data: bytes) -> None:
     Call it after `decode`, which explains any other fault.
     """
     try:
-        _FIELD_CHECKER.decode(data.decode(errors="replace"))
+        _FIELD_CHECKER.raw_decode(data.lstrip().decode(errors="replace"))
     except RecursionError:
         raise _not_json("it nests too deeply") from None
 

@@ -14,6 +14,7 @@ from threading import Thread
 from time import monotonic, process_time
 
 import structlog
+import uvloop
 
 from service import metrics
 from service.children import begin_as_child, child_process
@@ -150,4 +151,4 @@ if __name__ == "__main__":
     this = _Child(Database(sys.stdin.readline().strip()))
     Thread(target=this.listen, daemon=True).start()
     with suppress(Unavailable):
-        asyncio.run(this.work())
+        uvloop.run(this.work())

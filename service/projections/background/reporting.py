@@ -1,7 +1,7 @@
 """What the `reporting` views and the series read. None of it is private."""
 
-from datetime import UTC
-from functools import partial
+from datetime import UTC, datetime, tzinfo
+from functools import lru_cache, partial
 from typing import get_args
 
 from domain.ledger.transfers import Payment
@@ -71,12 +71,17 @@ def _report(booked: Booked, rows: Rows) -> None:
     for posting in postings:
         if counted := _COUNTED.get((posting.account, posting.reason)):
             added.append((counted[0], counted[1] * posting.amount))
-    for step in _SUMMED_BY if added else ():
-        start = start_of_step(step, booked.at, booked.at.tzinfo or UTC)
+    for step, start in _steps_at(booked.at.timestamp() // 1, booked.at.tzinfo) if added else ():
         key = (entry.currency, step, start, day, entry.game or NO_GAME, booked.stake or 0)
         activity = rows[ACTIVITY][key]
         for column, amount in added:
             activity[column] += amount
+
+
+@lru_cache(1)
+def _steps_at(second: float, zone: tzinfo) -> list[tuple[Step, datetime]]:
+    moment = datetime.fromtimestamp(second, UTC)
+    return [(step, start_of_step(step, moment, zone)) for step in _SUMMED_BY]
 
 
 async def _count_players(run: Run, day: Day, _: int) -> Rows:
