@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 
-from msgspec.structs import replace
-
 from domain.ledger.books import Books
 from service.audit.added import AddedCheck
 from service.audit.links import FAULTS, AuditError, Checkpoint, rewritten
@@ -62,7 +60,7 @@ async def verify_since(
         )
         report.owed[:0], report.decimals, report.after = owed, start.decimals, state.position
         moved_on, events = check.reader.moved_on, state.events + report.events
-        rereading = await reread(connection, replace(state.rereading), start.end, events)
+        rereading = await reread(connection, state.rereading, start.end, events)
     else:
         report, replay, moved_on = await verify_from(connection, start, checkpoints, advance)
         report.why_all = why_all if state else None

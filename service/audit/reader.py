@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from msgspec import Raw
 
-from service.audit.links import PAGE, AppendLink, EntryLink, Link, RefusalLink
+from service.audit.links import PAGE, AppendLink, AuditError, EntryLink, Link, RefusalLink
 from service.projections.chain import GENESIS
 from service.projections.records import decode_entry
 from service.store.connection import Connection
 from service.store.log import appends, journal, scan
 from service.store.log.compression import unpack_for_audit
 from service.store.log.journal import EntryFilter
+from service.store.log.packs import DamagedPack
 from service.store.log.scan import Cursor, Position
 from service.store.log.streams import END
 from service.store.rows import AppendRow
@@ -103,7 +104,10 @@ async def ends_before(connection: Connection, next_seqs: Mapping[str, int]) -> T
     ends = dict.fromkeys(next_seqs, UNSEEN)
     ranges = [(table_id, seq - 1, seq - 1) for table_id, seq in next_seqs.items()]
     for start in range(0, len(ranges), 100):
-        found = await appends.holding(connection, ranges[start : start + 100], unpack_for_audit)
+        try:
+            found = await appends.holding(connection, ranges[start : start + 100], unpack_for_audit)
+        except DamagedPack as damage:
+            raise AuditError(f"{damage}, so their pack is damaged") from None
         ends |= {row.table_id: (row.next_seq, row.hash.hex()) for rows in found for row in rows}
     return ends
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
+from msgspec.structs import replace
 
 from service.audit.links import PAGE, AppendLink, AuditError, EntryLink, check_hash, check_place
 from service.audit.reader import Reader, ends_before
@@ -45,11 +46,11 @@ _decode_seal = Decoder(_Seal).decode
 
 
 async def reread(connection: Connection, done: Pass, end: Position, events: int) -> Pass:
-    """Moves `done` on, in a log that has been checked up to `end` and has that many events.
+    """`done`, moved on in a log that has been checked up to `end` and has that many events.
 
     It reads at least a page of each kind, so a small log is read again sooner.
     """
-    done.checks += 1
+    done = replace(done, checks=done.checks + 1)
     share = done.checks / CHECKS_A_PASS
     while done.cursor:
         await _reread_play(connection, done, done.cursor)

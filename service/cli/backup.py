@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from service.audit.links import AuditError, Checkpoint
-from service.cli import recovery
 from service.cli.audit import checkpoints_option
 from service.cli.database import require_ledger, run_on, wanted_backup
+from service.cli.recovery import start_and_describe
 from service.cli.terminal import printable, progress_bar
 from service.localdb import upgrade
 from service.localdb.backup import control
@@ -18,10 +18,8 @@ from service.localdb.backup.bases import take_base
 from service.localdb.backup.restore import Progress, restoring
 from service.localdb.cluster import ClusterError, private_cluster, running
 from service.localdb.programs import find_programs, programs_for
-from service.operations.recovery import start_recovery
 from service.operations.restored import check_head
 from service.settings import Settings, SetupError, from_environment
-from service.store import sql_access
 
 
 def _private_settings(*, has_ledger: bool = True) -> Settings:
@@ -127,10 +125,7 @@ def restore(folder: Path, checkpoints: tuple[Checkpoint, ...], until: datetime |
             restoring(source, settings.data_path, until, step) as restored,
         ):
             end = run_on(restored.url, lambda connection: check_head(connection, checkpoints))
-            if restored.why_behind:
-                run_on(restored.url, start_recovery)
-                if run_on(restored.url, sql_access.remove_password):
-                    restored.warnings.append("BI tools need a new password from `sql-access`.")
+            started = restored.why_behind and run_on(restored.url, start_and_describe)
     except (AuditError, ClusterError) as error:
         lines = [*map(printable, str(error).splitlines()), "Nothing was restored."]
         raise click.ClickException("\n".join(lines)) from None
@@ -139,8 +134,8 @@ def restore(folder: Path, checkpoints: tuple[Checkpoint, ...], until: datetime |
     entry, chain = end.checkpoint
     at = f", recorded at {end.recorded_at.isoformat()}" if end.recorded_at else ""
     click.echo(f"Restored the ledger. Its last entry is {entry}{at}.\nCheckpoint: {entry}:{chain}")
-    if restored.why_behind:
-        click.echo(f"{restored.why_behind} {recovery.STARTED}\n{recovery.KEYS_SUSPENDED}")
+    if started:
+        click.echo(f"{restored.why_behind} {started}")
     click.echo("It has no backup until it starts with CHAN_LEDGER_BACKUP_DIR, which may be DIR.")
 
 

@@ -10,13 +10,15 @@ from domain.text import read_id
 from service.cli.database import run
 from service.cli.terminal import count, printable
 from service.operations.recovery import Outcome, Unsettled, end_recovery, start_recovery
+from service.store import sql_access
+from service.store.connection import Connection
 from service.writing.restrictions import Logged, read_restrictions
 
 STARTED = (
     "The ledger is in recovery: no refusal is final. Have the callers send again what they sent "
     "after the backup, and then run `chan-ledger recovery end`."
 )
-KEYS_SUSPENDED = (
+_KEYS_SUSPENDED = (
     "Every API key is suspended, because a restore forgets later revocations. See `chan-ledger "
     "keys list`, and run `chan-ledger keys resume ID...` for those that you had not revoked."
 )
@@ -37,7 +39,15 @@ def start() -> None:
 
     Run this on a restored database, before any caller can write.
     """
-    click.echo(f"The last restored entry is {run(start_recovery)}.\n{STARTED}\n{KEYS_SUSPENDED}")
+    click.echo(run(start_and_describe))
+
+
+async def start_and_describe(connection: Connection) -> str:
+    lines = [f"The last restored entry is {await start_recovery(connection)}."]
+    lines += [STARTED, _KEYS_SUSPENDED]
+    if await sql_access.remove_password(connection):
+        lines.append("BI tools need a new password. Run `chan-ledger sql-access` now.")
+    return "\n".join(lines)
 
 
 @recovery.command()

@@ -45,10 +45,10 @@ def schedule(folder: Path) -> None:
 
 @contextmanager
 def looking_after(url: str, settings: Settings) -> Iterator[None]:
-    """Do for a private cluster what another database's administrator would, or warn that one."""
+    """Run a private cluster's daily jobs. Your own server gets only a warning about its standby."""
     if settings.database_url:
         if run_on(url, has_only_asynchronous_standbys):
-            log.warning("a failover would lose acknowledged writes; set synchronous_standby_names")
+            log.warning("a failover could lose acknowledged writes; set synchronous_standby_names")
         yield
         return
     if lacks_backup(settings) and run_on(url, tail.has_money):

@@ -4,7 +4,7 @@ import os
 import signal
 import socket
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -73,7 +73,7 @@ def run_server(url: str, settings: Settings, listener: socket.socket, workers: i
             duplicate_listeners(listener, SHARED_ACCEPTS_A_TURN) as sockets,
         ):
             os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-            application = partial(_application, url, settings, Workers(workers, folder))
+            application = partial(_application, url, settings, Workers(workers, folder), sockets)
             Supervisor(_config(application, workers), sockets=sockets).run()
         return
     server = uvicorn.Server(_config(partial(_application, url, settings, None), workers))
@@ -99,7 +99,12 @@ def _config(application: Callable[[], Edge], workers: int) -> uvicorn.Config:
     )
 
 
-def _application(url: str, settings: Settings, workers: Workers | None) -> Edge:
+def _application(
+    url: str, settings: Settings, workers: Workers | None, inherited: Iterable[socket.socket] = ()
+) -> Edge:
+    # Or the worker's children would hold the port open, since uvloop closes nothing for them.
+    for listener in inherited:
+        listener.set_inheritable(False)
     logs.configure(settings.log_level)
     end_with_parent(DRAIN_S)
     if workers and not settings.database_url:

@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from base64 import b64encode
+from contextlib import suppress
 from hashlib import pbkdf2_hmac, sha256
 from urllib.parse import quote, urlencode
 
@@ -69,7 +70,9 @@ async def grant(connection: Connection) -> str:
 async def remove_password(connection: Connection) -> bool:
     """A restore may bring back one that was replaced. False if there is no such role."""
     if exists := await connection.fetchval("select to_regrole($1) is not null", ROLE):
-        await connection.execute(f"alter role {ROLE} password null")
+        # Whoever may not do this is told to have it replaced.
+        with suppress(asyncpg.InsufficientPrivilegeError):
+            await connection.execute(f"alter role {ROLE} password null")
     return bool(exists)
 
 

@@ -104,7 +104,7 @@ class Plan(Struct, eq=False):
                     stream, context = table.admit(part), None
                     if stream.table.score_only:
                         table.facts.restricted = {}
-                    elif batch is None and table.looks_back and table.needs_books(part):
+                    elif batch is None and table.needs_books(part):
                         self.needs_journal = True
                         self.weight += sum(len(p.events) for p, _ in self.parts[self._decided :])
                         return

@@ -46,7 +46,7 @@ class WorkingTable(Struct, eq=False):
     # Whether a part goes back over the `seq`s of the one before it, or leaves a gap.
     _goes_back: bool = False
     # Whether an event may look beyond the table as it stands.
-    looks_back: bool = False
+    _looks_back: bool = False
 
     def start_from(self, stream: Stream, *, is_cached: bool) -> None:
         self.stream, self.is_cached = stream, is_cached
@@ -61,7 +61,7 @@ class WorkingTable(Struct, eq=False):
         if self._request.caller.role == "scorekeeper":
             self._request.caller.require_table(self.id)
         if any(part.needs()):
-            self.looks_back = True
+            self._looks_back = True
         if self.parts and part.first_seq != self.parts[-1].next_seq:
             self._goes_back = True
         self.parts.append(part)
@@ -71,9 +71,9 @@ class WorkingTable(Struct, eq=False):
         if not self.parts:
             return False
         if self.is_cached and not self._goes_back and self.parts[0].first_seq == self.next_seq:
-            return self.looks_back
+            return self._looks_back
         self.log = TableLog(self.parts, self._request.reply_of)
-        self.looks_back = True
+        self._looks_back = True
         lowest = min(part.first_seq for part in self.parts)
         if self.next_seq > lowest:
             self._start_afresh()
@@ -154,7 +154,11 @@ class WorkingTable(Struct, eq=False):
 
     def needs_books(self, part: Part) -> bool:
         """Whether an admitted part, if the table is funded, must go in the journal's order."""
-        return part.next_seq > self.next_seq and not NEEDS_BOOKS.isdisjoint(part.needs())
+        return (
+            self._looks_back
+            and part.next_seq > self.next_seq
+            and not NEEDS_BOOKS.isdisjoint(part.needs())
+        )
 
     def decide(
         self, stream: Stream, part: Part, now: datetime, context: Context | None

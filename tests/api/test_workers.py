@@ -7,6 +7,7 @@ import psutil
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from service.web.offload.forwarding import SMALL_JOURNAL
 from tests.api.scenes import Table, win
 from tests.api.test_parts import OPEN, outline, part, post
 from tests.audit.history import verify
@@ -135,6 +136,20 @@ def test_a_worker_serves_the_tables_of_one_that_stops(service, both, is_killed):
         assert {next_seq for next_seq, _ in outline(post(api, *parts))} == {8}
     assert {table.totals()[0] for table in tables} == {119_000}
     assert verify(service.database).differences == []
+
+
+def test_only_the_workers_hold_the_port(service):
+    def grandchildren():
+        ok(service.api.get("/v1/reports/fees"))
+        workers = psutil.Process(service.process.pid).children()
+        return [child for worker in workers for child in worker.children()]
+
+    deposit = {"type": "deposit", "player": unique("an"), "amount": 1}
+    for _ in range(SMALL_JOURNAL // 1_000 + 1):
+        deposits = [deposit | {"id": unique("d")} for _ in range(1_000)]
+        ok(service.api.post("/v1/transfers/many", json={"transfers": deposits}))
+    held = [each for child in wait_until(grandchildren) for each in child.net_connections("tcp")]
+    assert psutil.CONN_LISTEN not in {each.status for each in held}
 
 
 @contextmanager

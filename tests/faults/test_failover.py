@@ -103,7 +103,7 @@ def test_the_service_warns_of_an_asynchronous_standby(pair, ledger, serve):
     assert not ledger.run(has_only_asynchronous_standbys)
     pair[0].change("synchronous_standby_names", "")
     service = serve(ledger)
-    wait_until(lambda: "a failover would lose acknowledged writes" in service.log)
+    wait_until(lambda: "a failover could lose acknowledged writes" in service.log)
 
 
 async def test_no_setting_hides_that_the_standby_lacks_a_commit(pair, ledger, serve):

@@ -71,9 +71,10 @@ async def test_the_feed_does_not_go_on_from_an_entry_that_a_restore_has_lost(sha
     relay.instead = before_the_restore
     async with Ledger([relay.url, shared.url], api.key) as ledger:
         feed = ledger.feed(after=first - 1)
-        await anext(feed)
-        with pytest.raises(LedgerError, match=f"a restore has lost entry {first};"):
-            await anext(feed)
+        last = await anext(feed)
+        for carried_on in (feed, ledger.feed(after=last)):
+            with pytest.raises(LedgerError, match=f"a restore has lost entry {first};"):
+                await anext(carried_on)
 
 
 async def test_a_file_is_uploaded_as_it_is(ledger, relay):

@@ -16,13 +16,13 @@ LONGEST_PAUSE_S = 0.5
 
 
 async def follow(
-    transport: Transport, after: int, currency: str | None
+    transport: Transport, after: int | EntryView, currency: str | None
 ) -> AsyncGenerator[EntryView]:
-    last: EntryView | None = None
+    last, start = (None, after) if isinstance(after, int) else (after, 0)
 
     async def connect(instance: Instance) -> tuple[Instance, aiohttp.ClientResponse]:
         # The last entry comes again, to show that no restore has given its number to another.
-        query = {"after": last.entry - 1 if last else after, "currency": currency}
+        query = {"after": last.entry - 1 if last else start, "currency": currency}
         return instance, await transport.stream(instance, "/v1/entries/stream", query)
 
     while True:

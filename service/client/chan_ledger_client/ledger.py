@@ -143,8 +143,13 @@ class Ledger:
         """Every item of any list, page after page. `from_` stands for `from`."""
         return self._items(path, filters, _Page[dict[str, Any]])
 
-    def feed(self, after: int = 0, *, currency: str | None = None) -> AsyncGenerator[EntryView]:
-        """Each entry after that one, once and in order. It raises if a restore loses one."""
+    def feed(
+        self, after: int | EntryView = 0, *, currency: str | None = None
+    ) -> AsyncGenerator[EntryView]:
+        """Each entry after that one, once and in order. It raises if a restore loses one.
+
+        Give the last entry itself, and not its number, so that a restore before now is seen too.
+        """
         return follow(self._transport, after, currency)
 
     async def request(

@@ -37,15 +37,15 @@ def forwarding(app: ASGIApp, process: ReadProcess) -> ASGIApp:
 
     async def serve(scope: Any, receive: Receive, send: Send) -> None:
         state = state_of(scope)
-        caller = await _caller(state) if _is_for_child(scope, state) else None
-        if caller and await process.is_ready(wait=_is_long(scope)):
+        if _is_for_child(scope, state) and (caller := await _caller(state)):
             admit(state, caller)
-            await begin_read(state)
-            if link := await process.connect():
-                with closing(link):
-                    if await _forward(link, scope, receive, send):
-                        return
-            # The child has died, and a read is safe to try again.
+            if await process.is_ready(wait=_is_long(scope)):
+                await begin_read(state)
+                if link := await process.connect():
+                    with closing(link):
+                        if await _forward(link, scope, receive, send):
+                            return
+            # The child has not started or has died, and a read is safe to try again.
             release(state)
         await app(scope, receive, send)
 
