@@ -158,9 +158,9 @@ class Lab:
         with self.seated(server, play, seconds, connections) as send, beside():
             return self.timed(server, send, seconds)
 
-    def play_apart(self, servers, play, seconds):
-        """Each server of one ledger gets tables and connections of its own."""
-        connections = wrk.CONNECTIONS // len(servers)
+    def play_apart(self, servers, play, seconds, connections=wrk.CONNECTIONS):
+        """Each server of one ledger gets its own share of the tables and connections."""
+        connections //= len(servers)
         with ExitStack() as stack, ThreadPoolExecutor(len(servers)) as threads:
             sends = []
             for server in servers:

@@ -6,7 +6,7 @@ from tests.bench import wrk
 from tests.bench.evenings import players
 from tests.bench.figures import Figure, at_least, at_most, beside_peers, column
 from tests.bench.play import EVENT
-from tests.bench.servers import LEDGER
+from tests.bench.servers import EARLIER, LEDGER
 
 TITLE = "Balance reads"
 LOADED = f"{LEDGER}, under writes (whose CPU is counted)"
@@ -23,7 +23,8 @@ def balances(lab):
             read = partial(lab.repeat, ledger, script, seconds)
             return lab.beside_play(ledger, EVENT, seconds, read)
 
-        trials = {server.name: partial(lab.repeat, server, script) for server in servers}
+        # An earlier checkout has none of these players.
+        trials = {s.name: partial(lab.repeat, s, script) for s in servers if s.name != EARLIER}
         samples = lab.compare(TITLE, trials | {LOADED: under_writes})
     loaded, idle = samples.pop(LOADED), samples[LEDGER]
     yield from beside_peers(TITLE, "/s", column(samples, "rate"), {"empty": at_least(0.5)})

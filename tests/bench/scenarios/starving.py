@@ -12,6 +12,9 @@ from queue import LifoQueue
 from msgspec.json import encode
 
 from domain.ledger.transfers import MAX_TRANSFERS
+from service.projections.background.catalogue import ALL
+from service.projections.background.runner import SHORT_PAGE
+from service.projections.background.status import read_status
 from service.web.bodies import MAX_BODY_BYTES
 from service.web.quotas import MAX_READS
 from service.writing.request import MAX_EVENTS
@@ -182,9 +185,12 @@ def _sending(ledger, make, at_once=1):
 
 
 def _rebuild_projections(database):
-    [(last,)] = database.sql("update projections set version = 0", "select max(entry) from entries")
-    behind = f"select from projections where version = 0 or entry < {last} * 0.99"
-    wait_until(lambda: time.sleep(0.5) or not database.sql(behind), 600)
+    def has_caught_up():
+        time.sleep(0.5)
+        return max(map(database.run(read_status).behind, ALL)) < SHORT_PAGE
+
+    database.sql("update projections set version = 0")
+    wait_until(has_caught_up, 600)
 
 
 def _deposit(player, amount):

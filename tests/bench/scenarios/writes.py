@@ -113,20 +113,23 @@ def shared_port(lab):
     """The CPU that a write costs under `--workers`, summed over them, beside one worker's.
 
     A room adds workers because it has more callers, so each worker gets the usual connections.
+    Four instances that forward nothing show how much of the cost comes from sharing the cores.
     """
 
-    def trial(ledger, play, connections):
+    def trial(how, served_by, play, connections):
         play = replace(play, hosts=max(play.hosts, connections * 5 // 4))
-        return partial(lab.play, ledger, play, connections=connections)
+        return partial(how, served_by, play, connections=connections)
 
     with ExitStack() as stack:
         ledgers = {n: stack.enter_context(lab.ledger(workers=n)) for n in (1, 2, 4, 8)}
-        for play in (EVENT, MOVES, REPORTED, ROUND):
-            trials = {n: trial(ledger, play, n * CONNECTIONS) for n, ledger in ledgers.items()}
-            trials["4 few"] = trial(ledgers[4], play, CONNECTIONS)
+        apart = [stack.enter_context(lab.ledger())]
+        apart += [stack.enter_context(lab.serving(apart[0].database)) for _ in range(3)]
+        for play in (EVENT, REPORTED, ROUND):
+            trials = {n: trial(lab.play, one, play, n * CONNECTIONS) for n, one in ledgers.items()}
+            trials["4 apart"] = trial(lab.play_apart, apart, play, 4 * CONNECTIONS)
             (_, one), *more = column(lab.compare(play.title, trials), "app_us").items()
             for n, cpu in more:
-                title = f"`--workers {n}`: {play.title.lower()}"
+                title = f"Workers, {n}: {play.title.lower()}"
                 yield Figure(title, cpu, "µs", at_most(1.4) if n == 4 else None, "one worker", one)
 
 
