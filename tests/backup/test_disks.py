@@ -52,7 +52,8 @@ def test_writes_stop_while_the_backups_disk_is_full_or_unmounted_and_then_go_on(
 
 def test_a_command_fails_with_the_cause_if_the_backup_goes_while_it_runs(site, monkeypatch):
     async def lose_the_backup_and_write(connection, *_):
-        shutil.rmtree(site.backup)
+        # In one step, since the log is being written into it.
+        site.backup.rename(site.backup.with_name("away"))
         await connection.execute("insert into notes values (1)")
 
     monkeypatch.setattr("service.cli.database.PATIENCE_S", 0)

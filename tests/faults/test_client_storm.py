@@ -117,9 +117,13 @@ async def test_the_client_loses_nothing_and_does_nothing_twice(ledger, node, tmp
             stack.callback(asyncio.create_task(read_feed()).cancel)
             kinds = KINDS if FAULTS < 100 else tuple(faults.SHARES)
             for fault in faults.dealt(storm.rng, max(FAULTS // 2, len(kinds)), kinds):
-                await storm.suffer(fault)
-                # Or else both clients would stay at one instance, and a fault would never come.
-                storm.callers.restart()
+                suffering = asyncio.create_task(storm.suffer(fault))
+                while not suffering.done():
+                    await asyncio.wait([suffering], timeout=5)
+                    # Any 503 can move both clients to one instance. A fault that waits for a
+                    # commit at the other would then never come.
+                    storm.callers.restart()
+                await suffering
 
             journal = await reckoning.every(storm.callers, "/v1/entries")
             while len(seen) < len(journal):
