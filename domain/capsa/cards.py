@@ -16,7 +16,8 @@ Card = Annotated[str, Meta(description="Rank and suit: `As`, `Td`, `2c`. Also `1
 Cards = Annotated[list[Card], Meta(max_length=len(DECK))]
 
 _LONGEST_ECHO = 20
-_NORMAL = frozenset(DECK)
+# Hands share these strings, so a long request has far fewer objects to keep and to free.
+_NORMAL = {card: card for card in DECK}
 _SIGNS = {"s": "s♠♤", "h": "h♥♡", "d": "d♦♢", "c": "c♣♧"}
 # Phone keyboards put an invisible variation selector after a suit's symbol.
 _SPELLINGS = {
@@ -30,9 +31,7 @@ _SPELLINGS = {
 
 
 def read_cards(cards: list[str], player: str, field: str) -> list[str]:
-    if _NORMAL.issuperset(cards):
-        return cards
-    return [_read_card(text, player, field) for text in cards]
+    return [_NORMAL.get(text) or _read_card(text, player, field) for text in cards]
 
 
 def _read_card(text: str, player: str, field: str) -> str:

@@ -16,6 +16,8 @@ STEP_COST = 500
 # A part, a transfer or a round's result takes several times as long as a move.
 SLICE_LENGTH = 200
 STEP_ROUNDS = 100
+# A part that is longer than this is decoded in steps too.
+STEP_BYTES = 128 * 1024
 # A request that is being decided takes a hundred times the memory of its body. So of those that
 # cost more than each of these, only so many are in flight. A request never waits for larger ones.
 _IN_FLIGHT_OVER = {4_096: 1, 1_024: 4, 256: 16, 64: 64, 16: 256}

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from operator import attrgetter
 from typing import Any
 
 from msgspec import DecodeError, Raw, Struct, field
-from msgspec.json import Decoder
+from msgspec.json import Decoder, encode
 
 from domain.games import GAMES
 from domain.ledger.entries import Entry
@@ -19,8 +20,11 @@ from service.contract.decoding import decode
 from service.contract.replies import TableReply
 from service.projections.records import codec
 from service.store.rows import PlayRows
+from service.writing.admission import STEP_COST
 
 _IN_EVENT = re.compile(r"(?s)\[(\d+)\]\.?(.*)")
+# `Part.decode` says what is wrong, once the table has been checked.
+_MALFORMED = (DecodeError, ValueError, RecursionError)
 
 
 class _Numbered(Struct, gc=False):
@@ -35,6 +39,7 @@ class _Named(Struct, gc=False):
 
 _numbers = Decoder(list[_Numbered])
 _names = Decoder(list[_Named])
+_undecoded = Decoder(list[Raw])
 _needs = attrgetter("needs")
 
 
@@ -54,14 +59,27 @@ class Part(Struct, eq=False):
     rows: PlayRows = field(default_factory=PlayRows)
     entries: list[Entry] = []
 
+    def decode_ahead(self) -> Iterator[None]:
+        """In steps, as the first game that fits. If its table plays another, it is done again."""
+        for game in GAMES.values():
+            with suppress(*_MALFORMED):
+                undecoded, events = _undecoded.decode(self.raw), []
+                for start in range(0, len(undecoded), STEP_COST):
+                    yield
+                    events += codec(game).events.decode(
+                        encode(undecoded[start : start + STEP_COST])
+                    )
+                self.events, self.game = events, game
+                return
+
     def number(self, likely_game: Game | None) -> None:
         """Find where it starts and ends. Where the game is known, one decoding does it all."""
-        if likely_game is not None:
+        if likely_game is not None and likely_game is not self.game:
             try:
                 self.events = codec(likely_game).events.decode(self.raw)
                 self.game = likely_game
-            except (DecodeError, ValueError, RecursionError):
-                pass  # `decode` says what is wrong, once the table has been checked.
+            except _MALFORMED:
+                pass
         numbered = self.events or self._numbers()
         self.first_seq = numbered[0].seq
         self.next_seq = self.first_seq + len(numbered)

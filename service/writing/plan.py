@@ -6,7 +6,6 @@ none needs the books, so that instances can do it side by side, and the rest in 
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
-from itertools import chain
 from typing import cast
 
 from msgspec import Struct
@@ -20,7 +19,7 @@ from domain.table.needs import add_needs
 from service.contract.replies import TableReply
 from service.projections.inline.stream import Stream
 from service.store.rows import PlayRows
-from service.writing.admission import STEP_COST, is_too_much
+from service.writing.admission import STEP_BYTES, STEP_COST, is_too_much
 from service.writing.batch import Batch
 from service.writing.parts import Part
 from service.writing.request import TablesRequest
@@ -51,13 +50,15 @@ class Plan(Struct, eq=False):
                 if stream := cached(table_id):
                     table.start_from(stream, is_cached=True)
             self.parts.append((part := Part(events), table))
+            if len(events) > STEP_BYTES:
+                yield from part.decode_ahead()
             try:
                 table.add(part)
             except Refusal as refusal:
                 part.outcome = refusal
         if behind := [*filter(WorkingTable.look_ahead, tables.values())]:
-            return chain(self._catch_up(behind), self._decide(None))
-        return self._decide(None)
+            yield from self._catch_up(behind)
+        yield from self._decide(None)
 
     def add_needs(self, needs: Needs) -> None:
         for part, _ in self.parts[: self._decided]:

@@ -1,6 +1,6 @@
 """The events of a table that a request may repeat, whether they are stored or new."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from msgspec.structs import replace
@@ -60,9 +60,11 @@ class TableLog:
         if event.seq + 1 in self._ends:
             self._replies[event.seq + 1] = self._reply_of(stream, 0, [])
 
-    def check_repeats(self, part: Part, count: int) -> None:
-        """Its first so many events must agree with the log."""
+    def check_repeats(self, part: Part, count: int) -> Iterator[None]:
+        """Its first so many events must agree with the log. It yields between steps."""
         for seq, sent in enumerate(part.events[:count], part.first_seq):
+            if (seq - part.first_seq) % STEP_COST == STEP_COST - 1:
+                yield
             if sent.seq != seq:
                 raise gap(sent.seq, seq)
             event, ruling = self._events[seq]

@@ -167,7 +167,7 @@ class WorkingTable(Struct, eq=False):
         duplicates, log = 0, self.log
         if log is not None:
             duplicates = min(self.next_seq, part.next_seq) - part.first_seq
-            log.check_repeats(part, duplicates)
+            yield from log.check_repeats(part, duplicates)
             if part.next_seq <= self.next_seq:
                 part.outcome = log.reply_to(part)
                 return

@@ -7,7 +7,7 @@ import pytest
 from domain.ledger.books import Pot
 from domain.ledger.transfers import Deposit, Reversal, TransferBatch
 from domain.refusal import Refusal
-from service.writing import admission, commands
+from service.writing import admission, commands, plan
 from tests.client import numbered
 from tests.simulation.people import ADMIN, GAME
 from tests.simulation.world import World, encoded
@@ -66,6 +66,27 @@ async def test_a_dry_run_follows_a_table_through_refused_and_repeated_opens(writ
     expected = ["insufficient_funds", 0, 1, "seq_conflict", "not_seated", 0]
     assert outline(tried) == outline(stored) == expected
     assert tried[-1] == stored[-1]
+
+
+@pytest.mark.parametrize("step_bytes", [0, 10**9], ids=["in steps", "whole"])
+async def test_a_long_part_is_read_as_its_tables_game(writer, monkeypatch, step_bytes):
+    monkeypatch.setattr(plan, "STEP_BYTES", step_bytes)
+    fouls = [{"type": "showdown", "hands": {"an": {"foul": True}, "binh": {"foul": True}}}] * 600
+    no_card = {"type": "showdown", "hands": {"an": {"special": "dragon", "cards": ["1x"]}}}
+    await post(writer, ("t", [OPEN | {"game": "capsa"}]))
+
+    # Both games have these events.
+    assert outline(await post(writer, ("t", [AN, BINH], 2))) == [0]
+    [of_chan] = await post(writer, ("t", DRAW, 4))
+    [malformed] = await post(writer, ("t", [*fouls, no_card], 4))
+    [stored], [retried] = [await post(writer, ("t", fouls, 4)) for _ in "ab"]
+    [changed] = await post(writer, ("t", [*fouls[1:], {"type": "close"}], 4))
+
+    assert (of_chan.seq, of_chan.field) == (5, "type")
+    assert (malformed.seq, malformed.field) == (604, "hands.an.cards")
+    assert (len(stored.rounds), retried.duplicates) == (600, 600)
+    assert retried.rounds == stored.rounds
+    assert (changed.code, changed.seq) == ("seq_conflict", 603)
 
 
 async def test_many_reversals_walk_a_long_pot_once_in_each_slice(world, writer, monkeypatch):
