@@ -136,7 +136,7 @@ def restore(folder: Path, checkpoints: tuple[Checkpoint, ...], until: datetime |
     click.echo(f"Restored the ledger. Its last entry is {entry}{at}.\nCheckpoint: {entry}:{chain}")
     if started:
         click.echo(f"{restored.why_behind} {started}")
-    click.echo("It has no backup until it starts with CHAN_LEDGER_BACKUP_DIR, which may be DIR.")
+    click.echo("It has no backup until you set CHAN_LEDGER_BACKUP_DIR. The same folder will do.")
 
 
 @click.command("upgrade-postgres")

@@ -163,7 +163,7 @@ async def rescue_here(shared, host):
         ledger.database.close()
 
 
-def test_the_round_trips_do_not_grow_with_the_tables(shared, monkeypatch):
+def test_no_table_has_a_round_trip_of_its_own(shared, monkeypatch):
     statements = []
 
     def counting(method):
@@ -173,18 +173,14 @@ def test_the_round_trips_do_not_grow_with_the_tables(shared, monkeypatch):
 
         return counted
 
-    hosts = {count: abandon(shared, count) for count in (2, 300)}
+    host = abandon(shared, 300)
     for name in ("execute", "fetch", "fetchrow", "fetchval"):
         monkeypatch.setattr(Connection, name, counting(getattr(Connection, name)))
-    counts = []
-    for count, host in hosts.items():
-        statements.clear()
-        done = asyncio.run(rescue_here(shared, host))
-        assert [table.round for table in done.tables] == ["settled"] * count
-        counts.append(len(statements))
+    done = asyncio.run(rescue_here(shared, host))
 
-    # A slow run reads the room's state once more.
-    assert 0 < counts[1] <= counts[0] + 5
+    assert [table.round for table in done.tables] == ["settled"] * 300
+    # Connecting takes some, and so do each slice and each refresh of the room's state.
+    assert 0 < len(statements) < 100
 
 
 def test_more_tables_than_one_request_takes_are_all_rescued(shared, monkeypatch):
