@@ -61,9 +61,14 @@ class Part(Struct, eq=False):
 
     def decode_ahead(self) -> Iterator[None]:
         """In steps, as the first game that fits. If its table plays another, it is done again."""
+        # Only events are limited in number. An array of anything else may have millions.
+        if not count_events(self.raw):
+            return
+        yield
+        undecoded = _undecoded.decode(self.raw)
         for game in GAMES.values():
             with suppress(*_MALFORMED):
-                undecoded, events = _undecoded.decode(self.raw), []
+                events: list[Event] = []
                 for start in range(0, len(undecoded), STEP_COST):
                     yield
                     events += codec(game).events.decode(

@@ -3,11 +3,12 @@
 import asyncio
 
 import pytest
+from msgspec import Raw
 
 from domain.ledger.books import Pot
 from domain.ledger.transfers import Deposit, Reversal, TransferBatch
 from domain.refusal import Refusal
-from service.writing import admission, commands, plan
+from service.writing import admission, commands, parts, plan
 from tests.client import numbered
 from tests.simulation.people import ADMIN, GAME
 from tests.simulation.world import World, encoded
@@ -87,6 +88,17 @@ async def test_a_long_part_is_read_as_its_tables_game(writer, monkeypatch, step_
     assert (len(stored.rounds), retried.duplicates) == (600, 600)
     assert retried.rounds == stored.rounds
     assert (changed.code, changed.seq) == ("seq_conflict", 603)
+
+
+@pytest.mark.parametrize("start", [b"[", b'[{"seq": 1},'])
+async def test_a_long_array_of_other_things_is_refused_before_it_is_split(
+    writer, monkeypatch, start
+):
+    monkeypatch.delattr(parts, "_undecoded")
+
+    [refusal] = await writer.post_tables(GAME, [("t", Raw(start + b"0," * 100_000 + b"0]"))])
+
+    assert (refusal.code, refusal.field) == ("invalid_request", f"events[{start.count(b'{')}]")
 
 
 async def test_many_reversals_walk_a_long_pot_once_in_each_slice(world, writer, monkeypatch):
