@@ -12,7 +12,7 @@ import asyncpg
 import pytest
 
 from service.settings import SetupError
-from service.store.connection import Database, Unavailable, connected, pool, targets
+from service.store.connection import Database, Unavailable, connected, pool
 from tests import rig
 from tests.client import ok
 from tests.nodes import PORT, url_of
@@ -109,9 +109,7 @@ async def test_the_service_works_in_session_mode_on_two_connections(node, ledger
         service.stop()
 
 
-async def test_a_full_pooler_fails_the_check_until_it_has_room(node, ledger, monkeypatch):
-    monkeypatch.setattr(targets, "CONNECT_TIMEOUT_S", 1)
-
+async def test_a_full_pooler_fails_the_check_until_it_has_room(node, ledger):
     async def is_ready():
         try:
             await database.check()
