@@ -55,13 +55,16 @@ _TONES = "\u0300\u0309\u0303\u0301\u0323"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-@lru_cache(maxsize=1 << 16)
-def read_id(text: str, field: str) -> str:
+def read_one_off_id(text: str, field: str) -> str:
     """A player's, table's or transfer's id. Never folded: `an`, `An` and `ân` are three."""
     normal = _read(text, field, MAX_ID_LENGTH)
     if "/" in normal:
         raise Malformed(field, f"{field} {normal!r} has a '/'; choose an id without one")
     return normal
+
+
+# The same players and tables come again and again. A transfer's own id would only push them out.
+read_id = lru_cache(maxsize=1 << 16)(read_one_off_id)
 
 
 def read_note(text: str, field: str = "reason") -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from operator import itemgetter
 
 from domain.ledger.accounts import ACCOUNTS
 from domain.ledger.books import Books
@@ -14,7 +15,7 @@ from domain.ledger.players import Limit, PlayerAccount
 from domain.ledger.wallet import Wallet, check_debit
 from domain.refusal import Refusal
 
-_COUNTERPARTS = [account for account, terms in ACCOUNTS.items() if terms.is_counterpart]
+_counterparts = itemgetter(*(name for name, terms in ACCOUNTS.items() if terms.is_counterpart))
 
 
 def check_currency(books: Books, currency: str, field: str = "currency") -> None:
@@ -106,8 +107,9 @@ def check_totals(books: Books, entry: Entry) -> None:
         after[posting.account] += posting.amount
         if posting.account == "wallet" and posting.amount < 0 and may_make_debt(entry):
             after["debt"] -= posting.amount
-    outside = list(map(after.pop, _COUNTERPARTS))
-    if max(sum(after.values()), *map(abs, outside)) > MAX_AMOUNT:
+    outside = _counterparts(after)
+    inside = sum(after.values()) - sum(outside)
+    if inside > MAX_AMOUNT or max(map(abs, outside)) > MAX_AMOUNT:
         raise Refusal(
             "too_much_money",
             f"this would take the currency's total past "

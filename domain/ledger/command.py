@@ -6,10 +6,10 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from domain.text import Id, read_id, read_note
+from domain.text import Id, read_id, read_note, read_one_off_id
 
 _READERS: dict[str, Callable[[str, str], str]] = {
-    "id": read_id,
+    "id": read_one_off_id,
     "player": read_id,
     "transfer": read_id,
     "table": read_id,

@@ -155,5 +155,5 @@ class Caller(Struct, frozen=True, gc=False):
 
     def require_command(self, command: Command) -> None:
         self.require(RIGHT_TO_POST[type(command)])
-        if isinstance(command, transfers.TransferBatch):
+        if type(command) is transfers.TransferBatch:
             batches.check_each(command, self.require_command)

@@ -45,10 +45,11 @@ class Table:
     def _write(self) -> Write:
         sent, read, added = [], [], []
         for column, kind in self.kinds.items():
-            # PostgreSQL has no array of arrays, so each travels as its JSON.
+            # PostgreSQL has no array of arrays, so each travels as its JSON. But for its brackets,
+            # that is the array's own text, since no id has a control character.
             is_array = kind.endswith("[]")
             sent.append(f"{column} {'text' if is_array else kind}")
-            elements = f"nullif(array(select json_array_elements_text({column}::json)), '{{{{}}}}')"
+            elements = f"('{{{{' || btrim({column}, '[]') || '}}}}')"
             read.append(f"{elements}::{kind}" if is_array else column)
             if column in self.values:
                 plus = "|" if kind == "varbit" else "+"

@@ -122,7 +122,8 @@ class CommandsJob:
         if ending is not None and ending.transfer is None:
             detail = f"{ending.posted_by} rejected this transfer in entry {ending.entry}"
             raise Refusal("rejected", f"{detail}; to ask again, use a new id")
-        if isinstance(command, Restricting) and (is_duplicate or not self._dry_run):
+        is_stored = is_duplicate or not self._dry_run
+        if first.control and isinstance(command, Restricting) and is_stored:
             self.restrictions.append(first)
         if first.part is None:
             return transfer_reply(command.id, ending or first, is_duplicate)

@@ -205,7 +205,7 @@ def check_projections_equal_a_rebuild(world, log):
 def check_background_projections_equal_a_rebuild(world, log):
     """However the runner's pages fall."""
     zone = ZoneInfo(world.database.head.zone)
-    booked = [Booked(entry, entry.recorded_at.astimezone(zone)) for entry in log.entries]
+    booked = [Booked.of(entry, zone) for entry in log.entries]
     cuts, paged = sorted(world.rng.choices(range(len(booked)), k=20)), Rows()
     for start, end in pairwise([0, *cuts, len(booked)]):
         for table, rows in project(booked[start:end], PROJECTIONS, Rows()).items():

@@ -68,7 +68,7 @@ async def _projections(
             through = min([after + LONG_PAGE, *map(status.reached, left), status.last])
             page = await read_page(connection, after, through, left)
             project(page, left, rows)
-            last_day = page[-1].at.date() if page else first_day
+            last_day = page[-1].day if page else first_day
             for projection in left.copy():
                 if is_last := status.reached(projection) == through:
                     left.remove(projection)

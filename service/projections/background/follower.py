@@ -5,6 +5,7 @@ process, so that the thread that writes pays nothing and a spare core is used.
 """
 
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -148,6 +149,8 @@ class _Child:
 
 if __name__ == "__main__":
     begin_as_child()
+    # More than a step's objects, which are then freed before the collector has looked at them.
+    gc.set_threshold(40 * LONG_PAGE)
     this = _Child(Database(sys.stdin.readline().strip()))
     Thread(target=this.listen, daemon=True).start()
     with suppress(Unavailable):

@@ -25,7 +25,7 @@ def _group(booked: Booked, rows: Rows) -> None:
     entry, groups = booked.entry, rows[GROUPS]
     block, place = divmod(entry.entry - 1, BLOCK)
     rate = _NO_RATE if entry.fee_bps is None else entry.fee_bps
-    shared = (block, booked.at.date(), entry.currency, entry.game or "", rate, entry.key or _NO_KEY)
+    shared = (block, booked.day, entry.currency, entry.game or "", rate, entry.key or _NO_KEY)
     bit = 1 << place
     if not entry.postings:
         groups[*shared, "", "", ""][1] |= bit

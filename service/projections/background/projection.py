@@ -31,11 +31,18 @@ class Booked(Struct, gc=False):
     """An entry, with what its own record does not say."""
 
     entry: Entry
-    # In the ledger's zone: its own time or, if it was misdated, that of its correction.
+    # Its own time or, if it was misdated, that of its correction.
     at: datetime
+    zone: ZoneInfo
+    day: date
     # Of its table and its round, for a projection that `reads_tables`.
     stake: int | None = None
     outcome: str | None = None
+
+    @classmethod
+    def of(cls, entry: Entry, zone: ZoneInfo, corrected_at: datetime | None = None) -> "Booked":
+        at = corrected_at or entry.recorded_at
+        return cls(entry, at, zone, at.astimezone(zone).date())
 
 
 class Projection(NamedTuple):

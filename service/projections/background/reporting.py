@@ -45,33 +45,50 @@ _COUNTED = {
 
 
 def _report(booked: Booked, rows: Rows) -> None:
-    entry, day = booked.entry, booked.at.date()
-    postings, transfer = entry.postings, entry.transfer
-    if not (postings or entry.tallies):
+    entry, day, transfer = booked.entry, booked.day, booked.entry.transfer
+    if not (entry.postings or entry.tallies):
         return
-    standing = [tally.player for tally in entry.tallies if tally.rounds > 0]
-    taken_back = [tally.player for tally in entry.tallies if tally.rounds < 0]
+    standing: list[str] = []
+    taken_back: list[str] = []
+    for tally in entry.tallies:
+        (standing if tally.rounds > 0 else taken_back).append(tally.player)
     rounds = bool(standing) - bool(taken_back)
-    fee = sum([p.amount for p in postings if p.account == "fees" and not p.undoing])
-    funds = [p.fund for p in postings]
-    rows[FACTS][(entry.entry,)] = (
-        *(booked.at.astimezone(UTC), day, entry.currency, entry.table, entry.game, booked.stake),
-        *(entry.round, entry.undoes, entry.ends, entry.type if transfer else None),
-        transfer.provider if isinstance(transfer, Payment) else None,
-        *(booked.outcome if standing else None, rounds, standing or taken_back or None),
-        fee if standing else None,
-        ",".join([p.account for p in postings]),
-        ",".join([p.reason for p in postings]),
-        [p.player for p in postings] or None,
-        funds if any(funds) else None,
-        [p.amount for p in postings] or None,
-    )
-
-    added = [(0, rounds)] if rounds else []
-    for posting in postings:
+    fee, added = 0, [(0, rounds)] if rounds else []
+    accounts, reasons, players, funds, amounts = [], [], [], [], []
+    for posting in entry.postings:
+        accounts.append(posting.account)
+        reasons.append(posting.reason)
+        players.append(posting.player)
+        funds.append(posting.fund)
+        amounts.append(posting.amount)
+        if posting.account == "fees" and not posting.undoing:
+            fee += posting.amount
         if counted := _COUNTED.get((posting.account, posting.reason)):
             added.append((counted[0], counted[1] * posting.amount))
-    for step, start in _steps_at(booked.at.timestamp() // 1, booked.at.tzinfo) if added else ():
+
+    rows[FACTS][(entry.entry,)] = (
+        booked.at,
+        day,
+        entry.currency,
+        entry.table,
+        entry.game,
+        booked.stake,
+        entry.round,
+        entry.undoes,
+        entry.ends,
+        entry.type if transfer else None,
+        transfer.provider if isinstance(transfer, Payment) else None,
+        booked.outcome if standing else None,
+        rounds,
+        standing or taken_back or None,
+        fee if standing else None,
+        ",".join(accounts),
+        ",".join(reasons),
+        players or None,
+        funds if any(funds) else None,
+        amounts or None,
+    )
+    for step, start in _steps_at(booked.at.timestamp() // 1, booked.zone) if added else ():
         key = (entry.currency, step, start, day, entry.game or NO_GAME, booked.stake or 0)
         activity = rows[ACTIVITY][key]
         for column, amount in added:

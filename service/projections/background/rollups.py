@@ -48,7 +48,7 @@ _PLACE_OF = {account: place for place, account in enumerate(ACCOUNTS)}
 
 
 def _add_to_day(booked: Booked, rows: Rows) -> None:
-    entry, day = booked.entry, booked.at.date()
+    entry, day = booked.entry, booked.day
     if entry.control is not None:
         return
     currency, game = entry.currency, entry.game or NO_GAME

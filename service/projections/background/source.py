@@ -37,10 +37,10 @@ async def read_page(
     connection: Connection, after: int, through: int, projections: Iterable[Projection]
 ) -> list[Booked]:
     zone = ZoneInfo((await journal.head(connection)).zone)
-    rows = await journal.with_times(connection, after, through)
+    rows = await journal.with_corrections(connection, after, through)
     if len(rows) < through - after:
         raise SetupError(f"an entry after {after} is missing; run `chan-ledger verify`")
-    page = [Booked(decode_entry(record), at.astimezone(zone)) for at, record in rows]
+    page = [Booked.of(decode_entry(record), zone, corrected_at) for record, corrected_at in rows]
     at_tables = [booked for booked in page if booked.entry.table]
     if not (at_tables and any(projection.reads_tables for projection in projections)):
         return page

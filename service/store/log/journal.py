@@ -21,9 +21,7 @@ _HEAD = (
     "from journal_head"
 )
 _CORRECTIONS = "from clock_corrections c where e.entry > c.after_entry and e.entry < c.entry"
-_COUNTED_AT = f"""
-    coalesce((select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1), e.recorded_at)
-"""
+_CORRECTED_AT = f"(select c.recorded_at {_CORRECTIONS} order by c.entry desc limit 1)"
 # The last entry whose time meets a comparison. Misdated ones go with their correction.
 ENTRY_BEFORE = f"""
     select entry from entries e where recorded_at {{}}
@@ -74,14 +72,15 @@ async def status(connection: Connection) -> tuple[Head, datetime, bool]:
     return Head(*row), now, is_citus
 
 
-async def with_times(
+async def with_corrections(
     connection: Connection, after: int, through: int
-) -> list[tuple[datetime, bytes]]:
-    """The time at which each entry counts, and its record."""
+) -> list[tuple[bytes, datetime | None]]:
+    """Each entry's record and, if it was misdated, the time of its latest correction."""
     sql = f"""
-        select {_COUNTED_AT}, record from entries e where entry > $1 and entry <= $2 order by entry
+        select record, {_CORRECTED_AT} from entries e
+        where entry > $1 and entry <= $2 order by entry
     """
-    return [(at, unpack(frame)) for at, frame in await connection.fetch(sql, after, through)]
+    return [(unpack(frame), at) for frame, at in await connection.fetch(sql, after, through)]
 
 
 async def entry_before(connection: Connection, moment: datetime, *, inclusive: bool = False) -> int:
@@ -92,7 +91,7 @@ async def entry_before(connection: Connection, moment: datetime, *, inclusive: b
 
 async def counted_at(connection: Connection, entry: int) -> datetime:
     """The entry's own time or, if it was misdated, that of its latest correction."""
-    sql = f"select {_COUNTED_AT} from entries e where entry = $1"
+    sql = f"select coalesce({_CORRECTED_AT}, recorded_at) from entries e where entry = $1"
     moment: datetime = await connection.fetchval(sql, entry)
     return moment
 
