@@ -139,7 +139,7 @@ def _is_over_threshold(entries: list[Entry], context: Context) -> bool:
     books, name = context.books, context.poster.name
     moving: dict[str, int] = {}
     for entry in entries:
-        if entry.counts_toward_approval and entry.currency in books.policy.approval_over:
+        if entry.currency in books.policy.approval_over and entry.counts_toward_approval:
             moving[entry.currency] = moving.get(entry.currency, 0) + entry.size
     return bool(moving) and any(
         books.moved_alone[name, currency] + amount > books.policy.approval_over[currency]

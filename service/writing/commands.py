@@ -113,8 +113,7 @@ class CommandsJob:
 
     def _answer(self, command: Command, books: Books, is_duplicate: bool) -> TransferReply:
         first = books.commands[command.id]
-        is_same = first is not None and first.posted_by == self._poster.name
-        if first is None or not is_same or posted_under(command.id, books) != command:
+        if first is None or (is_duplicate and not self._repeats(command, first, books)):
             raise _id_conflict(command, first, self._poster)
         if not isinstance(first, Entry):
             raise Refusal(first.code, first.detail, field=first.field, values=first.values)
@@ -131,6 +130,9 @@ class CommandsJob:
         if ending is not None:
             entries = [books.ended_by[entry.entry] or entry for entry in entries]
         return batch_reply(command.id, entries, is_duplicate)
+
+    def _repeats(self, command: Command, first: Entry | RefusedCommand, books: Books) -> bool:
+        return first.posted_by == self._poster.name and posted_under(command.id, books) == command
 
 
 def _cost(command: Command) -> int:

@@ -59,6 +59,17 @@ async def deposited(reader):
     return report.total.deposits
 
 
+def test_the_views_keep_ids_that_look_like_the_syntax_of_an_array(fresh):
+    players = ["NULL", "null", 'a"b', "a\\", "\\u0041", "{a,b}", "[a]", "]", "a, 'b'", "Tuấn 🀄"]
+    for player in players:
+        fresh.api.deposit(player, 5)
+
+    fresh.database.run(runner.catch_up)
+
+    shown = fresh.database.sql("select player from reporting.postings order by entry, line")
+    assert [player for (player,) in shown] == [each for p in players for each in (p, None)]
+
+
 async def test_readers_that_catch_up_together_count_each_entry_once(database, readers, monkeypatch):
     monkeypatch.setattr(runner, "SHORT_PAGE", 30)
     with_deposits(database, 200)
