@@ -16,6 +16,7 @@ from service.queries.feed import Feed
 from service.routing.router import Router
 from service.routing.workers import Workers
 from service.settings import Settings
+from service.stopping import stop
 from service.store.connection import Database, Unavailable
 from service.store.log.store import PostgresStore
 from service.writing.clock import Clock
@@ -61,8 +62,7 @@ class Ledger:
                 yield
         finally:
             watch.cancel()
-            following.cancel()
-            await asyncio.wait([following])
+            await stop(following)
             await follower.finish(self.database)
             self.database.close()
             logs.flush()

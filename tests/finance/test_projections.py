@@ -19,9 +19,11 @@ from service.queries.reports import days
 from service.queries.reports.days import DailyQuery
 from service.queries.reports.general_ledger import general_ledger
 from service.queries.stats import LeaderboardQuery, StatsQuery
-from service.store.connection import Conflict, Database
+from service.settings import Settings
+from service.store.connection import Conflict, Database, Unavailable
 from service.store.log import journal
 from service.store.log.restore import writers_shut_out
+from service.wiring import Ledger
 from tests.api.scenes import Table, win
 from tests.audit.history import ZONE, unwatched, verify
 from tests.finance import past
@@ -186,3 +188,23 @@ def test_only_what_is_far_behind_the_rest_gives_way_to_writes(database):
 
     assert [each.name for each in follower.following(status)] == ["days", "standings"]
     assert follower.filling(status) == [*PROJECTIONS[2:], *SUMMARIES]
+
+
+async def test_a_ledger_stops_though_a_failed_rollback_hides_the_cancellation(
+    database, monkeypatch
+):
+    in_a_step = asyncio.Event()
+
+    async def advance(*arguments):
+        if not in_a_step.is_set():
+            in_a_step.set()
+            try:
+                await asyncio.Event().wait()
+            finally:
+                raise Unavailable
+
+    monkeypatch.setattr(follower, "advance", advance)
+    async with asyncio.timeout(30), Ledger(database.url, Settings()).running():
+        await in_a_step.wait()
+
+    assert "Ledger._follow" not in [task.get_coro().__qualname__ for task in asyncio.all_tasks()]

@@ -23,6 +23,7 @@ from service.projections.background.catalogue import ALL, PROJECTIONS
 from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
 from service.projections.background.status import Status, read_status
+from service.stopping import stop
 from service.store.connection import Conflict, Database, Unavailable
 
 EVERY_S = 0.5
@@ -67,8 +68,7 @@ async def follow(database: Database) -> None:
                 await asyncio.sleep(AFTER_A_FAILURE_S)
     finally:
         if child:
-            child.cancel()
-            await asyncio.wait([child])
+            await stop(child)
 
 
 async def finish(database: Database) -> None:

@@ -11,6 +11,7 @@ import msgspec
 import structlog
 
 from service.children import child_process
+from service.stopping import stop
 from service.web.offload.messages import Link, link_of
 
 # It is killed if it says nothing for so long. On a busy machine, it gets little CPU.
@@ -53,8 +54,7 @@ class ReadProcess:
         finally:
             self._retry_at = inf
             if self._task is not None:
-                self._task.cancel()
-                await asyncio.wait([self._task])
+                await stop(self._task)
 
     async def _run(self) -> None:
         try:
