@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import date
 from typing import Any, NamedTuple
 
-from service.store.bulk_insert import Write, execute
+from service.store.bulk_insert import execute, insert
 from service.store.connection import Conflict, Connection
 from service.store.log.compression import unpack
 from service.store.rows import Values
@@ -40,23 +40,12 @@ class Table:
         self.kinds = dict(map(str.split, f"{key}, {values}".split(",")))
         columns, width = tuple(self.kinds), key.count(",") + 1
         self.key, self.values = columns[:width], columns[width:]
-        self.write = self._write()
+        self.write = insert(name, f"{key}, {values}", self._merge() if sums else "")
 
-    def _write(self) -> Write:
-        sent, read, added = [], [], []
-        for column, kind in self.kinds.items():
-            # PostgreSQL has no array of arrays, so each travels as its JSON. But for its brackets,
-            # that is the array's own text, since no id has a control character.
-            is_array = kind.endswith("[]")
-            sent.append(f"{column} {'text' if is_array else kind}")
-            elements = f"('{{{{' || btrim({column}, '[]') || '}}}}')"
-            read.append(f"{elements}::{kind}" if is_array else column)
-            if column in self.values:
-                plus = "|" if kind == "varbit" else "+"
-                added.append(f"{column} = t.{column} {plus} excluded.{column}")
-        sql = f"insert into {self.name} as t ({', '.join(self.kinds)}) select {', '.join(read)}"
-        merge = f"on conflict ({', '.join(self.key)}) do update set {', '.join(added)}"
-        return Write(", ".join(sent), f"{sql} from {{rows}} {merge if self.sums else ''}")
+    def _merge(self) -> str:
+        plus = {column: "|" if self.kinds[column] == "varbit" else "+" for column in self.values}
+        added = [f"{c} = {self.name}.{c} {sign} excluded.{c}" for c, sign in plus.items()]
+        return f"on conflict ({', '.join(self.key)}) do update set {', '.join(added)}"
 
     def converted(
         self, rows: list[Values], by_kind: dict[str, Callable[[Any], Any]]

@@ -1,9 +1,11 @@
 """Building one SQL statement that writes many tables. Each column travels as one array."""
 
+import re
 from collections.abc import Collection
 from datetime import date, datetime
+from enum import IntEnum, auto
 from functools import cache
-from itertools import compress, count
+from itertools import chain, compress, count, islice
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 import msgspec
@@ -20,10 +22,18 @@ _KIND_OF = {
     datetime: "timestamptz",
     date: "date",
 }
-# Other columns go as JSON: given a list, asyncpg asks of each element, in Python, whether it is
-# itself an array.
-_BLOBS = ("bytea", "packed")
+_ESCAPE = re.compile(r"\\(?:u....|.)")
+_encode = msgspec.json.encode
 _encode_lines = msgspec.json.Encoder().encode_lines
+
+
+class _Form(IntEnum):
+    """How a column travels. Given a list, asyncpg asks in Python if each element is an array."""
+
+    ARRAY_TEXT = auto()
+    # For a column of arrays, since PostgreSQL has no array of arrays.
+    JSON = auto()
+    AS_IT_IS = auto()
 
 
 class Write(NamedTuple):
@@ -42,9 +52,10 @@ Writes = dict[Write, Collection[Values]]
 
 class _Statement(NamedTuple):
     sql: str
-    # For each column, whether it goes as JSON. For the others: their places, and whether to pack.
-    is_json: list[bool]
-    blobs: list[tuple[int, bool]]
+    # For each form and each column, whether it goes so.
+    sent_as: list[list[bool]]
+    # The places of the columns to compress.
+    packed: list[int]
 
 
 def insert(table: str, columns: str, on_conflict: str = "") -> Write:
@@ -58,26 +69,36 @@ def insert_rows(kind: type[Row], on_conflict: str = "") -> Write:
     return insert(kind.table, columns, on_conflict)
 
 
-def add_to(table: str, key: str, sums: Collection[str]) -> Write:
-    """A batch's turnover has no bound, so its sums travel as `numeric`."""
-    added = ", ".join(f"{name} = {table}.{name} + excluded.{name}" for name in sums)
-    columns = ", ".join([key, *(f"{name} numeric" for name in sums)])
-    return insert(table, columns, f"on conflict on constraint {table}_pkey do update set {added}")
-
-
 async def execute(connection: Connection, writes: Writes) -> None:
     if not (used := tuple(compress(writes, writes.values()))):
         return
-    statement = _statement(used)
     columns: list[Values] = []
     for write in used:
         columns += zip(*writes[write], strict=True)
+    # Under a light load each write has one row, and arrays would be a sixth of its cost.
+    is_single = sum(map(len, writes.values())) == len(used)
+    statement = _statement(used, is_single)
+    for n in statement.packed:
+        columns[n] = tuple(map(pack, columns[n]))
+    if is_single:
+        await connection.execute(statement.sql, *chain.from_iterable(columns))
+        return
+    plain, nested, blobs = (list(compress(columns, sent)) for sent in statement.sent_as)
+    as_json = [_encode(column).decode() for column in nested]
+    await connection.execute(statement.sql, *_array_texts(plain), *as_json, *blobs)
+
+
+def _array_texts(columns: list[Values]) -> list[str]:
+    """An array's text is its JSON, but for the brackets and the escapes of control characters."""
     # One call encodes them all, since a batch of settlements has over a hundred.
-    as_json = _encode_lines(list(compress(columns, statement.is_json))).decode().split("\n")
-    as_bytes = [
-        list(map(pack, columns[n])) if packs else columns[n] for n, packs in statement.blobs
-    ]
-    await connection.execute(statement.sql, *as_json[:-1], *as_bytes)
+    lines = _encode_lines(columns).decode()
+    texts = [f"{{{line[1:-1]}}}" for line in lines.split("\n")[:-1]]
+    return [_ESCAPE.sub(_unescaped, text) for text in texts] if "\\" in lines else texts
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    """In an array's text, a backslash only says to take the next character as it is."""
+    return "\\" + msgspec.json.decode(f'"{escape[0]}"', type=str)
 
 
 def _kind_of(hint: Any) -> str:
@@ -87,18 +108,19 @@ def _kind_of(hint: Any) -> str:
 
 
 @cache
-def _statement(writes: tuple[Write, ...]) -> _Statement:
+def _statement(writes: tuple[Write, ...], is_single: bool) -> _Statement:
     """The checks are the main query. PostgreSQL runs the writes that nothing reads after that."""
     all_kinds = [column.split()[1] for write in writes for column in write.columns.split(",")]
-    is_json = [kind not in _BLOBS for kind in all_kinds]
-    # The parameters are the columns that go as JSON, and then the others.
-    json_numbers, blob_numbers = count(1), count(sum(is_json) + 1)
+    forms = [_Form.AS_IT_IS if is_single else _form_of(kind) for kind in all_kinds]
+    # The parameters are in the order of their forms.
+    numbers = {form: count(1 + sum(other < form for other in forms)) for form in _Form}
+    read = _value if is_single else _values
+    sources = (read(f"${next(numbers[f])}", kind) for f, kind in zip(forms, all_kinds, strict=True))
     checks, parts = [], []
     for write in writes:
-        names, kinds = zip(*map(str.split, write.columns.split(",")), strict=True)
-        numbers = [next(blob_numbers if kind in _BLOBS else json_numbers) for kind in kinds]
+        names = [column.split()[0] for column in write.columns.split(",")]
         # In a select list they run in step. In a from list, each would first fill a buffer.
-        rows = f"(select {', '.join(map(_column, numbers, kinds))}) as r({', '.join(names)})"
+        rows = f"(select {', '.join(islice(sources, len(names)))}) as r({', '.join(names)})"
         sql = write.sql.format(rows=rows)
         if write.written is not None:
             parts.append(("written", write.written.format(rows=rows)))
@@ -108,20 +130,35 @@ def _statement(writes: tuple[Write, ...]) -> _Statement:
             checks.append(f"select raise_conflict('{write.checks}') {sql}")
     main = " union all ".join(checks) if checks else parts.pop(0)[1]
     beside = ", ".join(f"{name} as ({sql})" for name, sql in parts)
-    blobs = [(n, kind == "packed") for n, kind in enumerate(all_kinds) if kind in _BLOBS]
-    return _Statement(f"with {beside} {main}" if parts else main, is_json, blobs)
+    return _Statement(
+        f"with {beside} {main}" if parts else main,
+        [[each is form for each in forms] for form in _Form],
+        [n for n, kind in enumerate(all_kinds) if kind == "packed"],
+    )
 
 
-def _column(number: int, kind: str) -> str:
-    """How the statement reads a column from its parameter."""
-    if kind in _BLOBS:
-        return f"unnest(${number}::bytea[])"
-    texts = f"json_array_elements_text(${number}::json)"
-    if kind == "text":
-        return texts
+def _form_of(kind: str) -> _Form:
+    if kind in ("bytea", "packed"):
+        return _Form.AS_IT_IS
+    return _Form.JSON if kind.endswith("[]") else _Form.ARRAY_TEXT
+
+
+def _value(parameter: str, kind: str) -> str:
+    """How the statement reads a column of one row."""
+    if kind == "words":
+        return f"string_to_array({parameter}, ',')"
+    sent = {"hash": "bytea", "packed": "bytea", "varbit": "text::varbit"}.get(kind, kind)
+    return f"{parameter}::{sent}"
+
+
+def _values(parameter: str, kind: str) -> str:
+    """How it reads a column of many."""
+    if _form_of(kind) is _Form.AS_IT_IS:
+        return f"unnest({parameter}::bytea[])"
+    if _form_of(kind) is _Form.JSON:
+        # These hold only ids and numbers, which have no control characters.
+        return f"('{{' || btrim(json_array_elements_text({parameter}::json), '[]') || '}}')::{kind}"
+    texts = f"unnest({parameter}::text::text[])"
     if kind == "hash":
         return f"decode({texts}, 'base64')"
-    if kind == "words":
-        return f"string_to_array({texts}, ',')"
-    # But for its brackets, a JSON list of numbers, booleans or times is an array's text.
-    return f"unnest(('{{' || btrim(${number}::text, '[]') || '}}')::{kind}[])"
+    return _value(texts, kind) if kind == "words" else f"unnest({parameter}::text::{kind}[])"

@@ -5,17 +5,14 @@ from collections.abc import Collection
 from service.store.connection import Connection, Record
 from service.store.log.compression import unpack
 
-# `offset 0` keeps a subquery to one index lookup for each key. Without it, a plan that was made
-# while the table was small reads all of it.
 _COMMANDS = """
-    select record, refused from unnest($1::text[]) as w(id), lateral (
-        select record, false as refused from entries
-        where transfer_id = w.id and batch_id is distinct from w.id
-        union all
-        (select record, false from entries where batch_id = w.id order by entry + 0 limit 1)
-        union all
-        select record, true from refusals where transfer_id = w.id offset 0
-    ) found
+    select record, false from entries
+    where transfer_id = any($1::text[]) and batch_id is distinct from transfer_id
+    union all
+    (select distinct on (batch_id) record, false from entries
+     where batch_id = any($1) order by batch_id, entry)
+    union all
+    select record, true from refusals where transfer_id = any($1)
 """
 _ENTRIES = """
     select record, (select record from entries where ends = e.entry),
@@ -31,6 +28,8 @@ _TABLES = f"""
            {_AWAY_FROM_ROUNDS.format("asc")}, {_AWAY_FROM_ROUNDS.format("desc")}
     from unnest($1::text[]) as w(id)
 """
+# `offset 0` keeps a subquery to one index lookup for each key. Without it, a plan that was made
+# while the table was small reads all of it.
 _ROUNDS = """
     select record from unnest($1::text[], $2::bigint[]) as w(id, number),
     lateral (select entry, record from entries

@@ -76,9 +76,10 @@ async def with_corrections(
     connection: Connection, after: int, through: int
 ) -> list[tuple[bytes, datetime | None]]:
     """Each entry's record and, if it was misdated, the time of its latest correction."""
+    # Most journals have no correction, and `exists` is worked out once.
     sql = f"""
-        select record, {_CORRECTED_AT} from entries e
-        where entry > $1 and entry <= $2 order by entry
+        select record, case when exists (table clock_corrections) then {_CORRECTED_AT} end
+        from entries e where entry > $1 and entry <= $2 order by entry
     """
     return [(unpack(frame), at) for frame, at in await connection.fetch(sql, after, through)]
 
