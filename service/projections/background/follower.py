@@ -5,7 +5,6 @@ process, so that the thread that writes pays nothing and a spare core is used.
 """
 
 import asyncio
-import gc
 import os
 import sys
 from collections.abc import Callable
@@ -19,6 +18,7 @@ import uvloop
 
 from service import metrics
 from service.children import begin_as_child, child_process
+from service.gc_tuning import tune_gc
 from service.projections.background.catalogue import ALL, PROJECTIONS
 from service.projections.background.projection import Projection, Summary
 from service.projections.background.runner import LONG_PAGE, SHORT_PAGE, advance
@@ -149,8 +149,7 @@ class _Child:
 
 if __name__ == "__main__":
     begin_as_child()
-    # More than a step's objects, which are then freed before the collector has looked at them.
-    gc.set_threshold(40 * LONG_PAGE)
+    tune_gc(young_objects=40 * LONG_PAGE)
     this = _Child(Database(sys.stdin.readline().strip()))
     Thread(target=this.listen, daemon=True).start()
     with suppress(Unavailable):

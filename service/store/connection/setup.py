@@ -25,6 +25,7 @@ _SETTINGS = f"""
                       when 'remote_apply' then 'remote_apply' else 'on' end, false),
            set_config('client_min_messages', 'warning', false),
            set_config('default_transaction_isolation', 'read committed', false),
+           set_config('array_nulls', 'on', false),
            set_config('jit', 'off', false),
            set_config('citus.override_table_visibility', 'off', false),
            set_config('search_path', {_SCHEMA}, false),
